@@ -1,0 +1,33 @@
+package host
+
+// Place says where stile is being installed.
+type Place struct {
+	Home    string              // the user's home directory
+	Project string              // the repository's root for a project install, otherwise empty
+	Binary  string              // what the host runs: an absolute path, or "stile" to search PATH
+	Getenv  func(string) string // for the hosts' config-directory variables
+}
+
+// Setup is everything stile puts into one host at one Place.
+type Setup struct {
+	Dir      string // the host's config directory; that it exists is a sign of the host
+	Files    []File // files that are wholly stile's: shim, skills, agents, commands
+	Shim     string // the path in Files that the host loads as code; empty for a host that runs commands
+	Settings string // the JSON file that takes Hooks; empty for a host that loads a shim
+	Hooks    []Hook
+	Next     string // a step that only the user can take, if there is one
+}
+
+// File is one installed file. Hosts may share a path; its content is then the same.
+type File struct {
+	Path    string
+	Content []byte
+}
+
+// Hook is one entry in a settings file, which goes at the end of hooks.EVENT as
+// {"hooks": [{"type": "command", "command": COMMAND, "timeout": TIMEOUT}]}.
+type Hook struct {
+	Event   string
+	Command string // a shell command line
+	Timeout int    // in the host's own unit
+}
