@@ -1,0 +1,124 @@
+package change
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// gitTimeout bounds one git command when the caller sets no earlier deadline.
+const gitTimeout = 30 * time.Second
+
+// A repo runs read-only git commands in one work tree. Its settings are not
+// trusted: every one that would have these commands start a program is overridden.
+type repo struct {
+	root string
+	env  []string
+}
+
+// open finds the work tree that holds dir. It looks for .git itself, so that
+// core.worktree and embedded bare repositories cannot lead elsewhere.
+func open(ctx context.Context, dir string) (*repo, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	if dir, err = filepath.EvalSymlinks(dir); err != nil {
+		return nil, err
+	}
+	r := &repo{root: rootOf(dir)}
+	if r.root == "" {
+		return nil, fmt.Errorf("%s is not in a git repository", dir)
+	}
+	r.env = slices.DeleteFunc(os.Environ(), func(v string) bool {
+		name, _, _ := strings.Cut(v, "=")
+		return strings.HasPrefix(name, "GIT_") && !strings.HasPrefix(name, "GIT_CONFIG")
+	})
+	r.env = append(r.env,
+		"GIT_CEILING_DIRECTORIES="+filepath.Dir(r.root),
+		"GIT_WORK_TREE="+r.root,
+		"GIT_OPTIONAL_LOCKS=0",
+		"GIT_NO_LAZY_FETCH=1",
+		"GIT_ALLOW_PROTOCOL=", // stops a partial clone's fetch on a git too old for the line above
+	)
+	r.set("core.fsmonitor", "")
+	keys, err := r.git(ctx, nil, "config", "--list", "--name-only", "-z")
+	for _, key := range fields(keys) {
+		if strings.HasPrefix(key, "filter.") {
+			r.set(key, "")
+		}
+	}
+	return r, err
+}
+
+// rootOf returns the nearest directory at or above dir that holds .git, or "".
+func rootOf(dir string) string {
+	for {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return dir
+		}
+		parent := filepath.Dir(dir)
+		if parent == dir {
+			return ""
+		}
+		dir = parent
+	}
+}
+
+// set overrides a git setting. Unlike -c, the environment takes keys that hold "=".
+func (r *repo) set(key, value string) {
+	n := 0
+	for _, v := range r.env {
+		if count, ok := strings.CutPrefix(v, "GIT_CONFIG_COUNT="); ok {
+			n, _ = strconv.Atoi(count) // git reads an empty count as 0 too
+		}
+	}
+	r.env = append(r.env,
+		fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", n, key),
+		fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", n, value),
+		fmt.Sprintf("GIT_CONFIG_COUNT=%d", n+1),
+	)
+}
+
+// git runs a command at the root and returns its output.
+func (r *repo) git(ctx context.Context, stdin []byte, args ...string) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, gitTimeout)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, "git", args...)
+	cmd.Dir, cmd.Env, cmd.WaitDelay = r.root, r.env, 200*time.Millisecond
+	if stdin != nil {
+		cmd.Stdin = bytes.NewReader(stdin)
+	}
+	killGroup(cmd)
+	out, err := cmd.Output()
+	if err == nil {
+		return out, nil
+	}
+	if ctx.Err() != nil {
+		return nil, fmt.Errorf("git %s did not finish: %w", args[0], ctx.Err())
+	}
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
+		reason, _, _ := bytes.Cut(exit.Stderr, []byte("\n"))
+		return nil, fmt.Errorf("git %s: %s (%w)", args[0], reason, err)
+	}
+	return nil, fmt.Errorf("git %s: %w", args[0], err)
+}
+
+// answeredNo reports whether git exited 1, which is how its queries say no.
+func answeredNo(err error) bool {
+	exit, ok := errors.AsType[*exec.ExitError](err)
+	return ok && exit.ExitCode() == 1
+}
+
+// fields splits the output of a -z command.
+func fields(out []byte) []string {
+	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 })
+}
