@@ -22,7 +22,11 @@ type Check struct {
 
 // Checks lists every check, in the order they run.
 func Checks() []Check {
-	return []Check{}
+	return []Check{
+		{"dependency", "a new dependency that the standard library or platform replaces", dependency},
+		{"unimported", "a new runtime dependency that nothing imports", unimported},
+		{"overlap", "a new dependency that does the job of one already installed", overlap},
+	}
 }
 
 // Names lists the checks' names.
@@ -68,6 +72,7 @@ type Pass struct {
 
 	check  string
 	report *Report
+	added  []addition // nil until additions has run
 }
 
 // Report records a finding, which blocks if the policy says that this check does.

@@ -1,0 +1,118 @@
+package manifest
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/tailscale/hujson"
+)
+
+// maxBrackets bounds the depth to which the JSON parser can recurse.
+const maxBrackets = 50_000
+
+// browserKeys and browserPackages show that the code also runs somewhere other
+// than Node, so that engines.node does not describe its platform.
+var (
+	browserKeys     = []string{"browser", "browserslist", "react-native", "unpkg", "jsdelivr"}
+	browserPackages = []string{"@angular/core", "lit", "preact", "react-dom", "react-native", "solid-js", "svelte", "vue"}
+)
+
+func parsePackageJSON(m *Manifest, text []byte) error {
+	if bytes.Count(text, []byte("{"))+bytes.Count(text, []byte("[")) > maxBrackets {
+		return fmt.Errorf("more than %d objects and arrays", maxBrackets)
+	}
+	// Bun accepts comments and trailing commas here.
+	root, err := hujson.Parse(append(slices.Clip(text), '\n'))
+	if err != nil {
+		var line int
+		if _, err := fmt.Sscanf(err.Error(), "hujson: line %d", &line); err != nil {
+			return errors.New("not valid JSON")
+		}
+		return fmt.Errorf("line %d is not valid JSON", line)
+	}
+	lineAt := lineFinder(text)
+	declare := func(section hujson.Value, role Role) {
+		for name, member := range members(section) {
+			d := nodeDependency(name, jsonString(member.Value), role)
+			d.Line = lineAt(member.Name.StartOffset)
+			m.Dependencies = append(m.Dependencies, d)
+		}
+	}
+	browser, commands := false, map[string]bool{}
+	for key, member := range members(root) {
+		switch key {
+		case "name":
+			m.Name = jsonString(member.Value)
+		case "engines":
+			if node := member.Value.Find("/node"); node != nil {
+				m.Platform = oldest(jsonString(*node))
+			}
+		case "dependencies":
+			declare(member.Value, Runtime)
+		case "optionalDependencies":
+			declare(member.Value, Optional)
+		case "devDependencies":
+			declare(member.Value, Dev)
+		case "peerDependencies":
+			declare(member.Value, Indirect)
+		case "description", "keywords", "overrides", "resolutions", "pnpm":
+			// These name packages without using them.
+		default:
+			browser = browser || slices.Contains(browserKeys, key)
+			for word := range strings.FieldsFuncSeq(string(member.Value.Pack()), func(r rune) bool { return !validName(string(r)) }) {
+				commands[word] = true
+			}
+		}
+	}
+	for i := range m.Dependencies {
+		d := &m.Dependencies[i]
+		d.Command = commands[d.Alias] || commands[d.Alias+"/config"] || commands[d.Alias+"/register"]
+		browser = browser || slices.Contains(browserPackages, d.Name)
+	}
+	if browser {
+		m.Platform = ""
+	}
+	return nil
+}
+
+func nodeDependency(key, spec string, role Role) Dependency {
+	d := Dependency{Name: key, Alias: key, Role: role}
+	switch protocol, target, _ := strings.Cut(spec, ":"); protocol {
+	case "workspace", "file", "link", "portal":
+		d.Role = Indirect
+	case "npm":
+		d.Name = target
+		if at := strings.LastIndexByte(target, '@'); at > 0 {
+			d.Name = target[:at]
+		}
+	}
+	// A key such as "//" is a comment by convention.
+	if strings.HasPrefix(key, "/") {
+		d.Name = ""
+	}
+	return d
+}
+
+// members yields an object's members by name, and nothing for any other value.
+func members(v hujson.Value) iter.Seq2[string, hujson.ObjectMember] {
+	return func(yield func(string, hujson.ObjectMember) bool) {
+		if object, ok := v.Value.(*hujson.Object); ok {
+			for _, member := range object.Members {
+				if !yield(jsonString(member.Name), member) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func jsonString(v hujson.Value) string {
+	if literal, ok := v.Value.(hujson.Literal); ok && literal.Kind() == '"' {
+		return literal.String()
+	}
+	return ""
+}

@@ -1,0 +1,245 @@
+package review
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/stile/stile/internal/change"
+	"github.com/stile/stile/internal/manifest"
+)
+
+// An addition is a direct dependency that no manifest of the repository had before the change.
+type addition struct {
+	manifest.Dependency
+	in     *manifest.Manifest
+	beside []manifest.Dependency // what the same manifest declares that is not new
+	waiver waiver
+}
+
+// A waiver says whether a ponytail: comment covers a declaration.
+type waiver int
+
+const (
+	notWaived waiver = iota
+	waivedBefore
+	waivedNow
+)
+
+type packageID struct {
+	ecosystem manifest.Ecosystem
+	name      string
+}
+
+// A revision is a changed manifest. Either side may be empty.
+type revision struct {
+	change.File
+	before, after *manifest.Manifest
+}
+
+// DependencyChanges names the direct dependencies that a change adds and removes, in order.
+func DependencyChanges(c *change.Change) (added, removed []string) {
+	before, after := map[packageID]bool{}, map[packageID]bool{}
+	note := func(direct map[packageID]bool, m *manifest.Manifest) {
+		for _, d := range m.Dependencies {
+			id := packageID{m.Ecosystem, d.Name}
+			direct[id] = direct[id] || d.Role != manifest.Indirect
+		}
+	}
+	for _, r := range revisions(c, func(string, string) {}) {
+		note(before, r.before)
+		note(after, r.after)
+	}
+	only := func(in, notIn map[packageID]bool) (names []string) {
+		for id, direct := range in {
+			if _, both := notIn[id]; direct && !both {
+				names = append(names, id.name)
+			}
+		}
+		slices.Sort(names)
+		return names
+	}
+	return only(after, before), only(before, after)
+}
+
+// revisions parses the changed manifests, and passes those that it cannot to skip.
+func revisions(c *change.Change, skip func(path, reason string)) []revision {
+	var all []revision
+	for _, f := range c.Files {
+		if !isManifest(f.Path) {
+			continue
+		}
+		if f.Skip == change.Binary {
+			skip(f.Path, "not UTF-8 text")
+		}
+		before, errBefore := manifest.Parse(f.Path, f.Old)
+		after, err := manifest.Parse(f.Path, f.New)
+		switch {
+		case err != nil:
+			skip(f.Path, err.Error())
+		case errBefore != nil:
+			skip(f.Path, "before the change, "+errBefore.Error())
+		default:
+			all = append(all, revision{f, before, after})
+		}
+	}
+	return all
+}
+
+// isManifest leaves out the manifests that are other people's, or input for tests.
+func isManifest(name string) bool {
+	if !manifest.Is(name) || change.Unauthored(name, nil) != "" {
+		return false
+	}
+	for dir := range strings.SplitSeq(strings.ToLower(path.Dir(name)), "/") {
+		if dir = strings.Trim(dir, "_"); dir == "testdata" || dir == "test_data" || dir == "test-data" || strings.HasSuffix(dir, "fixtures") {
+			return false
+		}
+	}
+	return true
+}
+
+// additions lists the dependencies that the change introduced and the user has not allowed.
+func (p *Pass) additions() ([]addition, error) {
+	if p.added != nil {
+		return p.added, nil
+	}
+	changed := revisions(p.Change, p.Skip)
+	known := map[packageID]bool{}
+	for _, r := range changed {
+		learn(known, r.before)
+	}
+	added := p.unknown(changed, known)
+	// Most changes end here, without a look at the rest of the repository.
+	if len(added) > 0 {
+		all, err := p.otherManifests(changed)
+		if err != nil {
+			return nil, err
+		}
+		for _, m := range all {
+			learn(known, m)
+		}
+		for _, r := range changed {
+			known[packageID{r.after.Ecosystem, r.after.Name}] = true
+			all = append(all, r.after)
+		}
+		manifest.Inherit(all)
+		added = p.unknown(changed, known)
+	}
+	p.added = added
+	return added, nil
+}
+
+// learn notes the package that a manifest describes and those that it declares.
+func learn(known map[packageID]bool, m *manifest.Manifest) {
+	known[packageID{m.Ecosystem, m.Name}] = true
+	for _, d := range m.Dependencies {
+		known[packageID{m.Ecosystem, d.Name}] = true
+	}
+}
+
+func (p *Pass) otherManifests(changed []revision) ([]*manifest.Manifest, error) {
+	paths, err := p.Change.Paths(p.Context)
+	if err != nil {
+		return nil, err
+	}
+	var all []*manifest.Manifest
+	for _, name := range paths {
+		if !isManifest(name) {
+			continue
+		}
+		if _, ok := slices.BinarySearchFunc(changed, name, func(r revision, name string) int { return cmp.Compare(r.Path, name) }); ok {
+			continue
+		}
+		// One that cannot be read is not this change's fault, and declares nothing.
+		if text, err := p.Change.Read(name); err == nil {
+			if m, err := manifest.Parse(name, text); err == nil {
+				all = append(all, m)
+			}
+		}
+		if err := p.Context.Err(); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+// unknown lists the packages that are not known, once for each manifest that declares them. It is never nil.
+func (p *Pass) unknown(changed []revision, known map[packageID]bool) []addition {
+	added := []addition{}
+	waivers := map[packageID]waiver{} // one comment covers a workspace's root and its members
+	for _, r := range changed {
+		var kept []manifest.Dependency
+		chosen := map[string]manifest.Dependency{}
+		waiverAt := waiverFinder(r.File)
+		for _, d := range r.after.Dependencies {
+			id := packageID{r.after.Ecosystem, d.Name}
+			if known[id] {
+				kept = append(kept, d)
+				continue
+			}
+			waivers[id] = max(waivers[id], waiverAt(d.Line))
+			// A peer dependency stays indirect though the tests install it too.
+			if first, ok := chosen[d.Name]; !ok || d.Role == manifest.Indirect || d.Role < first.Role && first.Role != manifest.Indirect {
+				chosen[d.Name] = d
+			}
+		}
+		for _, name := range slices.Sorted(maps.Keys(chosen)) {
+			if d := chosen[name]; d.Role != manifest.Indirect && !p.allows(r.after, d) && p.covers(r.Path) {
+				added = append(added, addition{Dependency: d, in: r.after, beside: kept})
+			}
+		}
+	}
+	for i, a := range added {
+		added[i].waiver = waivers[packageID{a.in.Ecosystem, a.Name}]
+	}
+	return added
+}
+
+func (p *Pass) allows(m *manifest.Manifest, d manifest.Dependency) bool {
+	return slices.ContainsFunc(p.Allow, func(name string) bool {
+		return strings.EqualFold(m.Ecosystem.Canonical(name), d.Name) || name == d.Alias
+	})
+}
+
+// waiverFinder returns a function that looks for a ponytail: comment with a
+// reason on a line of the new text, or among the comment lines just above it.
+func waiverFinder(f change.File) func(line int) waiver {
+	comment := regexp.MustCompile(`(?i)(?:#|//)\s*ponytail:\s*\S.*`)
+	before := map[string]bool{}
+	for _, text := range comment.FindAllString(string(f.Old), -1) {
+		before[text] = true
+	}
+	var found []waiver
+	above := notWaived
+	for line := range strings.Lines(string(f.New)) {
+		here := above
+		if text := comment.FindString(line); before[text] {
+			here = max(here, waivedBefore)
+		} else if text != "" {
+			here = waivedNow
+		}
+		found, above = append(found, here), notWaived
+		if line = strings.TrimSpace(line); strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//") {
+			above = here
+		}
+	}
+	return func(line int) waiver { return found[line-1] }
+}
+
+// reportAddition records a finding at a declaration, unless a comment waives it.
+func (p *Pass) reportAddition(a addition, sure bool, message string) {
+	f := Finding{Check: p.check, Path: a.in.Path, Line: a.Line, Message: message}
+	switch {
+	case a.waiver == waivedNow:
+		p.report.Waived = append(p.report.Waived, f)
+	case a.waiver == waivedBefore:
+	case sure:
+		p.Report(f)
+	default:
+		p.Advise(f)
+	}
+}

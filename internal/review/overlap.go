@@ -1,0 +1,39 @@
+package review
+
+import (
+	_ "embed" // for the table
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/stile/stile/internal/manifest"
+)
+
+//go:embed tables/overlap.tsv
+var overlapTable string
+
+// overlap finds a new dependency that does the job of one that its manifest keeps.
+func overlap(p *Pass) error {
+	added, err := p.additions()
+	if err != nil {
+		return err
+	}
+	for _, a := range added {
+		for row := range rows(overlapTable) {
+			if row[0] != string(a.in.Ecosystem) || !strings.Contains(row[2], a.Name) {
+				continue
+			}
+			job, rivals := row[1], strings.Fields(row[2])
+			// Optional dependencies offer the user a choice, and tests compare a library with its rivals.
+			i := slices.IndexFunc(a.beside, func(d manifest.Dependency) bool {
+				return d.Role == a.Role && d.Role != manifest.Optional && slices.Contains(rivals, d.Name)
+			})
+			if i >= 0 && slices.Contains(rivals, a.Name) {
+				p.reportAddition(a, true, fmt.Sprintf("%s is a second %s; use %s (%s)",
+					safe(a.Name), job, safe(a.beside[i].Alias), place(a.in.Path, a.beside[i].Line)))
+				break
+			}
+		}
+	}
+	return nil
+}
