@@ -5,23 +5,43 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
+	"slices"
 
 	"github.com/spf13/cobra"
 )
+
+// version is set by the linker in a release.
+var version string
+
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return info.Main.Version
+	}
+	return version
+}
 
 // errFound makes a command exit 1, silently: it ran, and has printed what is wrong.
 var errFound = errors.New("faults found")
 
 // Run runs one command and returns its exit code: 0, 1 for errFound, 2 for any other error.
 func Run(args []string) int {
+	// A hook skips the flag parser, whose errors would exit 2.
+	if len(args) > 1 && args[0] == "hook" && !slices.Contains(args, "--help") && !slices.Contains(args, "-h") {
+		runHook(args[1:])
+		return 0
+	}
 	root := &cobra.Command{
+		Version:       buildVersion(),
 		Use:           "stile",
 		Short:         "Hold coding agents to the least code that works, and keep plan reviewers for plans you asked for",
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
 	root.AddCommand(
-		&cobra.Command{Use: "version", Hidden: true, Run: func(*cobra.Command, []string) {}},
+		doctrineCommand(),
+		hookCommand(),
+		serveCommand(),
 	)
 	root.SetArgs(args)
 	err := root.Execute()

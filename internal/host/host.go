@@ -1,2 +1,84 @@
 // Package host translates between each coding agent and the gates. It holds no policy.
 package host
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/stile/stile/internal/gate"
+)
+
+// Host is one coding agent.
+type Host struct {
+	Name  string // also that of its program
+	Title string
+	Setup func(Place) Setup
+
+	translate func(event object, decide Decider) Reply
+}
+
+// A Decider puts an event to the gates.
+type Decider func(gate.Event) gate.Decision
+
+// Reply is the JSON object that a host or shim gets back.
+type Reply map[string]any
+
+// All lists the hosts.
+func All() []Host {
+	return []Host{omp(), pi(), claude(), codex(), opencode(), gemini()}
+}
+
+// Named finds a host.
+func Named(name string) (Host, error) {
+	var names []string
+	for _, h := range All() {
+		if strings.EqualFold(h.Name, name) {
+			return h, nil
+		}
+		names = append(names, h.Name)
+	}
+	return Host{}, fmt.Errorf("unknown host %q; the hosts are %s", name, strings.Join(names, ", "))
+}
+
+// Answer decodes one of the host's events, has it decided, and encodes the decision.
+func (h Host) Answer(event []byte, decide Decider) (Reply, error) {
+	var in object
+	if err := json.Unmarshal(event, &in); err != nil {
+		return nil, fmt.Errorf("cannot read the event: %w", err)
+	}
+	var err error
+	reply := h.translate(in, func(ev gate.Event) gate.Decision {
+		if ev.Kind != 0 && ev.Session == "" {
+			err = errors.New("the event names no session")
+			return gate.Decision{}
+		}
+		return decide(ev)
+	})
+	return reply, err
+}
+
+// set adds a field to the reply, unless its text is empty.
+func (r Reply) set(key, text string) Reply {
+	if text != "" {
+		r[key] = text
+	}
+	return r
+}
+
+// readOnly is the reach of a tool whose files the adapter does not know: nothing if it is listed, else anything.
+func readOnly(name string, names ...string) gate.Tool {
+	if slices.Contains(names, name) {
+		return gate.Tool{Reach: gate.Nothing}
+	}
+	return gate.Tool{}
+}
+
+func reads(files ...string) gate.Tool  { return gate.Tool{Reach: gate.Nothing, Read: files} }
+func writes(files ...string) gate.Tool { return gate.Tool{Reach: gate.Files, Wrote: files} }
+func skill(name string) gate.Tool      { return gate.Tool{Reach: gate.Nothing, Skills: []string{name}} }
+func runs(command, dir string) gate.Tool {
+	return gate.Tool{Reach: gate.Shell, Command: command, Dir: dir}
+}

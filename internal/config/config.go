@@ -1,0 +1,127 @@
+// Package config turns files and the environment into a gate.Policy.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/stile/stile/internal/gate"
+)
+
+// FileName is the name of a repository's config file.
+const FileName = ".stile.toml"
+
+const maxFile = 64 << 10
+
+// Config is a policy and where its values came from.
+type Config struct {
+	gate.Policy
+	Sources map[string]string // "file:line" or a variable's name, by dotted key; a default has none
+}
+
+// Load reads the configuration for work in dir. A faulty source is left out whole and named in the error,
+// so the Config is usable either way.
+func Load(dir string) (Config, error) {
+	c := Config{Policy: gate.Default(), Sources: map[string]string{}}
+	var faults []error
+	layer := func(file string, open func(string, int, fs.FileMode) (*os.File, error), name string) (found bool) {
+		data, err := read(open, name)
+		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+			return false
+		}
+		next := Config{c.Policy, maps.Clone(c.Sources)}
+		next.Gates = maps.Clone(c.Gates)
+		if err != nil {
+			faults = append(faults, fmt.Errorf("%s: %w", file, err))
+		} else if err := next.apply(file, data); err != nil {
+			faults = append(faults, err)
+		} else {
+			c = next
+		}
+		return true
+	}
+	if file := UserFile(); file != "" {
+		layer(file, os.OpenFile, file)
+	}
+	// A repository's file is untrusted: os.Root keeps a symlink from leading out of it.
+	top := Repo(dir)
+	if root, err := os.OpenRoot(top); err == nil {
+		defer root.Close()
+		for rel, _ := filepath.Rel(top, resolved(dir)); ; rel = filepath.Dir(rel) {
+			if layer(filepath.Join(top, rel, FileName), root.OpenFile, filepath.Join(rel, FileName)) || rel == "." {
+				break
+			}
+		}
+	}
+	const variable = "PONYTAIL_DEFAULT_MODE"
+	if mode := os.Getenv(variable); strings.TrimSpace(mode) != "" {
+		if err := choose(&c.Ponytail.Level, gate.Levels())(mode); err != nil {
+			faults = append(faults, fmt.Errorf("%s: %w", variable, err))
+		} else {
+			c.Sources["ponytail.level"] = variable
+		}
+	}
+	return c, errors.Join(faults...)
+}
+
+// Disabled reports whether STILE_DISABLE turns everything off.
+func Disabled() bool {
+	off, _ := strconv.ParseBool(os.Getenv("STILE_DISABLE"))
+	return off
+}
+
+// UserFile is the path of the user's own config, or empty if they have no home.
+func UserFile() string {
+	dir := os.Getenv("XDG_CONFIG_HOME")
+	if !filepath.IsAbs(dir) {
+		if dir, _ = os.UserConfigDir(); dir == "" {
+			return ""
+		}
+	}
+	return filepath.Join(dir, "stile", "config.toml")
+}
+
+// Repo is the root of the repository that holds dir, or dir itself if none does. It starts no git process.
+func Repo(dir string) string {
+	dir = resolved(dir)
+	for top := dir; ; top = filepath.Dir(top) {
+		if _, err := os.Lstat(filepath.Join(top, ".git")); err == nil {
+			return top
+		}
+		if top == filepath.Dir(top) {
+			return dir
+		}
+	}
+}
+
+func resolved(dir string) string {
+	dir, _ = filepath.Abs(dir)
+	if target, err := filepath.EvalSymlinks(dir); err == nil {
+		return target
+	}
+	return dir
+}
+
+func read(open func(string, int, fs.FileMode) (*os.File, error), name string) ([]byte, error) {
+	f, err := open(name, os.O_RDONLY|syscall.O_NONBLOCK, 0) // opening a FIFO would wait
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	if info, err := f.Stat(); err != nil || !info.Mode().IsRegular() {
+		return nil, errors.New("not a regular file")
+	}
+	data, err := io.ReadAll(io.LimitReader(f, maxFile+1))
+	if len(data) > maxFile {
+		return nil, fmt.Errorf("larger than the limit of %d KiB", maxFile>>10)
+	}
+	return data, err
+}

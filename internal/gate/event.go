@@ -1,0 +1,202 @@
+package gate
+
+import "time"
+
+// Kind is what happened. The zero Kind is an event that no gate cares about.
+type Kind int
+
+// The kinds of event.
+const (
+	Open       Kind = iota + 1 // the chief's session starts or resumes
+	Begin                      // a subagent starts, or is woken for more work
+	Brief                      // the host builds a prompt; Text, if any, is a message that it has yet to report
+	Compacted                  // the agent's context was summarised
+	Prompt                     // Text reaches the agent as a message
+	Call                       // Tool is about to run
+	Result                     // Tool has run
+	Exit                       // the agent stops or hands back, saying Text
+	Retract                    // the last Draft was narration, and its reminder was withdrawn unread
+	Settle                     // the last Draft was the agent's last word
+	LastChance                 // the host will give the agent no turn after this one
+	Close                      // the chief's session ends
+)
+
+// Event is one thing that happened in a host, in no host's terms.
+type Event struct {
+	Kind    Kind
+	Session string // the chief's session
+	Dir     string // the working directory
+	Agent   Agent
+	Channel Channel
+	Text    string
+	Gap     bool // earlier events were lost
+
+	Machine   bool     // Prompt: the host knows that the user did not write it
+	Steering  bool     // Prompt: it joins the turn under way
+	Picked    []string // Prompt: skills chosen through the host's own controls
+	Scheduled []string // prompts that the model has arranged to be sent later
+
+	Tool Tool
+
+	Ending   Ending // Exit
+	Beside   string // Exit: the agent's last message, if Text is a report handed over by a tool
+	Reminded bool   // Exit: the host says that a hook has already extended this turn
+	Draft    bool   // Exit: the host cannot tell yet whether this is one; Retract or Settle may follow
+	Handback string // Exit: the report in the host's own form, if the host lets a hook replace it
+}
+
+// Agent is whose event it is.
+type Agent struct {
+	ID      string // empty for the chief
+	Type    string // its definition's name, such as "momus"
+	Unnamed bool   // the host does not say whether this is the chief's event or a subagent's
+}
+
+// Channel is how the reply to an event can carry the doctrine to the model.
+type Channel int
+
+// The channels. The zero Channel carries nothing.
+const (
+	Rebuilt  Channel = iota + 1 // into a prompt that the host builds afresh each time
+	Appended                    // into the conversation, where it stays until compaction
+	Merged                      // as Appended, but the host drops text that the conversation already holds
+)
+
+// Ending is how an agent came to stop. The zero Ending is a real exit that can be given another turn.
+type Ending int
+
+// The other endings.
+const (
+	Paused Ending = iota + 1 // it waits for background work, or sent a part of its report
+	Failed                   // it was aborted, or gave up with an error
+	Final                    // the host gives no further turn
+)
+
+// Tool is a tool call. Its zero value is an unknown tool, which could write anything.
+type Tool struct {
+	Reach   Reach
+	Command string   // a shell command line, from which the caller works out the files
+	Dir     string   // where it runs, if not in the Event's
+	Read    []string // files, absolute by the time that Decide sees them
+	Wrote   []string
+	Tried   []string // files that Command would show, whether or not they were found
+	Skills  []string
+	ByUser  bool     // Skills: the host also reports the user's own choice of a skill this way, between turns
+	Spawns  []string // agent types
+	Label   string   // the name by which the spawned agent can be woken
+	Unnamed bool     // the spawned agent's events will be Unnamed
+	Wakes   string   // the id or label of a subagent that is given more work
+}
+
+// Reach is what a tool can write.
+type Reach int
+
+// The reaches. The zero Reach is anything, unseen.
+const (
+	Nothing Reach = iota + 1
+	Files         // those in Wrote
+	Shell         // anything, through a command or a script
+)
+
+// Evidence is what the caller knows of the world outside the event.
+type Evidence struct {
+	Now     time.Time
+	Repo    string  // the root of the session's repository, or its directory outside one; given with Config
+	Config  *Config // the files and environment as they are now; wanted when State.ReadsConfig says so
+	Unsaved bool    // the state cannot be saved
+	Diff    *Diff   // the answer to Need.Diff
+	Found   *Found  // the answer to Need.Search
+}
+
+// Config is a freshly read Policy, less any source that has a Fault.
+type Config struct {
+	Policy Policy
+	Fault  string
+}
+
+// Need is evidence that costs too much to gather for every event.
+type Need struct {
+	Diff   *DiffQuery
+	Search *Search
+}
+
+// DiffQuery asks what an agent has changed since its baseline.
+type DiffQuery struct {
+	Agent  string  // the baseline's owner, as named in Decision.Snapshot
+	Scope  Scope   // which changed files are this agent's
+	Review *Review // nil to learn only whether anything changed
+}
+
+// Scope is the part of a change that an agent answers for.
+type Scope int
+
+// The scopes.
+const (
+	Everything Scope = iota // the chief's
+	OwnFiles                // what its own file tools wrote
+	Unclaimed               // all but what only other agents' file tools wrote
+)
+
+// Diff is what an agent changed.
+type Diff struct {
+	Known     bool // the work tree was compared and reviewed in time
+	Unchanged bool
+	Findings  []Finding // blocking first
+	Waived    []Finding // by comments that the agent added
+	Skipped   []string  // what the review could not examine
+}
+
+// Finding is one fault in a Diff.
+type Finding struct {
+	Key      string // the same for the same fault, wherever its lines move
+	Text     string
+	Blocking bool
+}
+
+// Search asks which files exist: these Paths, and under the working directory any that match a glob in Newer and
+// were modified after its time.
+type Search struct {
+	Paths []string
+	Newer map[string]time.Time
+}
+
+// Found is the answer to a Search.
+type Found struct{ Paths []string }
+
+// Decision is what to do about an event. Its zero value lets it pass in silence.
+type Decision struct {
+	Need *Need // if set, nothing was decided: discard the state, gather this and ask again
+
+	Block    string   // deny the tool or refuse the exit, telling the model this
+	Context  string   // text for the model, where the reply can carry it
+	Refusal  string   // put this in place of the Handback
+	Restored string   // an earlier Handback to put back; the caller fills it in for Restore
+	Notices  []string // for the user alone
+	Status   string   // for the host's status line
+
+	Snapshot []string // agents whose baseline to take before the tool runs
+	Journal  []string // agents in whose baseline to note the Tool's Wrote files
+	Keep     string   // the agent for whom to keep the Handback
+	Restore  string   // the agent whose kept Handback to put back
+	Release  []string // agents whose baseline and kept Handback to delete, before any Snapshot
+	Log      []Entry
+}
+
+// Entry is one decision, for the log.
+type Entry struct {
+	Agent    string `json:"agent"`
+	Gate     string `json:"gate"`
+	Outcome  string `json:"outcome"`
+	Reason   string `json:"reason"`
+	Observed bool   `json:"observed,omitempty"` // the outcome was not enforced
+	Findings int    `json:"findings,omitempty"` // listed in the reminder
+	Gone     int    `json:"gone,omitempty"`     // of the reminder's findings, how many the next exit no longer had
+}
+
+// The outcomes.
+const (
+	Passed   = "passed"
+	Reminded = "reminded"
+	Allowed  = "allowed"
+	Denied   = "denied"
+)

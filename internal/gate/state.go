@@ -1,0 +1,123 @@
+package gate
+
+import (
+	"hash/fnv"
+	"slices"
+	"strconv"
+	"time"
+)
+
+// State is what is remembered of one session. Its zero value has every gate closed. It holds no prompt text.
+type State struct {
+	Dir       string   `json:"dir,omitempty"`
+	Repo      string   `json:"repo,omitempty"`
+	Policy    *Policy  `json:"policy,omitempty"`
+	Level     Level    `json:"level,omitempty"`     // chosen in the session
+	Scheduled []string `json:"scheduled,omitempty"` // digests of prompts that the model scheduled
+	Ended     bool     `json:"ended,omitempty"`
+	Chief     Member   `json:"chief,omitzero"`
+	Facts     `json:"facts,omitzero"`
+}
+
+// Facts are the part of State that the chief's shutdown clears.
+type Facts struct {
+	Requested map[string]time.Time `json:"requested,omitempty"` // skills that the user asked for, and when first
+	Invoked   []string             `json:"invoked,omitempty"`   // skills that anyone ran
+	Touched   []string             `json:"touched,omitempty"`   // artifact globs
+	Spawns    map[string]int       `json:"spawns,omitempty"`    // since the user last spoke
+	Tickets   map[string]int       `json:"tickets,omitempty"`   // counted spawns whose agent has yet to begin
+	Labels    map[string]string    `json:"labels,omitempty"`    // the types of gated agents, by Tool.Label
+	Patched   []string             `json:"patched,omitempty"`   // artifacts that a shell command may have written
+	InShell   bool                 `json:"in_shell,omitempty"`  // a shell command's effects have not been searched for
+	Idle      bool                 `json:"idle,omitempty"`      // between turns
+	Unnamed   []string             `json:"unnamed,omitempty"`   // the types of running subagents that have no id
+	Subagents []*Member            `json:"subagents,omitempty"`
+	Noticed   []string             `json:"noticed,omitempty"` // digests of notices that are given only once
+}
+
+// Member is the chief or one subagent.
+type Member struct {
+	ID       string `json:"id,omitempty"`
+	Type     string `json:"type,omitempty"`
+	Told     string `json:"told,omitempty"` // the digest of the doctrine in its conversation
+	Running  bool   `json:"running,omitempty"`
+	Refused  bool   `json:"refused,omitempty"`
+	Reminded bool   `json:"reminded,omitempty"`
+	Work     `json:"work,omitzero"`
+}
+
+// Work is what is known of an agent's current turn.
+type Work struct {
+	Seen       bool     `json:"seen,omitempty"`     // from its start
+	Armed      bool     `json:"armed,omitempty"`    // a tool that can write has run
+	Opaque     bool     `json:"opaque,omitempty"`   // one that does not say what it writes
+	Baseline   bool     `json:"baseline,omitempty"` // taken before the first of them
+	LastChance bool     `json:"last_chance,omitempty"`
+	InParts    bool     `json:"in_parts,omitempty"` // it has sent a part of its report
+	Kept       bool     `json:"kept,omitempty"`     // its first hand-back
+	Findings   []string `json:"findings,omitempty"` // digests of those in its reminder
+	Draft      *Entry   `json:"draft,omitempty"`    // the verdict on an exit that may yet prove to be narration
+}
+
+// Valid reports whether a decoded State is one that Decide could have left.
+func (s *State) Valid() bool {
+	return s.Policy != nil && s.Chief.ID == "" && !slices.Contains(s.Subagents, nil) &&
+		slices.Contains(Levels(), s.LevelUnder(*s.Policy))
+}
+
+// ReadsConfig reports whether Decide wants Evidence.Config for this event.
+func (s *State) ReadsConfig(ev Event) bool {
+	return s.Policy == nil || ev.Agent.ID == "" && (ev.Kind == Open || ev.Kind == Prompt || ev.Kind == Brief && ev.Text != "")
+}
+
+// ConfigDir is where to read it: where the session started, wherever the agent has gone since.
+func (s *State) ConfigDir(ev Event) string {
+	if s.Policy == nil || ev.Kind == Open {
+		return ev.Dir
+	}
+	return s.Dir
+}
+
+// LevelUnder is the session's own level, or else the policy's.
+func (s *State) LevelUnder(p Policy) Level {
+	if s.Level != "" {
+		return s.Level
+	}
+	return p.Ponytail.Level
+}
+
+// ChiefKey names the chief's baseline.
+const ChiefKey = "chief"
+
+// key names a Member's baseline.
+func (m *Member) key() string {
+	if m.ID == "" {
+		return ChiefKey
+	}
+	return "agent-" + digest(m.ID)
+}
+
+// maxRemembered bounds each list that grows with a session's length.
+const maxRemembered = 256
+
+// remember adds an item to a bounded set, and reports whether it is new.
+func remember(set *[]string, item string) bool {
+	if slices.Contains(*set, item) {
+		return false
+	}
+	*set = append((*set)[max(0, len(*set)+1-maxRemembered):], item)
+	return true
+}
+
+func put[V any](m *map[string]V, key string, value V) {
+	if *m == nil {
+		*m = map[string]V{}
+	}
+	(*m)[key] = value
+}
+
+func digest(text string) string {
+	h := fnv.New64a()
+	h.Write([]byte(text))
+	return strconv.FormatUint(h.Sum64(), 36)
+}

@@ -1,0 +1,87 @@
+package hook
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/stile/stile/internal/gate"
+	"github.com/stile/stile/internal/shell"
+)
+
+// resolveFiles makes a tool's paths absolute, and works out those of a shell command.
+func resolveFiles(ev *gate.Event) {
+	tool := &ev.Tool
+	home, _ := os.UserHomeDir()
+	abs := func(files []string) (all []string) {
+		for _, file := range files {
+			if file != "" {
+				all = append(all, shell.Abs(file, ev.Dir, home))
+			}
+		}
+		return all
+	}
+	tool.Read, tool.Wrote = abs(tool.Read), abs(tool.Wrote)
+	if tool.Command == "" {
+		return
+	}
+	files := shell.Parse(tool.Command, shell.Abs(tool.Dir, ev.Dir, home), home)
+	if ev.Kind == gate.Call {
+		tool.Wrote = files.Patched
+		return
+	}
+	tool.Tried, tool.Read, tool.Wrote = files.Read, existing(files.Read), existing(slices.Concat(files.Handled, files.Patched))
+}
+
+// existing returns the regular files among paths. A pattern is expanded only in a path's last part, which bounds the work.
+func existing(paths []string) (files []string) {
+	for _, path := range paths[:min(len(paths), 200)] {
+		candidates := []string{path}
+		if dir, name := filepath.Split(path); strings.ContainsAny(name, "*?[") {
+			entries, _ := os.ReadDir(dir)
+			for _, entry := range entries {
+				if ok, _ := filepath.Match(name, entry.Name()); ok && len(candidates) < 200 {
+					candidates = append(candidates, dir+entry.Name())
+				}
+			}
+		}
+		for _, file := range candidates {
+			if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}
+
+const searchTime = 300 * time.Millisecond
+
+// search walks dir for fresh artifacts. The walk is in name order, so hidden directories come before time runs out.
+func search(q gate.Search, dir, repo string) *gate.Found {
+	found := &gate.Found{Paths: existing(q.Paths)}
+	if len(q.Newer) == 0 {
+		return found
+	}
+	deadline := time.Now().Add(searchTime)
+	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case time.Now().After(deadline):
+			return fs.SkipAll
+		case err != nil || entry.IsDir() && (entry.Name() == ".git" || entry.Name() == "node_modules"):
+			return fs.SkipDir
+		}
+		file := filepath.Join(dir, name)
+		for glob, since := range q.Newer {
+			if entry.Type().IsRegular() && gate.Matches(glob, file, repo, dir) {
+				if info, err := entry.Info(); err == nil && info.ModTime().After(since) {
+					found.Paths = append(found.Paths, file)
+				}
+			}
+		}
+		return nil
+	})
+	return found
+}

@@ -1,0 +1,135 @@
+// Package hook handles one event from start to finish: it loads the state, gathers what the gate asks for,
+// saves, and carries out the decision. Whatever goes wrong here, the agent goes on.
+package hook
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/stile/stile/internal/config"
+	"github.com/stile/stile/internal/gate"
+	"github.com/stile/stile/internal/host"
+	"github.com/stile/stile/internal/prose"
+	"github.com/stile/stile/internal/session"
+)
+
+// Handle answers one of a host's events.
+func Handle(h host.Host, event []byte) (reply host.Reply) {
+	if config.Disabled() {
+		return host.Reply{}
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			reply = Fault(fmt.Errorf("internal error: %v", cause))
+		}
+	}()
+	var notices []string
+	reply, err := h.Answer(event, func(ev gate.Event) gate.Decision {
+		d := Decide(h.Name, ev)
+		notices = append(notices, d.Notices...)
+		return d
+	})
+	if err != nil {
+		return Fault(err)
+	}
+	return tell(reply, notices...)
+}
+
+// Fault is the reply that lets an action pass and tells the user why it was not checked.
+func Fault(err error) host.Reply {
+	return tell(host.Reply{}, err.Error()+"; the action passed unchecked.")
+}
+
+// tell adds text for the user. Every host and shim reads it from the same field, and keeps it from the model.
+func tell(reply host.Reply, notices ...string) host.Reply {
+	if len(notices) > 0 {
+		reply["systemMessage"] = prose.PrintableLines("stile: " + strings.Join(notices, "\nstile: "))
+	}
+	return reply
+}
+
+// Decide puts one event to the gates and carries out what they decide.
+func Decide(hostName string, ev gate.Event) gate.Decision {
+	if ev.Kind == 0 {
+		return gate.Decision{}
+	}
+	ev.Dir, _ = filepath.Abs(ev.Dir)
+	resolveFiles(&ev)
+	world := gate.Evidence{Now: time.Now()}
+	var damage []string
+	for {
+		d, s := attempt(hostName, ev, world)
+		if s.Damaged {
+			damage = []string{"this session's state was damaged and has been set aside. It starts afresh, with its gates closed."}
+		}
+		// Gathering can take seconds, so it is done without the lock.
+		switch {
+		case d.Need == nil:
+			if d.Notices = append(damage, d.Notices...); ev.Kind == gate.Open {
+				session.Expire(world.Now)
+			}
+			return d
+		case d.Need.Search != nil:
+			world.Found = search(*d.Need.Search, ev.Dir, s.State.Repo)
+		default:
+			world.Diff = diff(*d.Need.Diff, s)
+		}
+	}
+}
+
+// attempt decides under the session's lock, and saves unless the gate needs more evidence.
+func attempt(hostName string, ev gate.Event, world gate.Evidence) (gate.Decision, *session.Session) {
+	s, err := session.Open(hostName, ev.Session)
+	defer s.Close()
+	if s.State.ReadsConfig(ev) {
+		dir := s.State.ConfigDir(ev)
+		c, fault := config.Load(dir)
+		world.Repo, world.Config = config.Repo(dir), &gate.Config{Policy: c.Policy}
+		if fault != nil {
+			world.Config.Fault = fault.Error()
+		}
+	}
+	if err == nil {
+		d := gate.Decide(&s.State, ev, world)
+		if d.Need != nil {
+			return d, s
+		}
+		if err = s.Save(); err == nil {
+			carryOut(&d, ev, s)
+			if err := session.Log(world.Now, hostName, s.State.Repo, d.Log); err != nil {
+				d.Notices = append(d.Notices, "cannot write the decision log: "+err.Error())
+			}
+			return d, s
+		}
+		s.Revert()
+	}
+	world.Unsaved, world.Found = true, &gate.Found{}
+	d := gate.Decide(&s.State, ev, world)
+	// Nothing can remember that the user was told, so an ordinary tool call stays quiet.
+	if ordinary := ev.Kind == gate.Call || ev.Kind == gate.Result || ev.Kind == gate.Brief; !ordinary || d.Block != "" {
+		d.Notices = append(d.Notices, fmt.Sprintf("cannot save this session's state, so exits pass and gated agents are denied: %v", err))
+	}
+	return d, s
+}
+
+// carryOut does a saved decision's work on disk. A step that fails leaves a baseline or a hand-back missing,
+// which the exit then treats as unknown.
+func carryOut(d *gate.Decision, ev gate.Event, s *session.Session) {
+	if d.Restore != "" {
+		kept, _ := os.ReadFile(filepath.Join(s.Work(d.Restore), handbackFile))
+		d.Restored = string(kept)
+	}
+	for _, agent := range d.Release {
+		_ = os.RemoveAll(s.Work(agent))
+	}
+	snapshot(d.Snapshot, ev.Dir, s)
+	journal(d.Journal, ev, s)
+	if d.Keep != "" && os.MkdirAll(s.Work(d.Keep), 0o700) == nil {
+		_ = os.WriteFile(filepath.Join(s.Work(d.Keep), handbackFile), []byte(ev.Handback), 0o600)
+	}
+}
+
+const handbackFile = "handback"

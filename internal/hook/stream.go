@@ -1,0 +1,75 @@
+package hook
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/stile/stile/internal/host"
+)
+
+const (
+	maxEvent  = 64 << 20
+	inputTime = 2 * time.Second
+)
+
+var errTooLarge = errors.New("the event is over the limit of 64 MiB")
+
+// Once answers the first JSON value on in, without waiting for in to close.
+func Once(h host.Host, in io.Reader, out io.Writer) error {
+	var event json.RawMessage
+	read := make(chan error, 1)
+	limited := &io.LimitedReader{R: in, N: maxEvent + 1}
+	go func() {
+		err := json.NewDecoder(limited).Decode(&event)
+		if limited.N == 0 && len(event) == 0 || len(event) > maxEvent {
+			err = errTooLarge
+		} else if err != nil {
+			err = fmt.Errorf("cannot read the event: %w", err)
+		}
+		read <- err
+	}()
+	var reply host.Reply
+	select {
+	case <-time.After(inputTime):
+		reply = Fault(fmt.Errorf("no whole event arrived within %s", inputTime))
+	case err := <-read:
+		if err != nil {
+			reply = Fault(err)
+		} else {
+			reply = Handle(h, event)
+		}
+	}
+	return json.NewEncoder(out).Encode(reply)
+}
+
+// Serve answers each line of in with one line, in order, until in ends.
+func Serve(h host.Host, in io.Reader, out io.Writer) error {
+	lines, replies := bufio.NewReaderSize(in, 64<<10), json.NewEncoder(out)
+	for {
+		var event []byte
+		for more := true; more; {
+			part, prefix, err := lines.ReadLine()
+			if errors.Is(err, io.EOF) {
+				return nil
+			} else if err != nil {
+				return err
+			}
+			if more = prefix; len(event) <= maxEvent {
+				event = append(event, part...)
+			}
+		}
+		var reply host.Reply
+		if len(event) > maxEvent {
+			reply = Fault(errTooLarge)
+		} else {
+			reply = Handle(h, event)
+		}
+		if err := replies.Encode(reply); err != nil {
+			return err
+		}
+	}
+}

@@ -1,0 +1,79 @@
+package host
+
+import (
+	"path/filepath"
+
+	"github.com/stile/stile/internal/gate"
+)
+
+// claude is Claude Code, as observed in 2.1.328.
+func claude() Host {
+	return Host{Name: "claude", Title: "Claude Code", Setup: claudeSetup, translate: claudeTranslate}
+}
+
+func claudeSetup(p Place) Setup {
+	dir := p.dir(".claude", p.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(p.Home, ".claude"))
+	files := skills(filepath.Join(dir, "skills"))
+	for _, a := range agents() {
+		files = append(files, a.markdown(filepath.Join(dir, "agents"), "name: "+a.name, "tools: Read, Grep, Glob"))
+	}
+	for _, c := range commands(p) {
+		files = append(files, c.markdown(filepath.Join(dir, "commands"), "disable-model-invocation: true"))
+	}
+	return Setup{Dir: dir, Files: files, Settings: filepath.Join(dir, "settings.json"), Hooks: hooks(p, "claude", 1,
+		"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure",
+		"SubagentStart", "SubagentStop", "Stop", "SessionEnd")}
+}
+
+func claudeTranslate(in object, decide Decider) Reply {
+	ev, input := lifecycle(in), in.at("tool_input")
+	switch name, tool := in.text("hook_event_name"), in.text("tool_name"); {
+	case name == "SessionStart" || name == "SubagentStart":
+		ev.Channel = gate.Merged
+	case name == "SubagentStop" && ev.Agent.Type == "":
+		ev.Kind = 0 // a compaction
+	case ev.Kind == gate.Exit:
+		ev.Scheduled = in.pluck("session_crons", "prompt")
+		if !in.has("last_assistant_message") {
+			ev.Ending = gate.Final // after SubagentHandback or StructuredOutput, a block is ignored
+		}
+		if name == "Stop" && len(in.list("background_tasks")) > 0 {
+			ev.Ending = gate.Paused
+		}
+	case name == "PreToolUse" && tool == "SubagentHandback" && ev.Agent.ID != "":
+		ev = handBack(ev, input["message"])
+	case ev.Kind == gate.Call && (tool == "CronCreate" || tool == "ScheduleWakeup"):
+		// What they schedule comes back looking exactly like a prompt that the user typed.
+		ev.Tool.Reach, ev.Scheduled = gate.Nothing, []string{input.text("prompt")}
+	case name == "PostToolUseFailure" && tool == "Bash":
+		ev.Kind, ev.Tool = gate.Result, claudeTool(tool, input)
+	case ev.Kind == gate.Call || ev.Kind == gate.Result:
+		ev.Tool = claudeTool(tool, input)
+	}
+	d := decide(ev)
+	if report := replacement(ev, d); report != nil && ev.Handback != "" {
+		return specific(in, Reply{"updatedInput": input.with("message", report)})
+	}
+	return lifecycleReply(in, d)
+}
+
+func claudeTool(name string, input object) gate.Tool {
+	switch name {
+	case "Read":
+		return reads(input.text("file_path"))
+	case "Write", "Edit", "MultiEdit", "NotebookEdit":
+		return writes(input.text("file_path"), input.text("notebook_path"))
+	case "Bash", "PowerShell":
+		return runs(input.text("command"), "")
+	case "Skill":
+		return skill(input.text("skill"))
+	case "Agent", "Task":
+		return gate.Tool{Spawns: []string{input.text("subagent_type")}}
+	case "SendMessage":
+		return gate.Tool{Wakes: input.text("to")}
+	}
+	return readOnly(name, "Glob", "Grep", "LS", "LSP", "WebFetch", "WebSearch", "ToolSearch", "AskUserQuestion",
+		"TodoWrite", "TaskCreate", "TaskUpdate", "TaskGet", "TaskList", "TaskOutput", "EnterPlanMode", "ExitPlanMode",
+		"CronCreate", "CronList", "CronDelete", "ScheduleWakeup", "StructuredOutput", "SubagentHandback",
+		"ListMcpResourcesTool", "ReadMcpResourceTool")
+}

@@ -1,0 +1,125 @@
+package host
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/stile/stile/internal/gate"
+)
+
+// omp is Oh My Pi, as observed in 18.2.3.
+func omp() Host {
+	return Host{Name: "omp", Title: "Oh My Pi", Setup: ompSetup, translate: ompTranslate}
+}
+
+func ompSetup(p Place) Setup {
+	dir := p.dir(".omp", p.Getenv("PI_CODING_AGENT_DIR"), filepath.Join(p.Home, cmp.Or(p.Getenv("PI_CONFIG_DIR"), ".omp"), "agent"))
+	code := shim(p, filepath.Join(dir, "extensions", "stile.ts"), "child", "extension", "omp")
+	files := append(skills(filepath.Join(dir, "skills")), code, reviewCommand(p).markdown(filepath.Join(dir, "commands")))
+	for _, a := range agents() {
+		files = append(files, a.markdown(filepath.Join(dir, "agents"), "name: "+a.name, "tools: read, grep, glob"))
+	}
+	return Setup{Dir: dir, Files: files, Shim: code.Path}
+}
+
+func ompTranslate(in object, decide Decider) Reply {
+	ev, event := forwarded(in)
+	ev = piEvent(ev, event)
+	switch event.text("type") {
+	case "agent_start":
+		ev.Kind = gate.Begin
+	case "before_agent_start":
+		if ev.Agent.ID == "" {
+			ev.Text = event.text("prompt") // its message_end comes later
+		}
+	case "message_end":
+		message := event.at("message")
+		ev.Text, ev.Steering = content(message), message.flag("steering")
+		ev.Machine = message.text("attribution") != "user"
+		if details := message.at("details"); message.text("customType") == "skill-prompt" {
+			ev.Kind, ev.Text, ev.Picked = gate.Prompt, details.text("prompt"), []string{details.text("name")}
+		} else if message.text("role") == "user" {
+			ev.Kind = gate.Prompt
+		}
+	case "session_stop":
+		last := event.at("last_assistant_message")
+		ev.Kind, ev.Text, ev.Reminded = gate.Exit, content(last), event.flag("stop_hook_active")
+		if reason := last.text("stopReason"); reason == "aborted" || reason == "error" {
+			ev.Ending = gate.Failed
+		}
+	case "tool_call", "tool_result":
+		if ev.Kind == gate.Call && event.text("toolName") == "yield" && ev.Agent.ID != "" {
+			return ompYield(ev, event, decide)
+		}
+		ev.Tool = ompTool(event)
+	}
+	return shimReply(decide(ev))
+}
+
+func ompYield(ev gate.Event, event object, decide Decider) Reply {
+	input := event.at("input")
+	report := input["data"]
+	if ev.Beside = event.text("lastMessage"); !input.has("data") {
+		report = encoded(ev.Beside) // {type: "result"} hands over the last message
+	}
+	ev = handBack(ev, report)
+	switch {
+	case input.text("error") != "":
+		ev.Ending, ev.Text = gate.Failed, input.text("error")
+	case len(input.texts("type")) > 0 || input.has("key"):
+		ev.Ending = gate.Paused // a section, or one item of a work pool
+	}
+	d := decide(ev)
+	reply := shimReply(d)
+	if report := replacement(ev, d); d.Refusal != "" && input.has("key") {
+		reply["input"] = object{"key": input["key"], "error": report}
+	} else if d.Refusal != "" {
+		reply["input"] = object{"error": report}
+	} else if report != nil {
+		reply["input"] = object{"data": report}
+	}
+	return reply
+}
+
+// ompTool takes files from a result's details, because an input may hold a line range, a list or a bare suffix.
+func ompTool(event object) gate.Tool {
+	name, input, details := event.text("toolName"), event.at("input"), event.at("details")
+	if event.flag("isError") {
+		details = nil
+	}
+	scheme, _, internal := strings.Cut(input.text("path"), "://")
+	switch name {
+	case "read", "write", "edit":
+		if internal && scheme != "skill" && scheme != "file" {
+			return reads() // session storage, or a device whose tool fires events of its own
+		}
+		files := slices.Concat(details.texts("displayReadTargetLinks"), details.pluck("perFileResults", "path"),
+			[]string{details.text("path"), cmp.Or(details.text("resolvedPath"), details.at("meta").at("source").text("value"))})
+		if name == "read" {
+			return reads(files...)
+		}
+		return writes(files...)
+	case "bash":
+		return runs(input.text("command"), input.text("cwd"))
+	case "eval":
+		tool := gate.Tool{Reach: gate.Shell}
+		for _, cell := range details.list("cells") {
+			for _, status := range cell.list("statusEvents") {
+				if op := status.text("op"); op == "read" && !status.has("error") {
+					tool.Read = append(tool.Read, status.text("path"))
+				} else if op == "write" && !status.has("error") {
+					tool.Wrote = append(tool.Wrote, status.text("path"))
+				}
+			}
+		}
+		return tool
+	case "task":
+		if input.has("tasks") {
+			return gate.Tool{Spawns: input.pluck("tasks", "agent")}
+		}
+		return gate.Tool{Spawns: []string{input.text("agent")}}
+	}
+	return readOnly(name, "grep", "glob", "ast_grep", "ask", "todo", "think", "goal", "web_search", "recall", "yield")
+}

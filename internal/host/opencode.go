@@ -1,0 +1,152 @@
+package host
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"github.com/stile/stile/internal/gate"
+	"github.com/stile/stile/internal/prose"
+	"github.com/stile/stile/internal/shell"
+)
+
+// opencode is OpenCode, as observed in 1.18.33, with or without the oh-my-openagent plugin (4.19.1).
+func opencode() Host {
+	return Host{Name: "opencode", Title: "OpenCode", Setup: opencodeSetup, translate: opencodeTranslate}
+}
+
+func opencodeSetup(p Place) Setup {
+	base := cmp.Or(p.Getenv("XDG_CONFIG_HOME"), filepath.Join(p.Home, ".config"))
+	dir := p.dir(".opencode", p.Getenv("OPENCODE_CONFIG_DIR"), filepath.Join(base, "opencode"))
+	code := shim(p, filepath.Join(dir, "plugins", "stile.ts"), "child", "opencode")
+	files := append(skills(filepath.Join(dir, "skills")), code)
+	for _, a := range agents() {
+		files = append(files, a.markdown(filepath.Join(dir, "agents"), "mode: subagent", "permission:", "  edit: deny", "  bash: deny"))
+	}
+	for _, c := range commands(p) {
+		files = append(files, c.markdown(filepath.Join(dir, "commands")))
+	}
+	return Setup{Dir: dir, Files: files, Shim: code.Path}
+}
+
+func opencodeTranslate(in object, decide Decider) Reply {
+	ev, event := forwarded(in)
+	switch name := event.text("type"); name {
+	case "open":
+		ev.Kind = gate.Open
+	case "close":
+		ev.Kind = gate.Close
+	case "idle":
+		ev.Kind = gate.Settle
+	case "retract":
+		ev.Kind = gate.Retract
+	case "system":
+		ev.Kind, ev.Channel = gate.Brief, gate.Rebuilt
+	case "message":
+		return opencodeMessage(ev, event, decide)
+	case "text":
+		if ev.Kind, ev.Text, ev.Draft = gate.Exit, event.text("text"), true; ev.Agent.ID != "" {
+			ev = handBack(ev, event["text"])
+		} else if event.flag("waiting") {
+			ev.Ending = gate.Paused
+		}
+	case "before", "after":
+		args := event.at("args")
+		if ev.Kind, ev.Tool = gate.Call, opencodeTool(event.text("tool"), args); name == "after" {
+			ev.Kind = gate.Result
+		}
+		// A subtask command was judged with its message. A denial here would be retried at every later prompt.
+		if args.has("command") && strings.HasPrefix(event.text("callID"), "prt_") {
+			ev.Tool.Spawns = nil
+		}
+	}
+	d := decide(ev)
+	return shimReply(d).set("text", decoded[string](replacement(ev, d)))
+}
+
+func opencodeMessage(ev gate.Event, event object, decide Decider) Reply {
+	var typed []string
+	ev.Machine = true
+	for _, part := range event.list("parts") {
+		if !part.flag("synthetic") {
+			typed, ev.Machine = append(typed, part.text("text")), false
+		}
+	}
+	if ev.Agent.ID != "" {
+		ev.Kind = gate.Begin
+		return shimReply(decide(ev))
+	}
+	ev.Kind, ev.Steering, ev.Text = gate.Prompt, event.flag("busy"), strings.Join(typed, "\n")
+	ev = withoutOMO(ev)
+	if command := event.at("command"); command != nil { // the parts are its expansion
+		ev.Text = "/" + command.text("command") + " " + unquoted(command.text("arguments"))
+	}
+	ev.Text = unquoted(ev.Text)
+	reply := shimReply(decide(ev))
+	if subtasks := event.pluck("parts", "agent"); len(subtasks) > 0 {
+		reply.set("block", decide(gate.Event{Kind: gate.Call, Session: ev.Session, Dir: ev.Dir, Tool: gate.Tool{Spawns: subtasks}}).Block)
+	}
+	return reply
+}
+
+// unquoted undoes the quoting that `opencode run` puts around an argument with spaces.
+func unquoted(text string) string {
+	if len(text) < 2 || text[0] != '"' || text[len(text)-1] != '"' {
+		return text
+	}
+	return strings.ReplaceAll(text[1:len(text)-1], `\"`, `"`)
+}
+
+// withoutOMO undoes what oh-my-openagent does to a message in place.
+func withoutOMO(ev gate.Event) gate.Event {
+	if strings.Contains(ev.Text, "<!-- OMO_INTERNAL_INITIATOR -->") || strings.Contains(ev.Text, "[SYSTEM DIRECTIVE: OH-MY-OPENCODE") {
+		ev.Machine = true
+	}
+	if strings.Contains(ev.Text, "<!-- omo-start-work-context -->") {
+		ev.Picked = append(ev.Picked, "start-work")
+	}
+	if prose.SameName(ev.Agent.Type, "prometheus") { // choosing its planner is how its users pick the skill
+		ev.Picked = append(ev.Picked, "ulw-plan")
+	}
+	// Its keyword modes come first, ending in a rule.
+	for _, mode := range []string{"<ultrawork-mode>", "<hyperplan-mode>", "<hyperplan-ultrawork-mode>", "[team-mode]", "[search-mode]", "[analyze-mode]"} {
+		if strings.HasPrefix(strings.TrimSpace(ev.Text), mode) {
+			tail := ev.Text[strings.LastIndex(ev.Text, "-mode>")+1:]
+			if _, own, ok := strings.Cut(tail, "\n---\n"); ok {
+				ev.Text = strings.TrimSpace(own)
+			}
+			break
+		}
+	}
+	// A slash command is replaced by its expansion, headed "# /NAME Command".
+	if _, expansion, ok := strings.Cut(ev.Text, "<auto-slash-command>\n# /"); ok {
+		head, _, _ := strings.Cut(expansion, "\n---\n")
+		name, _, _ := strings.Cut(head, " ")
+		_, arguments, _ := strings.Cut(head, "**User Arguments**: ")
+		arguments, _, _ = strings.Cut(arguments, "\n**")
+		ev.Text = "/" + name + " " + arguments
+	}
+	return ev
+}
+
+func opencodeTool(name string, args object) gate.Tool {
+	switch name {
+	case "read":
+		return reads(args.text("filePath"))
+	case "write", "edit", "multiedit":
+		return writes(args.text("filePath"))
+	case "apply_patch":
+		return writes(shell.Patch(args.text("patchText"))...)
+	case "bash":
+		return runs(args.text("command"), args.text("workdir"))
+	case "skill":
+		return skill(args.text("name"))
+	case "task":
+		tool := gate.Tool{Skills: args.texts("load_skills"), Wakes: args.text("task_id")}
+		if kind := args.text("subagent_type"); kind != "" {
+			tool.Spawns, tool.Wakes = []string{kind}, ""
+		}
+		return tool
+	}
+	return readOnly(name, "glob", "grep", "list", "lsp", "webfetch", "websearch", "codesearch", "todowrite", "todoread", "question", "invalid")
+}

@@ -1,0 +1,61 @@
+package host
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/stile/stile/internal/gate"
+)
+
+// pi is the pi coding agent, as observed in 1.10.0.
+func pi() Host {
+	return Host{Name: "pi", Title: "pi", Setup: piSetup, translate: piTranslate}
+}
+
+func piSetup(p Place) Setup {
+	dir := p.dir(".pi", p.Getenv("PI_CODING_AGENT_DIR"), filepath.Join(p.Home, ".pi", "agent"))
+	code := shim(p, filepath.Join(dir, "extensions", "stile-pi.ts"), "child", "extension", "pi")
+	files := append(skills(filepath.Join(dir, "skills")), code, reviewCommand(p).markdown(filepath.Join(dir, "prompts")))
+	setup := Setup{Dir: dir, Files: files, Shim: code.Path}
+	if p.Project != "" {
+		setup.Next = "pi loads a project's extensions only once you trust the project: start pi there and accept."
+	}
+	return setup
+}
+
+func piTranslate(in object, decide Decider) Reply {
+	ev, event := forwarded(in)
+	ev = piEvent(ev, event)
+	switch event.text("type") {
+	case "input":
+		ev.Kind, ev.Text = gate.Prompt, event.text("text")
+		ev.Machine, ev.Steering = event.text("source") == "extension", event.has("streamingBehavior")
+	case "agent_before_settle":
+		if ev.Kind, ev.Text = gate.Exit, event.text("lastMessage"); event.text("outcome") != "completed" {
+			ev.Ending = gate.Failed
+		} else if event.flag("continue") {
+			ev.Ending = gate.Paused // another extension has more for it to do
+		}
+	case "tool_call", "tool_result":
+		if ev.Tool = piTool(event.text("toolName"), event.at("input")); event.flag("isError") {
+			ev.Tool.Read, ev.Tool.Wrote = nil, nil
+		}
+	}
+	return shimReply(decide(ev))
+}
+
+func piTool(name string, input object) gate.Tool {
+	file := strings.TrimPrefix(input.text("path"), "@")
+	switch name {
+	case "read":
+		return reads(file)
+	case "write", "edit":
+		return writes(file)
+	case "bash", "powershell":
+		return runs(input.text("command"), "")
+	case "subagent": // pi's example extension
+		return gate.Tool{Spawns: slices.Concat([]string{input.text("agent")}, input.pluck("tasks", "agent"), input.pluck("chain", "agent"))}
+	}
+	return readOnly(name, "grep", "find", "ls")
+}

@@ -1,0 +1,84 @@
+package session
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/stile/stile/internal/gate"
+)
+
+// Summary is a stored session, read without its lock.
+type Summary struct {
+	Host    string
+	Updated time.Time
+	State   gate.State
+	dir     string
+}
+
+// list finds the stored sessions of one host, or with "" of all, newest first. It does not load them.
+func list(only string) (all []Summary) {
+	root, err := Dir()
+	if err != nil {
+		return nil
+	}
+	root = filepath.Join(root, "sessions")
+	hosts, _ := os.ReadDir(root)
+	for _, host := range hosts {
+		if only != "" && host.Name() != only {
+			continue
+		}
+		sessions, _ := os.ReadDir(filepath.Join(root, host.Name()))
+		for _, entry := range sessions {
+			// Replacing the record renames a file in the directory, which updates its time.
+			if info, err := entry.Info(); err == nil {
+				all = append(all, Summary{Host: host.Name(), Updated: info.ModTime(), dir: filepath.Join(root, host.Name(), entry.Name())})
+			}
+		}
+	}
+	slices.SortFunc(all, func(a, b Summary) int { return b.Updated.Compare(a.Updated) })
+	return all
+}
+
+// Latest is the session that last did anything in a repository.
+func Latest(repo string) (Summary, bool) {
+	for _, summary := range list("") {
+		if s := (Session{dir: summary.dir}); s.load() == nil && s.State.Repo == repo {
+			summary.State = s.State
+			return summary, true
+		}
+	}
+	return Summary{}, false
+}
+
+// LastEvent is when a hook of this host last changed a session, or the zero time.
+func LastEvent(host string) time.Time {
+	if all := list(host); len(all) > 0 {
+		return all[0].Updated
+	}
+	return time.Time{}
+}
+
+const (
+	keepSessions = 30 * 24 * time.Hour
+	keepWork     = 2 * 24 * time.Hour
+)
+
+// Expire deletes old sessions, and the baselines of turns that never ended. It looks at most once a day.
+func Expire(now time.Time) {
+	root, err := Dir()
+	stamp := filepath.Join(root, "expired")
+	if info, statErr := os.Stat(stamp); err != nil || statErr == nil && now.Sub(info.ModTime()) < 24*time.Hour {
+		return
+	}
+	// What cannot be deleted today is tried again tomorrow.
+	_ = os.WriteFile(stamp, []byte("\n"), 0o600)
+	for _, s := range list("") {
+		if age := now.Sub(s.Updated); age > keepSessions {
+			_ = os.RemoveAll(s.dir)
+		} else if age > keepWork {
+			_ = os.RemoveAll(filepath.Join(s.dir, "work"))
+		}
+	}
+}

@@ -1,0 +1,146 @@
+// Package session keeps each session's state, and the decision log, on disk.
+package session
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/natefinch/atomic"
+
+	"github.com/stile/stile/internal/gate"
+)
+
+// Version is that of the session record and of each line of the log.
+const Version = 1
+
+// lockWait outlasts the longest hold, which is the taking of a baseline.
+const lockWait = 6 * time.Second
+
+// Dir is the state directory.
+func Dir() (string, error) {
+	if dir := os.Getenv("XDG_STATE_HOME"); filepath.IsAbs(dir) {
+		return filepath.Join(dir, "stile"), nil
+	}
+	if runtime.GOOS == "windows" {
+		dir, err := os.UserCacheDir() // %LocalAppData%
+		return filepath.Join(dir, "stile"), err
+	}
+	home, err := os.UserHomeDir()
+	if runtime.GOOS == "darwin" {
+		return filepath.Join(home, "Library", "Application Support", "stile", "state"), err
+	}
+	return filepath.Join(home, ".local", "state", "stile"), err
+}
+
+// Session is one session's record, locked until Close.
+type Session struct {
+	State   gate.State
+	Damaged bool // the record was unreadable, and has been set aside
+
+	dir   string
+	saved []byte
+	lock  *flock.Flock
+}
+
+type record struct {
+	Version int         `json:"version"`
+	State   *gate.State `json:"state"`
+}
+
+const recordName = "state.json"
+
+// Open locks and loads a session. With an error the Session still holds whatever could be read, but must not be saved.
+func Open(host, id string) (*Session, error) {
+	s := &Session{}
+	root, err := Dir()
+	if err != nil {
+		return s, err
+	}
+	sum := sha256.Sum256([]byte(id))
+	s.dir = filepath.Join(root, "sessions", host, hex.EncodeToString(sum[:16]))
+	lockErr := s.acquire()
+	switch err := s.load(); {
+	case lockErr != nil:
+		return s, lockErr
+	case errors.Is(err, errDamaged):
+		file := filepath.Join(s.dir, recordName)
+		s.Damaged = true
+		return s, errors.Join(os.RemoveAll(s.Work("")), os.RemoveAll(file+".damaged"), os.Rename(file, file+".damaged"))
+	default:
+		return s, err
+	}
+}
+
+func (s *Session) acquire() error {
+	s.lock = flock.New(filepath.Join(s.dir, "lock"), flock.SetFlag(os.O_CREATE|os.O_RDWR))
+	locked, err := s.lock.TryLock()
+	if errors.Is(err, fs.ErrNotExist) {
+		err = os.MkdirAll(s.dir, 0o700)
+	}
+	if err == nil && !locked {
+		ctx, cancel := context.WithTimeout(context.Background(), lockWait)
+		defer cancel()
+		if _, err = s.lock.TryLockContext(ctx, 2*time.Millisecond); ctx.Err() != nil && err != nil {
+			return fmt.Errorf("another process has held %s for %s", s.lock.Path(), lockWait)
+		}
+	}
+	return err
+}
+
+var errDamaged = errors.New("damaged")
+
+func (s *Session) load() error {
+	file := filepath.Join(s.dir, recordName)
+	data, err := os.ReadFile(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	var r record
+	err = json.Unmarshal(data, &r)
+	switch {
+	case r.Version > Version:
+		return fmt.Errorf("%s has format version %d, newer than this stile reads (%d), and is left untouched; upgrade stile", file, r.Version, Version)
+	case err != nil || r.Version < 1 || r.State == nil || !r.State.Valid():
+		return errDamaged
+	}
+	s.State, s.saved = *r.State, data
+	return nil
+}
+
+// Save replaces the record, if the state has changed.
+func (s *Session) Save() error {
+	data, err := json.Marshal(record{Version, &s.State})
+	if err != nil || bytes.Equal(data, s.saved) {
+		return err
+	}
+	return atomic.WriteFile(filepath.Join(s.dir, recordName), bytes.NewReader(data))
+}
+
+// Revert drops the changes made to State since it was loaded.
+func (s *Session) Revert() {
+	s.State = gate.State{}
+	_ = json.Unmarshal(s.saved, &record{State: &s.State}) // it decoded before, or is empty
+}
+
+// Close releases the lock.
+func (s *Session) Close() {
+	if s.lock != nil {
+		_ = s.lock.Close() // the process's exit releases it too
+	}
+}
+
+// Work is the directory for what one agent's turn needs kept: its baseline, and its first hand-back.
+func (s *Session) Work(agent string) string { return filepath.Join(s.dir, "work", agent) }

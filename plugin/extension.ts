@@ -1,0 +1,88 @@
+// What the extensions for pi and its descendant Oh My Pi have in common.
+import type { From, Reply } from "./child.ts";
+
+export interface Message {
+  role: string;
+  content: string | { type: string; text?: string }[];
+}
+
+/** The fields of the hosts' events that the shims themselves touch. */
+export interface HostEvent {
+  type: string;
+  message?: Message;
+  [field: string]: unknown;
+}
+
+export interface Context {
+  cwd: string;
+  hasUI: boolean;
+  ui: { notify(text: string, level: "info"): void; setStatus(key: string, text: string): void };
+  sessionManager: {
+    getSessionId(): string;
+    getSessionFile(): string | undefined;
+    getEntries(): { type: string; agent?: string }[];
+  };
+  isIdle(): boolean;
+  waitForIdle?(): Promise<void>;
+}
+
+export interface Api {
+  on<E>(name: string, handler: (event: HostEvent & E, ctx: Context) => unknown): void;
+  registerCommand(name: string, command: { description: string; handler(args: string, ctx: Context): Promise<void> }): void;
+  sendUserMessage(text: string, options: { deliverAs: "followUp" }): void;
+  events: { on(channel: string, handler: (data: { sessionFile?: string }) => void): void };
+}
+
+export type Send = (event: object, ctx: Context) => Promise<Reply>;
+
+export function chief(ctx: Context): From {
+  return { session: ctx.sessionManager.getSessionId(), cwd: ctx.cwd };
+}
+
+/** Shows what a reply has for the user. */
+export function show(reply: Reply, ctx: Context): Reply {
+  try {
+    if (reply.status && ctx.hasUI) ctx.ui.setStatus("stile", reply.status);
+    if (reply.systemMessage && ctx.hasUI) ctx.ui.notify(reply.systemMessage, "info");
+    else if (reply.systemMessage) process.stderr.write(`${reply.systemMessage}\n`);
+  } catch {
+    // The session has been replaced, and a throw would block the tool.
+  }
+  return reply;
+}
+
+/** Follows the assistant's latest text, which the session does not hold yet while its tool calls are hooked. */
+export function lastMessage(api: Api): { text: string } {
+  const last = { text: "" };
+  const note = ({ message }: HostEvent): void => {
+    if (message?.role !== "assistant" || !Array.isArray(message.content)) return;
+    last.text = message.content.map((part) => part.text ?? "").join("\n").trim() || last.text;
+  };
+  api.on("message_update", note);
+  api.on("message_end", note);
+  return last;
+}
+
+/** Forwards tool calls and results, and registers the ponytail command. */
+export function forwardCommon(api: Api, send: Send, last: { text: string }): void {
+  api.on("tool_call", async ({ type, toolName, input }, ctx) => {
+    const reply = await send({ type, toolName, input, lastMessage: toolName === "yield" ? last.text : undefined }, ctx);
+    return reply.block ? { block: true, reason: reply.block } : reply.input && { input: reply.input };
+  });
+  api.on("tool_result", async ({ type, toolName, input, details, isError }, ctx) => {
+    if (toolName === "yield" && !isError) last.text = "";
+    await send({ type, toolName, input, details, isError }, ctx);
+  });
+  api.registerCommand("ponytail", {
+    description: "Show or set this session's ponytail level: lite, full, ultra or off",
+    async handler(args, ctx) {
+      await send({ type: "command", text: `/ponytail ${args}`, busy: !ctx.isIdle() }, ctx);
+      const task = args.trim().replace(/^\S*\s*/, "");
+      if (!task) return;
+      api.sendUserMessage(task, { deliverAs: "followUp" });
+      // Print mode exits when this returns.
+      for (let i = 0; i < 100 && !ctx.hasUI && ctx.isIdle(); i++) await new Promise((resolve) => setTimeout(resolve, 50));
+      if (!ctx.hasUI) await ctx.waitForIdle?.();
+    },
+  });
+}

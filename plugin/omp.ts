@@ -1,0 +1,77 @@
+// stile's extension for Oh My Pi. It forwards events and holds no policy.
+import { Child, type From } from "./child.ts";
+import { type Api, type Context, chief, forwardCommon, lastMessage, type Message, type Send, show } from "./extension.ts";
+
+interface Chief {
+  from: From;
+  ctx: Context;
+}
+
+interface Shared {
+  child: Child;
+  current?: Chief;
+  chiefs: Map<string, Chief>; // by a subagent's session file
+  owners: WeakMap<object, Api>; // by session manager, so that a second copy of this extension stays idle
+}
+
+// Subagents share the process, but an isolated one imports this module afresh.
+const scope = globalThis as { stileOmp1?: Shared };
+scope.stileOmp1 ??= { child: new Child("omp"), chiefs: new Map(), owners: new WeakMap() };
+const shared = scope.stileOmp1;
+
+export default function stile(api: Api): void {
+  let mine: Chief | undefined;
+  let type: string | undefined; // set in a subagent: hasUI is false in a print-mode chief too
+  let briefed = false;
+
+  const send: Send = async (event, ctx) => {
+    if (!shared.owners.has(ctx.sessionManager)) shared.owners.set(ctx.sessionManager, api);
+    if (shared.owners.get(ctx.sessionManager) !== api) return {};
+    const own = chief(ctx);
+    const from = type === undefined ? own : { session: mine?.from.session ?? own.session, cwd: own.cwd, agent: own.session, type };
+    return show(await shared.child.ask(from, event), mine?.ctx ?? ctx);
+  };
+
+  // A new, resumed, forked or branched session takes over with no shutdown event.
+  const open = async (_: unknown, ctx: Context): Promise<void> => {
+    if (type !== undefined) return;
+    const previous = mine?.from;
+    mine = shared.current = { from: chief(ctx), ctx };
+    if (previous) void shared.child.ask(previous, { type: "session_shutdown" });
+    await send({ type: "session_start" }, ctx);
+  };
+  api.on("session_switch", open);
+  api.on("session_branch", open);
+  api.on("session_start", async (event, ctx) => {
+    const init = ctx.sessionManager.getEntries().find((entry) => entry.type === "session_init");
+    if (!init) return open(event, ctx);
+    type = init.agent ?? "";
+    mine = shared.chiefs.get(ctx.sessionManager.getSessionFile() ?? "") ?? shared.current;
+    api.on("agent_start", async (start, ctx) => void (await send({ type: start.type }, ctx)));
+    // A subagent revived after a resume gets no before_agent_start.
+    api.on<{ messages: Message[] }>("context", async ({ messages }, ctx) => {
+      const { context } = briefed ? {} : await send({ type: "before_agent_start" }, ctx);
+      return context ? { messages: [{ role: "user", content: context, timestamp: 0 }, ...messages] } : undefined;
+    });
+  });
+  api.events.on("task:subagent:lifecycle", ({ sessionFile }) => {
+    if (sessionFile && mine && !shared.chiefs.has(sessionFile)) shared.chiefs.set(sessionFile, mine);
+  });
+  api.on("session_shutdown", async ({ type }, ctx) => void (await send({ type }, ctx)));
+
+  api.on<{ systemPrompt: string[] }>("before_agent_start", async ({ type, prompt, systemPrompt }, ctx) => {
+    const { context } = await send({ type, prompt }, ctx);
+    briefed = true;
+    return context ? { systemPrompt: [...systemPrompt, context] } : undefined;
+  });
+  api.on("message_end", async ({ type, message }, ctx) => {
+    if (message?.role !== "user" && message?.role !== "custom") return;
+    const content = Array.isArray(message.content) ? message.content.filter((part) => part.type === "text") : message.content;
+    await send({ type, message: { ...message, content } }, ctx);
+  });
+  api.on("session_stop", async ({ type, last_assistant_message, stop_hook_active }, ctx) => {
+    const { block } = await send({ type, last_assistant_message, stop_hook_active }, ctx);
+    return block ? { continue: true, additionalContext: block } : undefined;
+  });
+  forwardCommon(api, send, lastMessage(api));
+}
