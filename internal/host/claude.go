@@ -8,7 +8,7 @@ import (
 
 // claude is Claude Code, as observed in 2.1.328.
 func claude() Host {
-	return Host{Name: "claude", Title: "Claude Code", Setup: claudeSetup, translate: claudeTranslate}
+	return Host{Name: "claude", Title: "Claude Code", Setup: claudeSetup, Diagnose: diagnoseClaude, translate: claudeTranslate}
 }
 
 func claudeSetup(p Place) Setup {

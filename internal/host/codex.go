@@ -10,7 +10,7 @@ import (
 
 // codex is Codex CLI, as observed in 0.169.0.
 func codex() Host {
-	return Host{Name: "codex", Title: "Codex", Setup: codexSetup, translate: codexTranslate}
+	return Host{Name: "codex", Title: "Codex", Setup: codexSetup, Diagnose: diagnoseCodex, translate: codexTranslate}
 }
 
 func codexSetup(p Place) Setup {

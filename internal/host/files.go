@@ -26,7 +26,8 @@ func (p Place) command() string {
 	if p.Binary == "stile" {
 		return p.Binary
 	}
-	return "'" + strings.ReplaceAll(filepath.ToSlash(p.Binary), "'", `'\''`) + "'"
+	// Gemini CLI expands $NAME in its settings, inside quotes too, so a name never follows a "$" directly.
+	return "'" + strings.NewReplacer("'", `'\''`, "$", "$''").Replace(filepath.ToSlash(p.Binary)) + "'"
 }
 
 // hooks are the settings entries for events. perSecond is the host's unit of time.

@@ -11,7 +11,7 @@ import (
 
 // gemini is Gemini CLI, as observed in 0.61.0.
 func gemini() Host {
-	return Host{Name: "gemini", Title: "Gemini CLI", Setup: geminiSetup, translate: geminiTranslate}
+	return Host{Name: "gemini", Title: "Gemini CLI", Setup: geminiSetup, Diagnose: diagnoseGemini, translate: geminiTranslate}
 }
 
 func geminiSetup(p Place) Setup {

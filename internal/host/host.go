@@ -17,6 +17,8 @@ type Host struct {
 	Title string
 	Setup func(Place) Setup
 
+	Diagnose func(Exam) Diagnosis
+
 	translate func(event object, decide Decider) Reply
 }
 

@@ -11,17 +11,31 @@ import (
 
 // omp is Oh My Pi, as observed in 18.2.3.
 func omp() Host {
-	return Host{Name: "omp", Title: "Oh My Pi", Setup: ompSetup, translate: ompTranslate}
+	return Host{Name: "omp", Title: "Oh My Pi", Setup: ompSetup, Diagnose: diagnoseOmp, translate: ompTranslate}
 }
 
 func ompSetup(p Place) Setup {
-	dir := p.dir(".omp", p.Getenv("PI_CODING_AGENT_DIR"), filepath.Join(p.Home, cmp.Or(p.Getenv("PI_CONFIG_DIR"), ".omp"), "agent"))
+	root, profile := ompRoot(p)
+	usual := p.dir(".omp", filepath.Join(root, "agent"))
+	dir := usual
+	if !profile {
+		dir = p.dir(".omp", p.Getenv("PI_CODING_AGENT_DIR"), usual) // it moves everything but the agents
+	}
 	code := shim(p, filepath.Join(dir, "extensions", "stile.ts"), "child", "extension", "omp")
 	files := append(skills(filepath.Join(dir, "skills")), code, reviewCommand(p).markdown(filepath.Join(dir, "commands")))
 	for _, a := range agents() {
-		files = append(files, a.markdown(filepath.Join(dir, "agents"), "name: "+a.name, "tools: read, grep, glob"))
+		files = append(files, a.markdown(filepath.Join(usual, "agents"), "name: "+a.name, "tools: read, grep, glob"))
 	}
 	return Setup{Dir: dir, Files: files, Shim: code.Path}
+}
+
+// ompRoot is the user's directory for Oh My Pi, and whether it is that of a named profile.
+func ompRoot(p Place) (dir string, profile bool) {
+	dir = filepath.Join(p.Home, cmp.Or(p.Getenv("PI_CONFIG_DIR"), ".omp"))
+	if name := strings.TrimSpace(cmp.Or(p.Getenv("OMP_PROFILE"), p.Getenv("PI_PROFILE"))); name != "" && name != "default" {
+		return filepath.Join(dir, "profiles", name), true
+	}
+	return dir, false
 }
 
 func ompTranslate(in object, decide Decider) Reply {

@@ -12,7 +12,7 @@ import (
 
 // opencode is OpenCode, as observed in 1.18.33, with or without the oh-my-openagent plugin (4.19.1).
 func opencode() Host {
-	return Host{Name: "opencode", Title: "OpenCode", Setup: opencodeSetup, translate: opencodeTranslate}
+	return Host{Name: "opencode", Title: "OpenCode", Setup: opencodeSetup, Diagnose: diagnoseOpenCode, translate: opencodeTranslate}
 }
 
 func opencodeSetup(p Place) Setup {
