@@ -40,6 +40,9 @@ func Run(args []string) int {
 	}
 	root.AddCommand(
 		doctrineCommand(),
+		installCommand(),
+		uninstallCommand(),
+		doctorCommand(),
 		hookCommand(),
 		serveCommand(),
 	)

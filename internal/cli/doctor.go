@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/stile/stile/internal/config"
+	"github.com/stile/stile/internal/host"
+	"github.com/stile/stile/internal/install"
+	"github.com/stile/stile/internal/session"
+)
+
+func doctorCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "doctor [HOST...]",
+		Short: "Check that stile really runs in each coding agent",
+		Long: `Check the named hosts, or all, for you and for the repository you are in.
+
+Doctor runs the command that is installed, reads the host's own settings for whatever would keep it
+from firing, and checks stile's config. Each fault comes with its fix, and makes the exit code 1.`,
+		Example: `  stile doctor          every host
+  stile doctor codex    this one, which must have stile installed`,
+		ValidArgsFunction: completeHosts,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			hosts, err := namedHosts(args)
+			if err != nil {
+				return err
+			}
+			return runDoctor(cmd.OutOrStdout(), hosts)
+		},
+	}
+}
+
+func runDoctor(w io.Writer, hosts []host.Host) error {
+	in, err := installer("")
+	if err != nil {
+		return err
+	}
+	cwd, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	named := len(hosts) > 0
+	if !named {
+		hosts = host.All()
+	}
+	faults, installed := 0, false
+	show := func(heading string, c install.Checkup) {
+		fmt.Fprintln(w, heading)
+		for _, fact := range c.Facts {
+			fmt.Fprintf(w, "  ok       %s\n", printable(fact))
+		}
+		for _, f := range c.Faults {
+			printFault(w, "fault", f)
+		}
+		faults += len(c.Faults)
+	}
+	for _, h := range hosts {
+		c := in.Diagnose(h, config.Repo(cwd))
+		found, state := "found", "installed; "+lastFired(h.Name)
+		if !in.Found(h) {
+			found = "not found"
+		}
+		if !c.Installed {
+			state = "not installed"
+			if named && len(c.Faults) == 0 {
+				c.Faults = []host.Fault{{Problem: "stile is not installed in it", Fix: "stile install " + h.Name}}
+			}
+		}
+		installed = installed || c.Installed
+		show(fmt.Sprintf("%s (%s): %s, %s", h.Title, h.Name, found, state), c)
+	}
+	own := checkOwn(in, cwd)
+	if !named && !installed {
+		own.Faults = append(own.Faults, host.Fault{Problem: "stile is installed in no host", Fix: "stile install"})
+	}
+	show("stile", own)
+	if faults > 0 {
+		return errFound
+	}
+	return nil
+}
+
+// checkOwn checks what all hosts share: state, config and the off switch.
+func checkOwn(in install.Installer, cwd string) install.Checkup {
+	c := in.CheckState()
+	if len(c.Faults) == 0 {
+		c.Facts = append(c.Facts, "state is kept in "+in.State)
+	}
+	if _, err := config.Load(cwd); err != nil {
+		for problem := range strings.SplitSeq(err.Error(), "\n") {
+			c.Faults = append(c.Faults, host.Fault{Problem: problem, Fix: "correct it; until then that source is left out"})
+		}
+	} else {
+		c.Facts = append(c.Facts, "config has no errors")
+	}
+	if os.Getenv("STILE_DISABLE") == "1" {
+		c.Faults = append(c.Faults, host.Fault{Problem: "STILE_DISABLE turns everything off in hosts started from this shell", Fix: "unset STILE_DISABLE"})
+	}
+	return c
+}
+
+func lastFired(name string) string {
+	when := session.LastEvent(name)
+	if when.IsZero() {
+		return "no hook has fired yet"
+	}
+	return "a hook last fired " + when.Format(time.DateTime)
+}
+
+func printFault(w io.Writer, label string, f host.Fault) {
+	fmt.Fprintf(w, "  %-8s %s\n    fix    %s\n", label, printable(f.Problem), printable(f.Fix))
+}

@@ -1,0 +1,94 @@
+package install
+
+import (
+	"bytes"
+	"encoding/json"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/stile/stile/internal/host"
+)
+
+// site is one host at one place.
+type site struct {
+	host.Host
+	place    host.Place
+	setup    host.Setup
+	receipts []receipt // more than one after an interrupted install
+
+	// What is on disk.
+	entries []entry
+	binary  string // the one that the shim or the hooks name; empty if stile is not there
+	err     error  // from reading the shim or the settings
+}
+
+// with returns what stile would install here for another binary.
+func (s site) with(binary string) host.Setup {
+	place := s.place
+	place.Binary = binary
+	return s.Setup(place)
+}
+
+// written lists the hooks that earlier installs wrote.
+func (s site) written() (hooks []host.Hook) {
+	for _, in := range s.receipts {
+		for _, h := range in.Hooks {
+			hooks = append(hooks, host.Hook(h))
+		}
+	}
+	return hooks
+}
+
+// oursCommand reports whether a command is, to the byte, one that stile wrote here or would write
+// for some binary named stile.
+func (s site) oursCommand(command string) bool {
+	among := func(hooks []host.Hook) bool {
+		return slices.ContainsFunc(hooks, func(h host.Hook) bool { return h.Command == command })
+	}
+	if among(s.setup.Hooks) || among(s.written()) {
+		return true
+	}
+	binary := commandBinary(command)
+	name := path.Base(strings.ReplaceAll(binary, `\`, "/"))
+	return strings.TrimSuffix(name, ".exe") == Program && among(s.with(binary).Hooks)
+}
+
+// oursFile reports whether content is what stile would write at path, for this binary or the installed one.
+func (s site) oursFile(path string, content []byte) bool {
+	return slices.ContainsFunc(slices.Concat(s.setup.Files, s.with(s.binary).Files), func(f host.File) bool {
+		return bytes.Equal(unixLines(f.Content), unixLines(content)) && inRealDir(f.Path) == path
+	})
+}
+
+// commandBinary returns the first word of a shell command less its quotes, or "". It expands
+// nothing, so a word that a shell would expand does not come back as it was written.
+func commandBinary(command string) string {
+	var word strings.Builder
+	quoted := false
+	for i := 0; i < len(command); i++ {
+		switch c := command[i]; {
+		case c == '\'':
+			quoted = !quoted
+		case !quoted && c == ' ':
+			return word.String()
+		case !quoted && c == '\\' && i+1 < len(command):
+			i++
+			fallthrough
+		default:
+			word.WriteByte(command[i])
+		}
+	}
+	return ""
+}
+
+// shimBinary returns the program that a shim starts, or "" if content is no shim.
+func shimBinary(content []byte) (binary string) {
+	for line := range bytes.Lines(content) {
+		if rest, ok := bytes.CutPrefix(line, []byte("const binary = ")); ok {
+			_ = json.NewDecoder(bytes.NewReader(rest)).Decode(&binary) // stays empty if it is no string
+			break
+		}
+	}
+	return binary
+}
