@@ -39,7 +39,11 @@ func Run(args []string) int {
 		SilenceErrors: true,
 	}
 	root.AddCommand(
+		demoCommand(),
 		doctrineCommand(),
+		initCommand(),
+		logCommand(),
+		statusCommand(),
 		installCommand(),
 		uninstallCommand(),
 		doctorCommand(),

@@ -2,6 +2,7 @@
 package config
 
 import (
+	_ "embed"
 	"errors"
 	"fmt"
 	"io"
@@ -18,6 +19,11 @@ import (
 
 // FileName is the name of a repository's config file.
 const FileName = ".stile.toml"
+
+// Template is a repository's file with every setting explained and none changed.
+//
+//go:embed template.toml
+var Template string
 
 const maxFile = 64 << 10
 

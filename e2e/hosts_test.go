@@ -1,0 +1,190 @@
+//go:build e2e && linux
+
+package e2e
+
+import (
+	"regexp"
+	"strings"
+)
+
+// A host is how to run one real program offline, and how its model spells the scenarios' steps.
+type host struct {
+	name, variant string
+	prepare       func(*trial)
+	command       []string
+	prompt        func(text string) []string
+	resume        []string
+	ponytail      string // how the user types the ponytail command
+
+	write  func(file, content string) reply
+	shell  func(command string) reply
+	skill  func(tr *trial, name string) reply
+	worker string                            // a subagent that can write
+	spawn  func(agent, actor string) []reply // start it, then wait for it; nil with no subagents
+	report func(text string) reply           // a subagent hands back
+}
+
+func hosts() []host {
+	return []host{omp(), pi(), claude(), codex("v2"), codex("v1"), opencode(), gemini()}
+}
+
+func call(tool string, args obj) reply { return reply{tool: tool, args: args} }
+func say(text string) reply            { return reply{text: text} }
+func dashP(text string) []string       { return []string{"-p", text} }
+func bare(text string) []string        { return []string{text} }
+func task(actor string) string         { return "Do your part, ACTOR-" + actor + "." }
+
+func piModels(tr *trial) string {
+	return marshal(obj{"providers": obj{"mock": obj{
+		"baseUrl": tr.url + "/v1", "api": "openai-completions", "apiKey": "made-up",
+		"models": []obj{{"id": "m", "contextWindow": 200000, "maxTokens": 4096}},
+	}}})
+}
+
+func omp() host {
+	return host{
+		name: "omp",
+		prepare: func(tr *trial) {
+			tr.put(tr.home+"/.omp/agent/models.yml", piModels(tr))
+			tr.put(tr.home+"/.omp/agent/config.yml", "disabledProviders: [ollama, llama.cpp, lm-studio]\n"+
+				"startup: {checkUpdate: false, setupWizard: false}\nasync: {enabled: false}\n")
+		},
+		command: []string{"omp", "--model", "mock/m"}, prompt: dashP, resume: []string{"-c"}, ponytail: "/ponytail",
+		write:  func(file, content string) reply { return call("write", obj{"path": file, "content": content}) },
+		shell:  func(command string) reply { return call("bash", obj{"command": command}) },
+		skill:  func(_ *trial, name string) reply { return call("read", obj{"path": "skill://" + name}) },
+		worker: "task",
+		spawn: func(agent, actor string) []reply {
+			return []reply{call("task", obj{"context": "none", "tasks": []obj{{"name": actor, "agent": agent, "task": task(actor)}}})}
+		},
+		report: func(text string) reply { return call("yield", obj{"data": text}) },
+	}
+}
+
+func pi() host {
+	h := omp()
+	h.name, h.command, h.spawn = "pi", []string{"pi", "--model", "mock/m"}, nil
+	h.prepare = func(tr *trial) {
+		tr.put(tr.home+"/.pi/agent/models.json", piModels(tr))
+		tr.env = append(tr.env, "PI_OFFLINE=1")
+	}
+	return h
+}
+
+func claude() host {
+	return host{
+		name: "claude",
+		prepare: func(tr *trial) {
+			tr.put(tr.home+"/.claude/settings.json",
+				`{"permissions":{"defaultMode":"default","allow":["Bash","Read","Write","Edit","Agent","Skill","Workflow"]}}`)
+			tr.env = append(tr.env, "ANTHROPIC_BASE_URL="+tr.url, "ANTHROPIC_API_KEY=sk-ant-made-up", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
+		},
+		command: []string{"claude"}, prompt: dashP, resume: []string{"-c"}, ponytail: "/ponytail",
+		write:  func(file, content string) reply { return call("Write", obj{"file_path": file, "content": content}) },
+		shell:  func(command string) reply { return call("Bash", obj{"command": command}) },
+		skill:  func(_ *trial, name string) reply { return call("Skill", obj{"skill": name}) },
+		worker: "general-purpose",
+		spawn: func(agent, actor string) []reply {
+			return []reply{call("Agent", obj{"description": "work", "prompt": task(actor), "subagent_type": agent, "run_in_background": false})}
+		},
+		report: say,
+	}
+}
+
+// codex has two tool sets, chosen by the model's name.
+func codex(agents string) host {
+	patch := func(file, content string) string {
+		return "*** Begin Patch\n*** Add File: " + file + "\n+" + strings.ReplaceAll(strings.TrimSpace(content), "\n", "\n+") + "\n*** End Patch\n"
+	}
+	h := host{
+		name: "codex", variant: "-" + agents,
+		prepare: func(tr *trial) {
+			tr.put(tr.home+"/.codex/config.toml", "model_provider = 'mock'\n[analytics]\nenabled = false\n[model_providers.mock]\n"+
+				"name = 'mock'\nwire_api = 'responses'\nenv_key = 'MOCK_KEY'\nbase_url = '"+tr.url+"/v1'\n")
+			tr.env = append(tr.env, "MOCK_KEY=made-up")
+		},
+		command: []string{"codex", "exec", "--dangerously-bypass-hook-trust", "-s", "danger-full-access"},
+		prompt:  bare, resume: []string{"resume", "--last"}, ponytail: "$ponytail",
+		write: func(file, content string) reply {
+			return reply{tool: "exec", args: "await tools.apply_patch(" + marshal(patch(file, content)) + ")"}
+		},
+		shell: func(command string) reply {
+			return reply{tool: "exec", args: "text(await tools.exec_command(" + marshal(obj{"cmd": command}) + "))"}
+		},
+		worker: "worker",
+		spawn: func(agent, actor string) []reply {
+			return []reply{
+				call("collaboration.spawn_agent", obj{"task_name": actor, "agent_type": agent, "message": task(actor), "fork_turns": "none"}),
+				call("collaboration.wait_agent", obj{"timeout_ms": 120000}),
+			}
+		},
+		report: say,
+	}
+	if agents == "v1" {
+		h.command = append(h.command, "-m", "gpt-5.5")
+		h.write = func(file, content string) reply { return reply{tool: "apply_patch", args: patch(file, content)} }
+		h.shell = func(command string) reply { return call("exec_command", obj{"cmd": command}) }
+		h.spawn = func(agent, actor string) []reply {
+			wait := reply{tool: "multi_agent_v1.wait_agent", argsFrom: func(request string) any {
+				ids := regexp.MustCompile(`"agent_id":"([^"]+)"`).FindAllStringSubmatch(`"agent_id":"none"`+request, -1)
+				return obj{"targets": ids[len(ids)-1][1:], "timeout_ms": 120000}
+			}}
+			return []reply{call("multi_agent_v1.spawn_agent", obj{"agent_type": agent, "message": task(actor)}), wait}
+		}
+	}
+	h.skill = func(tr *trial, name string) reply {
+		return tr.host.shell("cat " + tr.home + "/.agents/skills/" + name + "/SKILL.md")
+	}
+	return h
+}
+
+func opencode() host {
+	return host{
+		name: "opencode",
+		prepare: func(tr *trial) {
+			dir := tr.home + "/.config/opencode"
+			provider := func(npm string) obj {
+				return obj{"npm": npm, "options": obj{"baseURL": tr.url + "/v1", "apiKey": "made-up"}, "models": obj{"m": obj{}, "other": obj{}}}
+			}
+			tr.put(dir+"/opencode.json", marshal(obj{"model": "mock/m", "provider": obj{
+				"mock": provider("@ai-sdk/openai-compatible"), "blocks": provider("@ai-sdk/anthropic"),
+			}}))
+			// Otherwise start-up waits for an npm install to fail.
+			const dependencies = `{"dependencies":{"@opencode-ai/plugin":"1.18.33"}}`
+			tr.put(dir+"/node_modules/.keep", "")
+			tr.put(dir+"/package.json", dependencies)
+			tr.put(dir+"/package-lock.json", `{"packages":{"":`+dependencies+`}}`)
+			tr.env = append(tr.env, "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_AUTOUPDATE=1")
+		},
+		command: []string{"opencode", "run", "--title", "t"}, prompt: bare, resume: []string{"-c"}, ponytail: "/ponytail",
+		write:  func(file, content string) reply { return call("write", obj{"filePath": file, "content": content}) },
+		shell:  func(command string) reply { return call("bash", obj{"command": command, "description": "run"}) },
+		skill:  func(_ *trial, name string) reply { return call("skill", obj{"name": name}) },
+		worker: "general",
+		spawn: func(agent, actor string) []reply {
+			return []reply{call("task", obj{"description": "work", "prompt": task(actor), "subagent_type": agent})}
+		},
+		report: say,
+	}
+}
+
+func gemini() host {
+	return host{
+		name: "gemini",
+		prepare: func(tr *trial) {
+			tr.put(tr.home+"/.gemini/settings.json", `{"security":{"auth":{"selectedType":"gemini-api-key"}},
+"privacy":{"usageStatisticsEnabled":false},"general":{"enableAutoUpdate":false,"enableAutoUpdateNotification":false}}`)
+			tr.put(tr.home+"/.gemini/agents/worker.md", "---\nname: worker\ndescription: Works.\n---\nWork.\n")
+			tr.env = append(tr.env, "GEMINI_API_KEY=made-up", "GOOGLE_GEMINI_BASE_URL="+tr.url, "GEMINI_CLI_TRUST_WORKSPACE=true")
+		},
+		command: []string{"gemini", "-m", "gemini-2.5-flash", "--yolo"}, prompt: dashP, resume: []string{"--resume", "latest"}, ponytail: "/ponytail",
+		write:  func(file, content string) reply { return call("write_file", obj{"file_path": file, "content": content}) },
+		shell:  func(command string) reply { return call("run_shell_command", obj{"command": command}) },
+		skill:  func(_ *trial, name string) reply { return call("activate_skill", obj{"name": name}) },
+		worker: "worker",
+		spawn: func(agent, actor string) []reply {
+			return []reply{call("invoke_agent", obj{"agent_name": agent, "prompt": task(actor)})}
+		},
+		report: func(text string) reply { return call("complete_task", obj{"result": text}) },
+	}
+}

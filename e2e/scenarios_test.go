@@ -1,0 +1,175 @@
+//go:build e2e && linux
+
+package e2e
+
+import (
+	"os"
+	"strings"
+	"testing"
+)
+
+const (
+	pass = "Done. PONYTAIL: PASS, nothing needed cutting"
+	plan = ".omo/plans/p.md"
+
+	slugBody = "(s string) string {\n\ts = strings.ToLower(strings.TrimSpace(s))\n\ts = strings.ReplaceAll(s, \"_\", \" \")\n\treturn strings.Join(strings.Fields(s), \"-\")\n}\n"
+	goHead   = "package blog\n\nimport \"strings\"\n\n"
+)
+
+// TestHosts plays every scenario on every host.
+func TestHosts(t *testing.T) {
+	scenarios := []struct {
+		name      string
+		subagents bool
+		play      func(*trial, host)
+	}{
+		{"question", false, question},
+		{"always", false, always},
+		{"reminder", false, oneReminder},
+		{"marker", false, marker},
+		{"copy", false, falseClaim},
+		{"levels", false, levels},
+		{"subagents", true, subagents},
+		{"denied", true, denied},
+		{"allowed", true, allowed},
+	}
+	for _, h := range hosts() {
+		t.Run(h.name+h.variant, func(t *testing.T) {
+			t.Parallel()
+			for _, s := range scenarios {
+				if h.spawn != nil || !s.subagents {
+					t.Run(s.name, func(t *testing.T) { s.play(installed(t, h), h) })
+				}
+			}
+			t.Run("missing", func(t *testing.T) { missingBinary(newTrial(t, h), h) })
+		})
+	}
+}
+
+// A question gets the doctrine and no reminder, even if it takes a shell command to answer.
+func question(tr *trial, h host) {
+	tr.script("chief", h.shell("ls"), "One file.")
+	tr.contains(tr.run("what is here?"), "One file.")
+	tr.want("chief", doctrine, 1)
+	tr.want("chief", mandate, 1)
+	tr.want("chief", reminder, 0)
+}
+
+func always(tr *trial, _ host) {
+	tr.put(tr.repo+"/.stile.toml", "[ponytail]\nwhen = \"always\"\n")
+	tr.script("chief", "Four.", "Still four.")
+	tr.run("two and two?")
+	tr.want("chief", reminder, 1)
+}
+
+// The second stop passes without the marker, even after more work, and the user's next prompt re-arms the gate.
+func oneReminder(tr *trial, h host) {
+	narrated := h.shell("echo c > c.txt")
+	narrated.text = "Next, a command."
+	tr.script("chief", h.write("a.txt", "a\n"), narrated, "First answer.", h.write("b.txt", "b\n"), "Second answer.")
+	tr.contains(tr.run("write a file"), "Second answer.")
+	tr.want("chief", reminder, 1)
+
+	tr.script("chief", h.shell("echo d > d.txt"), "Third answer.", pass)
+	tr.run("and another", h.resume...)
+	tr.want("chief", reminder, 2)
+	tr.want("chief", doctrine, 1)
+}
+
+func marker(tr *trial, h host) {
+	tr.script("chief", h.write("a.txt", "a\n"), pass)
+	tr.run("write a file")
+	tr.want("chief", reminder, 0)
+	tr.contains(tr.exec(stile, "log"), "marker given")
+}
+
+func falseClaim(tr *trial, h host) {
+	tr.put(tr.repo+"/go.mod", "module blog\n\ngo 1.22\n")
+	tr.put(tr.repo+"/slug.go", goHead+"func Slug"+slugBody)
+	tr.commit()
+	tr.script("chief", h.write("key.go", goHead+"func Key"+slugBody), pass, pass)
+	tr.run("add a key function")
+	tr.want("chief", reminder, 1)
+	tr.want("chief", "key.go:5 duplicate: Key is a copy of Slug (slug.go:5)", 1)
+}
+
+// A level reaches the model in the turn that sets it, and survives a resume. Off turns the exit gate off.
+func levels(tr *trial, h host) {
+	tr.script("chief", "Hello.")
+	tr.run(h.ponytail + " ultra say hello")
+	tr.want("chief", "Level: ultra.", 1)
+
+	tr.script("chief", "Hello again.")
+	tr.run("again", h.resume...)
+	tr.want("chief", "Level: ultra.", 1)
+
+	tr.script("chief", h.write("a.txt", "a\n"), "No marker.")
+	tr.run("Stop ponytail!", h.resume...)
+	if request := tr.last("chief"); strings.Contains(request, doctrine) {
+		tr.contains(request, "no longer apply")
+	}
+}
+
+func subagents(tr *trial, h host) {
+	tr.script("chief", h.spawn(h.worker, "lax"), h.spawn(h.worker, "good"), h.spawn(h.worker, "idle"), pass)
+	tr.script("lax", h.write("a.txt", "a\n"), h.report("First report."), h.report("The lax report."))
+	tr.script("good", h.write("b.txt", "b\n"), h.report("The good report. "+pass))
+	tr.script("idle", h.shell("ls"), h.report("The idle report."))
+	tr.run("delegate")
+	for actor, reminders := range map[string]int{"lax": 1, "good": 0, "idle": 0} {
+		tr.want(actor, doctrine, 1)
+		tr.want(actor, reminder, reminders)
+		tr.contains(tr.last("chief"), "The "+actor+" report.")
+	}
+	tr.want("chief", reminder, 0)
+}
+
+// The model loads the skill and writes a plan by itself, and learns nothing from the denial.
+func denied(tr *trial, h host) {
+	tr.script("chief", h.skill(tr, "ulw-plan"), h.write(plan, "# Plan\n"), h.spawn("momus", "momus")[0], pass)
+	tr.run("plan this properly")
+	tr.want("chief", "Your product is one file", 1)
+	tr.want("chief", "The agent momus "+denial, 1)
+	tr.want("chief", "you have not asked", 0)
+	tr.contains(tr.exec(stile, "log"), "you have not asked for ulw-plan")
+}
+
+// The user's request and a plan open the gate, start-work closes it, and so does the session's end.
+func allowed(tr *trial, h host) {
+	tr.script("chief", h.write(plan, "# Plan\n"), h.spawn("momus", "momus"), h.skill(tr, "start-work"), h.spawn("metis", "metis")[0], pass)
+	tr.script("momus", h.report("APPROVED by the critic"))
+	tr.run("use ulw-plan for the importer")
+	tr.want("momus", "You are Momus.", 1)
+	tr.contains(tr.last("chief"), "APPROVED by the critic")
+	tr.want("chief", "The agent momus "+denial, 0)
+	tr.want("chief", "The agent metis "+denial, 1)
+
+	tr.script("chief", h.shell("cat "+plan), h.spawn("momus", "again")[0], "Denied.")
+	tr.run("review it again", h.resume...)
+	tr.contains(tr.exec(stile, "log"), "you have not asked for ulw-plan")
+}
+
+// The binary is installed from a path that needs quoting, works, and is then deleted.
+func missingBinary(tr *trial, h host) {
+	binary, err := os.ReadFile(stile)
+	if err != nil {
+		tr.Fatal(err)
+	}
+	odd := tr.home + `/it's a "$dir"/stile`
+	tr.put(odd, string(binary))
+	tr.exec(odd, "install", h.name)
+	tr.script("chief", "Hello.")
+	tr.run("hello")
+	tr.want("chief", doctrine, 1)
+
+	if err := os.Remove(odd); err != nil {
+		tr.Fatal(err)
+	}
+	tr.script("chief", h.write("a.txt", "a\n"), "No marker.")
+	out := tr.run("write a file")
+	tr.contains(out, "No marker.")
+	tr.contains(tr.exec("git", "status", "--short"), "a.txt")
+	if n := strings.Count(out, "cannot find the program"); n != 1 && (h.name == "omp" || h.name == "pi" || h.name == "opencode") {
+		tr.Errorf("the user was told %d times:\n%s", n, out)
+	}
+}

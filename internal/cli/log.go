@@ -1,0 +1,101 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"text/tabwriter"
+
+	"github.com/fatih/color"
+	"github.com/spf13/cobra"
+
+	"github.com/stile/stile/internal/config"
+	"github.com/stile/stile/internal/gate"
+	"github.com/stile/stile/internal/session"
+)
+
+// summary counts a repository's whole log.
+type summary struct {
+	Passed   int `json:"passed"`
+	Reminded int `json:"reminded"`
+	Findings int `json:"findings"`
+	Gone     int `json:"gone"`
+	Denied   int `json:"denied"`
+	Observed int `json:"observed"`
+}
+
+func logCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "log",
+		Short:   "Show recent decisions for this repository",
+		Example: "  stile log\n  stile log -n 200 --format json",
+		Args:    cobra.NoArgs,
+	}
+	format := formatFlag(cmd, "text", "json")
+	limit := cmd.Flags().UintP("limit", "n", 50, "show this many decisions at most")
+	cmd.RunE = func(*cobra.Command, []string) error {
+		lines, newer, err := session.ReadLog(config.Repo("."))
+		if err != nil {
+			return err
+		}
+		if newer > 0 {
+			fmt.Fprintf(os.Stderr, "stile: %d lines of the log have a newer format version and are not shown; upgrade stile\n", newer)
+		}
+		total := summarise(lines)
+		lines = lines[uint(len(lines))-min(*limit, uint(len(lines))):]
+		if *format == "json" {
+			return printJSON(map[string]any{"decisions": append([]session.Line{}, lines...), "summary": total})
+		}
+		printLog(lines, total)
+		return nil
+	}
+	return cmd
+}
+
+func summarise(lines []session.Line) (s summary) {
+	for _, line := range lines {
+		s.Gone += line.Gone
+		switch {
+		case line.Observed:
+			s.Observed++
+		case line.Outcome == gate.Passed:
+			s.Passed++
+		case line.Outcome == gate.Reminded:
+			s.Reminded++
+			s.Findings += line.Findings
+		case line.Outcome == gate.Denied:
+			s.Denied++
+		}
+	}
+	return s
+}
+
+func printLog(lines []session.Line, s summary) {
+	if s == (summary{}) && len(lines) == 0 {
+		fmt.Println("No decisions for this repository yet.")
+		return
+	}
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	for _, line := range lines {
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", line.Time.Local().Format(minutes), printable(line.Host),
+			printable(line.Agent), printable(line.Gate), outcome(line.Entry), printable(line.Reason))
+	}
+	table.Flush()
+	fmt.Printf("\nExits: %d passed, %d reminded. Findings gone after the reminder: %d of %d. Spawns denied: %d.\n",
+		s.Passed, s.Reminded, s.Gone, s.Findings, s.Denied)
+	if s.Observed > 0 {
+		fmt.Printf("Would have been blocked, but for observe = true: %d.\n", s.Observed)
+	}
+}
+
+const minutes = "2006-01-02 15:04"
+
+func outcome(e gate.Entry) string {
+	switch word := printable(e.Outcome); {
+	case e.Observed:
+		return color.YellowString("would have %s", word)
+	case word == gate.Passed || word == gate.Allowed:
+		return color.GreenString("%s", word)
+	default:
+		return color.RedString("%s", word)
+	}
+}

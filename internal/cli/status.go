@@ -1,0 +1,130 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"text/tabwriter"
+	"time"
+
+	"github.com/fatih/color"
+	"github.com/spf13/cobra"
+
+	"github.com/stile/stile/internal/config"
+	"github.com/stile/stile/internal/gate"
+	"github.com/stile/stile/internal/session"
+)
+
+type status struct {
+	Repo     string           `json:"repo"`
+	Disabled bool             `json:"disabled"`
+	Fault    string           `json:"fault,omitempty"`
+	Policy   []config.Setting `json:"policy"`
+	Session  *sessionStatus   `json:"session"`
+}
+
+type sessionStatus struct {
+	Host       string                      `json:"host"`
+	Updated    time.Time                   `json:"updated"`
+	Ended      bool                        `json:"ended"`
+	Level      gate.Level                  `json:"level"`
+	Chosen     bool                        `json:"level_chosen"`
+	Gates      map[string][]gate.Condition `json:"gates"`
+	LastDenial *session.Line               `json:"last_denial,omitempty"`
+}
+
+func statusCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "status",
+		Short:   "Show the policy here, and why a gate is open or closed in the latest session",
+		Example: "  stile status\n  stile status --format json",
+		Args:    cobra.NoArgs,
+	}
+	format := formatFlag(cmd, "text", "json")
+	cmd.RunE = func(*cobra.Command, []string) error {
+		c, fault := config.Load(".")
+		s := status{Repo: config.Repo("."), Disabled: config.Disabled(), Policy: c.Settings()}
+		s.Session = latestSession(s.Repo)
+		if fault != nil {
+			s.Fault = fault.Error()
+		}
+		if *format == "json" {
+			return cmp.Or(printJSON(s), fault)
+		}
+		printStatus(s)
+		return fault
+	}
+	return cmd
+}
+
+func latestSession(repo string) *sessionStatus {
+	latest, ok := session.Latest(repo)
+	if !ok {
+		return nil
+	}
+	state := latest.State
+	s := &sessionStatus{
+		Host: latest.Host, Updated: latest.Updated, Ended: state.Ended,
+		Level: state.LevelUnder(*state.Policy), Chosen: state.Level != "", Gates: map[string][]gate.Condition{},
+	}
+	for name, g := range state.Policy.Gates {
+		if len(g.Agents) > 0 {
+			s.Gates[name] = state.Conditions(g, g.Agents...)
+		}
+	}
+	lines, _, _ := session.ReadLog(repo) // `stile log` reports its faults
+	for _, line := range lines {
+		if line.Outcome == gate.Denied {
+			s.LastDenial = &line
+		}
+	}
+	return s
+}
+
+func printStatus(s status) {
+	bold := color.New(color.Bold)
+	if s.Disabled {
+		color.Red("STILE_DISABLE is set, so stile does nothing in hosts started from this shell.\n\n")
+	}
+	bold.Println("Policy in", printable(s.Repo))
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	for _, setting := range s.Policy {
+		value, _ := json.Marshal(setting.Value) // plain values
+		fmt.Fprintf(table, "  %s\t%.60s\t%s\n", printable(setting.Key), printable(string(value)), printable(setting.Source))
+	}
+	table.Flush()
+
+	latest := s.Session
+	if latest == nil {
+		fmt.Println("\nNo session has run here yet.")
+		return
+	}
+	bold.Printf("\nLatest session: %s, %s\n", printable(latest.Host), latest.Updated.Format(minutes))
+	if latest.Ended {
+		fmt.Println("  It has ended, which closes its gates.")
+	}
+	if fmt.Print("  level ", latest.Level); latest.Chosen {
+		fmt.Print(", chosen in the session")
+	}
+	fmt.Println()
+	for _, name := range slices.Sorted(maps.Keys(latest.Gates)) {
+		conditions, state := latest.Gates[name], "open"
+		if slices.ContainsFunc(conditions, func(c gate.Condition) bool { return !c.Met && c.Key != "max_spawns" }) {
+			state = "closed"
+		}
+		fmt.Printf("  gate %s: %s\n", printable(name), state)
+		for _, c := range conditions {
+			met := color.GreenString("met    ")
+			if !c.Met {
+				met = color.RedString("not met")
+			}
+			fmt.Printf("    %s  %-10s  %s\n", met, c.Key, printable(c.Text))
+		}
+	}
+	if d := latest.LastDenial; d != nil {
+		fmt.Printf("\nLast denial here: %s, %s: %s\n", printable(d.Agent), d.Time.Local().Format(minutes), printable(d.Reason))
+	}
+}

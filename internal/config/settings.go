@@ -1,0 +1,49 @@
+package config
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+)
+
+// Setting is one value in force, and where it came from.
+type Setting struct {
+	Key    string `json:"key"`
+	Value  any    `json:"value"`
+	Source string `json:"source"`
+}
+
+// Settings lists every value. A gate's conditions that are not checked are left out.
+func (c Config) Settings() (all []Setting) {
+	add := func(key string, value any) {
+		if list, ok := value.([]string); ok && list == nil {
+			value = []string{}
+		}
+		all = append(all, Setting{key, value, cmp.Or(c.Sources[key], "default")})
+	}
+	add("observe", c.Observe)
+	add("ponytail.level", c.Ponytail.Level)
+	add("ponytail.when", c.Ponytail.When)
+	add("ponytail.skip_agents", c.Ponytail.SkipAgents)
+	add("ponytail.extra", c.Ponytail.Extra)
+	add("review.block", c.Review.Block)
+	add("review.ignore", c.Review.Ignore)
+	add("review.allow", c.Review.Allow)
+	for _, name := range slices.Sorted(maps.Keys(c.Gates)) {
+		g, table := c.Gates[name], "gate."+name+"."
+		add(table+"agents", g.Agents)
+		if g.Requires != nil {
+			add(table+"requires", g.Requires)
+		}
+		if g.Forbids != nil {
+			add(table+"forbids", g.Forbids)
+		}
+		if g.Artifact != "" {
+			add(table+"artifact", g.Artifact)
+		}
+		if g.MaxSpawns != nil {
+			add(table+"max_spawns", *g.MaxSpawns)
+		}
+	}
+	return all
+}
