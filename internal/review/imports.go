@@ -75,6 +75,9 @@ func moduleGuesses(name string) []string {
 
 // in reports whether a file uses the dependency. lower is its text in lower case.
 func (u usage) in(file string, lower []byte) bool {
+	if isNodeLock(file) {
+		return u.ecosystem == manifest.Node && isPeer(lower, u.names[0])
+	}
 	source := sourceOf(file) == u.ecosystem
 	// Node and Python packages are also named by configuration, scripts and templates.
 	if !source && (u.ecosystem == manifest.Go || u.ecosystem == manifest.Rust || sourceOf(file) != "") {
@@ -99,6 +102,20 @@ func (u usage) in(file string, lower []byte) bool {
 		}
 	}
 	return false
+}
+
+func isNodeLock(file string) bool {
+	return slices.Contains([]string{"bun.lock", "npm-shrinkwrap.json", "package-lock.json", "pnpm-lock.yaml"}, path.Base(file))
+}
+
+// isPeer reports whether a lock file, in lower case, shows that another package expects the project to supply this one.
+func isPeer(lock []byte, name string) bool {
+	for _, rest := range bytes.Split(lock, []byte(`"peerdependencies"`))[1:] {
+		if peers, _, _ := bytes.Cut(rest, []byte("}")); bytes.Contains(peers, []byte(`"`+name+`"`)) {
+			return true
+		}
+	}
+	return bytes.Contains(lock, []byte("("+name+"@")) // pnpm's notation
 }
 
 func holdsWord(text []byte, word string) bool {
@@ -133,7 +150,7 @@ func sourceOf(file string) manifest.Ecosystem {
 // listsPackages reports whether a file names packages without using them: prose, data, a manifest or a lock file.
 func listsPackages(file string) bool {
 	base := strings.ToLower(path.Base(file))
-	return manifest.Is(file) || strings.Contains(base, "lock.") && sourceOf(file) == "" || base == "npm-shrinkwrap.json" || base == ".stile.toml" ||
+	return manifest.Is(file) || strings.Contains(base, "lock.") && sourceOf(file) == "" || base == ".stile.toml" ||
 		slices.Contains([]string{".adoc", ".csv", ".jsonl", ".lock", ".log", ".map", ".md", ".rst", ".snap", ".sum", ".svg", ".txt"}, path.Ext(base))
 }
 
@@ -153,7 +170,7 @@ func (p *Pass) searchUses(visit func(file string, text, lower []byte) bool) erro
 		if err := p.Context.Err(); err != nil {
 			return err
 		}
-		if seen[file] || listsPackages(file) || change.Unauthored(file, nil) == change.Vendored {
+		if seen[file] || listsPackages(file) && !isNodeLock(file) || change.Unauthored(file, nil) == change.Vendored {
 			continue
 		}
 		seen[file] = true

@@ -19,16 +19,19 @@ func overlap(p *Pass) error {
 		return err
 	}
 	for _, a := range added {
+		if !strings.Contains(overlapTable, a.Name) {
+			continue
+		}
 		for row := range rows(overlapTable) {
-			if row[0] != string(a.in.Ecosystem) || !strings.Contains(row[2], a.Name) {
+			if row[0] != string(a.in.Ecosystem) {
 				continue
 			}
 			job, rivals := row[1], strings.Fields(row[2])
-			// Optional dependencies offer the user a choice, and tests compare a library with its rivals.
-			i := slices.IndexFunc(a.beside, func(d manifest.Dependency) bool {
-				return d.Role == a.Role && d.Role != manifest.Optional && slices.Contains(rivals, d.Name)
-			})
-			if i >= 0 && slices.Contains(rivals, a.Name) {
+			// Optional dependencies offer the user a choice, and tests try a product with rival libraries.
+			if !slices.Contains(rivals, a.Name) || a.Role != manifest.Runtime && job != "test runner" {
+				continue
+			}
+			if i := slices.IndexFunc(a.beside, func(d manifest.Dependency) bool { return d.Role == a.Role && slices.Contains(rivals, d.Name) }); i >= 0 {
 				p.reportAddition(a, true, fmt.Sprintf("%s is a second %s; use %s (%s)",
 					safe(a.Name), job, safe(a.beside[i].Alias), place(a.in.Path, a.beside[i].Line)))
 				break
