@@ -94,8 +94,12 @@ func isManifest(name string) bool {
 	if !manifest.Is(name) || change.Unauthored(name, nil) != "" {
 		return false
 	}
-	for dir := range strings.SplitSeq(strings.ToLower(path.Dir(name)), "/") {
-		if dir = strings.Trim(dir, "_"); dir == "testdata" || dir == "test_data" || dir == "test-data" || strings.HasSuffix(dir, "fixtures") {
+	// tests/e2e/package.json is how the tests run; anything deeper is what they run on.
+	dirs := strings.Split(strings.ToLower(path.Dir(name)), "/")
+	for i, dir := range dirs {
+		dir = strings.Trim(dir, "_")
+		if dir == "testdata" || dir == "test_data" || dir == "test-data" || strings.HasSuffix(dir, "fixtures") ||
+			(dir == "test" || dir == "tests") && i+2 < len(dirs) {
 			return false
 		}
 	}

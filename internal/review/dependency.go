@@ -74,7 +74,7 @@ func dependency(p *Pass) error {
 		case !r.exact && platform != "":
 			message = fmt.Sprintf("%s %s covers the common uses of %s; try %s", a.in.Ecosystem, platform, name, r.use)
 		case platform == "":
-			message = fmt.Sprintf("if this runs on %s %s or later, try %s in place of %s", a.in.Ecosystem, r.since, r.use, name)
+			message = fmt.Sprintf("try %s in place of %s (needs %s %s or later)", r.use, name, a.in.Ecosystem, r.since)
 		}
 		p.reportAddition(a, r.exact && platform != "", message)
 	}
