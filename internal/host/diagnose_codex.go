@@ -2,6 +2,7 @@ package host
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -48,8 +49,15 @@ func diagnoseCodex(e Exam) (d Diagnosis) {
 		dir := s.Dir
 		if dir != e.Dirs[0] {
 			project := resolved(e.Place.Project)
-			dir = filepath.Join(project, filepath.Base(dir))
-			if config.Projects[project].Trust != "trusted" {
+			// A linked work tree has the hooks, and the trust, of its main checkout.
+			main := project
+			if link, ok := strings.CutPrefix(string(e.Read(filepath.Join(project, ".git"))), "gitdir: "); ok {
+				if root, _, ok := strings.Cut(link, "/.git/worktrees/"); ok {
+					main = filepath.Clean(root)
+				}
+			}
+			dir = filepath.Join(main, filepath.Base(dir))
+			if cmp.Or(config.Projects[project].Trust, config.Projects[main].Trust) != "trusted" {
 				d.fault("start codex there and trust the folder", "%s is not a trusted project, so its hooks are not loaded", project)
 			}
 		} else if e.Place.Getenv("CODEX_HOME") != "" {
