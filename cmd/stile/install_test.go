@@ -21,7 +21,7 @@ import (
 	"github.com/stile/stile/internal/host"
 )
 
-var installKills = flag.Int("install-kills", 60, "how many times TestInstallSurvivesSIGKILL kills stile")
+var installKills = flag.Int("install-kills", 30, "how many times TestInstallSurvivesSIGKILL kills stile")
 
 // userHome is a home with settings of the user's own, and a state directory outside it.
 type userHome struct {

@@ -99,8 +99,8 @@ func (e Exam) decode(v any, elem ...string) {
 
 // rejected reports a settings file that stile can edit but that the host's stricter parser drops whole.
 func (d *Diagnosis) rejected(file string, text []byte, hostAccepts string) bool {
-	var bad *json.SyntaxError
-	if !errors.As(json.Unmarshal(text, new(any)), &bad) {
+	bad, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(any)))
+	if !ok {
 		return false
 	}
 	cause := bad.Error()

@@ -20,9 +20,8 @@ func (p *plan) add(h host.Host) error {
 	if err := p.addCopy(&out, in); err != nil {
 		return err
 	}
-	claims := p.claims(h)
 	for _, f := range s.setup.Files {
-		if err := p.addFile(&out, s, in, f, claims); err != nil {
+		if err := p.addFile(&out, s, in, f); err != nil {
 			return err
 		}
 	}
@@ -41,7 +40,7 @@ func (p *plan) add(h host.Host) error {
 	// What an older version installed and this one does not.
 	for _, path := range s.recorded() {
 		if in.Files[path] == "" {
-			if err := p.removeFile(&out, s, path, claims); err != nil {
+			if err := p.removeFile(&out, s, path, p.claims(h)); err != nil {
 				return err
 			}
 		}
@@ -63,21 +62,18 @@ func (p *plan) addCopy(out *Outcome, in receipt) error {
 	return p.change(out, p.copyPath(), content, executable)
 }
 
-func (p *plan) addFile(out *Outcome, s site, in receipt, f host.File, claims map[string]claim) error {
+func (p *plan) addFile(out *Outcome, s site, in receipt, f host.File) error {
 	path, want := inRealDir(f.Path), digest(f.Content)
 	content, link, err := p.readOwn(path)
-	other, shared := claims[path]
 	switch {
 	case err != nil:
 		return err
-	case content != nil && digest(content) == want:
+	case content == nil && !link:
+	case !link && digest(content) == want:
 		p.note(in, path, content)
 		return nil
-	case content != nil && shared && other.digest != want && digest(content) == other.digest:
-		out.Kept = append(out.Kept, Kept{path, other.host + " uses it"})
-		return nil
-	case link || content != nil && !p.wrote(s, path, content):
-		if f.Path == s.setup.Shim && !link && shimBinary(content) == "" {
+	case link || !p.wrote(s, path, content):
+		if f.Path == s.setup.Shim && s.binary == "" {
 			return fmt.Errorf("%s is not stile's, and stile needs that name; move it away", f.Path)
 		}
 		for _, old := range s.receipts {
@@ -87,6 +83,12 @@ func (p *plan) addFile(out *Outcome, s site, in receipt, f host.File, claims map
 		}
 		out.Kept = append(out.Kept, Kept{path, p.whose(path, link)})
 		return nil
+	case !slices.Contains(s.recorded(), path):
+		// A symlinked directory can give two hosts one file, each in its own format. The first keeps it.
+		if other, ok := p.claims(s.Host)[path]; ok && other.digest != want {
+			out.Kept = append(out.Kept, Kept{path, other.host + " uses it"})
+			return nil
+		}
 	}
 	p.note(in, path, f.Content)
 	return p.change(out, path, f.Content, ordinary)

@@ -2,6 +2,7 @@ package install
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -55,6 +56,8 @@ func (in Installer) Diagnose(h host.Host, project string) (c Checkup) {
 		s := p.site(h)
 		file := cmp.Or(s.setup.Shim, s.setup.Settings)
 		switch {
+		case errors.Is(s.err, errOutside):
+			c.fact("not examined: %v", s.err)
 		case s.err != nil:
 			c.fault("mend it, then "+s.reinstall(), "%v", s.err)
 		case s.binary == "" && len(s.receipts) > 0:
@@ -66,7 +69,7 @@ func (in Installer) Diagnose(h host.Host, project string) (c Checkup) {
 			}
 			c.Installed = true
 			c.fact("installed in %s", file)
-			if c.try(s, d.Probe) {
+			if c.try(p, s, d.Probe) {
 				c.complete(p, s)
 			}
 		}
@@ -107,7 +110,7 @@ func conflicts(d host.Diagnosis) []host.Fault {
 func (in Installer) examine(h host.Host, project string) (plans []*plan, d host.Diagnosis) {
 	in.Copy, in.Place.Project = "", ""
 	scopes := []Installer{in}
-	if repo := in; project != "" {
+	if repo := in; project != "" && realPath(project) != realPath(in.Place.Home) {
 		repo.Place.Project, repo.Place.Binary = project, Program
 		if realPath(h.Setup(repo.Place).Dir) != realPath(h.Setup(in.Place).Dir) {
 			scopes = append(scopes, repo)
@@ -144,17 +147,21 @@ func (s site) reinstall() string {
 }
 
 // try runs what a site's shim or hooks run, once for each binary, and reports whether all of it works.
-func (c *Checkup) try(s site, probe string) bool {
-	argvs := map[string][]string{}
+func (c *Checkup) try(p *plan, s site, probe string) bool {
+	argvs, mend := map[string][]string{}, s.reinstall()
 	if s.setup.Shim != "" {
 		argvs[s.binary] = []string{s.binary, "serve", s.Name}
+		path := inRealDir(s.setup.Shim)
+		if content, _, _ := p.readOwn(path); !p.wrote(s, path, content) {
+			mend = "remove " + s.setup.Shim + ", which install keeps as yours, then " + mend
+		}
 	}
 	for _, e := range s.entries {
 		argvs[commandBinary(e.Command)] = []string{"sh", "-c", e.Command}
 	}
 	faults := len(c.Faults)
 	for _, binary := range slices.Sorted(maps.Keys(argvs)) {
-		fix := s.reinstall()
+		fix := mend
 		if binary == Program {
 			fix = "put a working " + Program + " on PATH"
 		} else if s.place.Project != "" {

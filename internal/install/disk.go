@@ -58,7 +58,7 @@ func realPath(path string) string {
 		if resolved, err := filepath.EvalSymlinks(at); err == nil {
 			return filepath.Join(resolved, rest)
 		}
-		dir, name := filepath.Split(strings.TrimRight(at, `/`+string(filepath.Separator)))
+		dir, name := filepath.Split(strings.TrimRight(filepath.FromSlash(at), string(filepath.Separator)))
 		target, err := os.Readlink(dir + name)
 		switch {
 		case err == nil && filepath.IsAbs(target):
@@ -118,8 +118,7 @@ func stage(edits []edit) (err error) {
 	for _, e := range edits {
 		made = append(made, missing(filepath.Dir(e.path))...)
 		if err := e.stage(); err != nil {
-			var cause *fs.PathError
-			if errors.As(err, &cause) {
+			if cause, ok := errors.AsType[*fs.PathError](err); ok {
 				err = cause.Err // its path is the staged one, which the user has never seen
 			}
 			return fmt.Errorf("cannot write %s: %w", e.path, err)

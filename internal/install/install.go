@@ -66,6 +66,9 @@ func (in Installer) Found(h host.Host) bool {
 
 // Install installs into all of hosts, or on an error into none.
 func (in Installer) Install(hosts []host.Host) (Report, error) {
+	if in.Place.Project != "" && realPath(in.Place.Project) == realPath(in.Place.Home) {
+		return Report{}, errors.New("the project here would be your home directory; run this in a repository, or without --project")
+	}
 	return in.run(func(p *plan) error {
 		for _, h := range hosts {
 			if err := p.add(h); err != nil {

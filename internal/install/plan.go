@@ -67,7 +67,7 @@ func (p *plan) site(h host.Host) site {
 	}
 	if s.setup.Shim != "" {
 		var content []byte
-		content, s.err = p.read(realPath(s.setup.Shim))
+		content, s.err = p.readHost(realPath(s.setup.Shim))
 		s.binary = shimBinary(content)
 		return s
 	}
@@ -82,11 +82,17 @@ func (p *plan) site(h host.Host) site {
 
 func (s site) has(in receipt) bool { return in.Host == s.Name && in.Dir == realPath(s.setup.Dir) }
 
-// read refuses a repository's symlink to elsewhere: a clone must not steer what stile reads or writes.
-func (p *plan) read(path string) ([]byte, error) {
-	if project := p.Place.Project; project != "" && !within(realPath(project), path) && !within(p.State, path) {
-		return nil, fmt.Errorf("a symlink in %s leads out of it, to %s", project, path)
+var errOutside = errors.New("a symlink leads out of the repository")
+
+// readHost reads one of a host's files. A clone's symlinks must not steer what stile reads or writes.
+func (p *plan) readHost(path string) ([]byte, error) {
+	if project := p.Place.Project; project != "" && !within(realPath(project), path) {
+		return nil, fmt.Errorf("%w, to %s", errOutside, path)
 	}
+	return p.read(path)
+}
+
+func (p *plan) read(path string) ([]byte, error) {
 	p.visited = append(p.visited, path)
 	if i := slices.IndexFunc(p.edits, func(e edit) bool { return e.path == path }); i >= 0 {
 		return p.edits[i].after, nil
@@ -132,13 +138,13 @@ func (p *plan) change(out *Outcome, path string, content []byte, mode fs.FileMod
 // readSettings returns the real path of a site's settings file, its bytes and their parse.
 func (p *plan) readSettings(s site) (string, []byte, *settings, error) {
 	path := realPath(s.setup.Settings)
-	data, err := p.read(path)
+	data, err := p.readHost(path)
 	if err != nil {
 		return "", nil, nil, err
 	}
 	doc, err := parseSettings(data)
 	if err != nil {
-		return "", nil, nil, fmt.Errorf("%s: %w", s.setup.Settings, err)
+		return path, data, nil, fmt.Errorf("%s: %w", s.setup.Settings, err)
 	}
 	return path, data, doc, nil
 }
@@ -149,7 +155,7 @@ func (p *plan) readOwn(path string) (content []byte, link bool, err error) {
 	if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
 		return nil, true, nil
 	}
-	content, err = p.read(path)
+	content, err = p.readHost(path)
 	return content, false, err
 }
 
@@ -163,7 +169,7 @@ func (p *plan) claims(except ...host.Host) map[string]claim {
 		if slices.ContainsFunc(except, func(e host.Host) bool { return e.Name == h.Name }) {
 			continue
 		}
-		if s := p.site(h); s.binary != "" || slices.ContainsFunc(p.new.Installs, s.has) {
+		if s := p.site(h); s.binary != "" {
 			for _, f := range s.with(cmp.Or(s.binary, p.Place.Binary)).Files {
 				claims[inRealDir(f.Path)] = claim{h.Name, digest(f.Content)}
 			}
@@ -172,11 +178,11 @@ func (p *plan) claims(except ...host.Host) map[string]claim {
 	return claims
 }
 
-// wrote reports whether content is stile's own, unedited.
+// wrote reports whether content is stile's own, unedited, for this host or one planned before it.
 func (p *plan) wrote(s site, path string, content []byte) bool {
 	sum := digest(content)
 	return s.oursFile(path, content) ||
-		slices.ContainsFunc(p.old.Installs, func(in receipt) bool { return in.Files[path] == sum })
+		slices.ContainsFunc(slices.Concat(p.old.Installs, p.new.Installs), func(in receipt) bool { return in.Files[path] == sum })
 }
 
 // whose says why a file that is not stile's own stays.

@@ -31,6 +31,9 @@ type receipt struct {
 	Files    map[string]string `json:"files"` // path to digest
 }
 
+// live is false for an install whose whole directory the user has since deleted.
+func (in receipt) live() bool { return len(missing(in.Dir)) == 0 }
+
 // hook is host.Hook as stored.
 type hook struct {
 	Event   string `json:"event"`

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -39,7 +40,7 @@ func (p *plan) remove(hosts []host.Host) error {
 			out.Kept = slices.DeleteFunc(out.Kept, func(k Kept) bool { return s.setup.Shim == "" || k.Path != inRealDir(s.setup.Shim) })
 		}
 		for _, in := range p.new.Installs {
-			if in.Host == h.Name {
+			if in.Host == h.Name && in.live() {
 				p.report.Notes = append(p.report.Notes, fmt.Sprintf("stile is still installed for %s in %s.", h.Name, in.Dir))
 			}
 		}
@@ -74,6 +75,9 @@ func (p *plan) original(s site) ([]byte, error) {
 
 func (p *plan) removeHooks(out *Outcome, s site) error {
 	path, data, _, err := p.readSettings(s)
+	if data != nil && len(s.receipts) == 0 && !bytes.Contains(data, []byte(Program)) && len(s.entries) == 0 {
+		return nil // nothing in it can be ours, so it need not parse
+	}
 	if err != nil {
 		return err
 	}
@@ -92,7 +96,7 @@ func (p *plan) removeFile(out *Outcome, s site, path string, claims map[string]c
 	if err != nil {
 		return err
 	}
-	user := slices.IndexFunc(p.new.Installs, func(in receipt) bool { return in.Files[path] != "" })
+	user := slices.IndexFunc(p.new.Installs, func(in receipt) bool { return in.Files[path] != "" && in.live() })
 	switch {
 	case content == nil && !link:
 	case user >= 0:
