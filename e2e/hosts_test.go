@@ -11,10 +11,12 @@ import (
 type host struct {
 	name, variant string
 	prepare       func(*trial)
+	trust         func(*trial) // what a project install needs besides
 	command       []string
 	prompt        func(text string) []string
 	resume        []string
 	ponytail      string // how the user types the ponytail command
+	echoes        int    // how many more copies of a reminder it shows the model
 
 	write  func(file, content string) reply
 	shell  func(command string) reply
@@ -68,6 +70,7 @@ func pi() host {
 		tr.put(tr.home+"/.pi/agent/models.json", piModels(tr))
 		tr.env = append(tr.env, "PI_OFFLINE=1")
 	}
+	h.trust = func(tr *trial) { tr.host.command = append(tr.host.command, "--approve") }
 	return h
 }
 
@@ -79,7 +82,7 @@ func claude() host {
 				`{"permissions":{"defaultMode":"default","allow":["Bash","Read","Write","Edit","Agent","Skill","Workflow"]}}`)
 			tr.env = append(tr.env, "ANTHROPIC_BASE_URL="+tr.url, "ANTHROPIC_API_KEY=sk-ant-made-up", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
 		},
-		command: []string{"claude"}, prompt: dashP, resume: []string{"-c"}, ponytail: "/ponytail",
+		command: []string{"claude"}, echoes: 1, prompt: dashP, resume: []string{"-c"}, ponytail: "/ponytail",
 		write:  func(file, content string) reply { return call("Write", obj{"file_path": file, "content": content}) },
 		shell:  func(command string) reply { return call("Bash", obj{"command": command}) },
 		skill:  func(_ *trial, name string) reply { return call("Skill", obj{"skill": name}) },
@@ -102,6 +105,9 @@ func codex(agents string) host {
 			tr.put(tr.home+"/.codex/config.toml", "model_provider = 'mock'\n[analytics]\nenabled = false\n[model_providers.mock]\n"+
 				"name = 'mock'\nwire_api = 'responses'\nenv_key = 'MOCK_KEY'\nbase_url = '"+tr.url+"/v1'\n")
 			tr.env = append(tr.env, "MOCK_KEY=made-up")
+		},
+		trust: func(tr *trial) {
+			tr.exec("sh", "-c", `printf "[projects.'%s']\ntrust_level = 'trusted'\n" "$PWD" >> ~/.codex/config.toml`)
 		},
 		command: []string{"codex", "exec", "--dangerously-bypass-hook-trust", "-s", "danger-full-access"},
 		prompt:  bare, resume: []string{"resume", "--last"}, ponytail: "$ponytail",
@@ -139,21 +145,25 @@ func codex(agents string) host {
 }
 
 func opencode() host {
+	// Otherwise start-up waits for an npm install in each config directory to fail.
+	offline := func(tr *trial, dir string) {
+		const dependencies = `{"dependencies":{"@opencode-ai/plugin":"1.18.33"}}`
+		tr.put(dir+"/node_modules/.keep", "")
+		tr.put(dir+"/package.json", dependencies)
+		tr.put(dir+"/package-lock.json", `{"packages":{"":`+dependencies+`}}`)
+	}
 	return host{
-		name: "opencode",
+		name:  "opencode",
+		trust: func(tr *trial) { offline(tr, tr.repo+"/.opencode") },
 		prepare: func(tr *trial) {
 			dir := tr.home + "/.config/opencode"
 			provider := func(npm string) obj {
-				return obj{"npm": npm, "options": obj{"baseURL": tr.url + "/v1", "apiKey": "made-up"}, "models": obj{"m": obj{}, "other": obj{}}}
+				return obj{"npm": npm, "options": obj{"baseURL": tr.url + "/v1", "apiKey": "made-up"}, "models": obj{"m": obj{"limit": obj{"context": 200000, "output": 4096}}, "other": obj{}}}
 			}
 			tr.put(dir+"/opencode.json", marshal(obj{"model": "mock/m", "provider": obj{
 				"mock": provider("@ai-sdk/openai-compatible"), "blocks": provider("@ai-sdk/anthropic"),
 			}}))
-			// Otherwise start-up waits for an npm install to fail.
-			const dependencies = `{"dependencies":{"@opencode-ai/plugin":"1.18.33"}}`
-			tr.put(dir+"/node_modules/.keep", "")
-			tr.put(dir+"/package.json", dependencies)
-			tr.put(dir+"/package-lock.json", `{"packages":{"":`+dependencies+`}}`)
+			offline(tr, dir)
 			tr.env = append(tr.env, "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_AUTOUPDATE=1")
 		},
 		command: []string{"opencode", "run", "--title", "t"}, prompt: bare, resume: []string{"-c"}, ponytail: "/ponytail",
@@ -178,7 +188,9 @@ func gemini() host {
 			tr.env = append(tr.env, "GEMINI_API_KEY=made-up", "GOOGLE_GEMINI_BASE_URL="+tr.url, "GEMINI_CLI_TRUST_WORKSPACE=true")
 		},
 		command: []string{"gemini", "-m", "gemini-2.5-flash", "--yolo"}, prompt: dashP, resume: []string{"--resume", "latest"}, ponytail: "/ponytail",
-		write:  func(file, content string) reply { return call("write_file", obj{"file_path": file, "content": content}) },
+		write: func(file, content string) reply {
+			return call("write_file", obj{"file_path": file, "content": content})
+		},
 		shell:  func(command string) reply { return call("run_shell_command", obj{"command": command}) },
 		skill:  func(_ *trial, name string) reply { return call("activate_skill", obj{"name": name}) },
 		worker: "worker",

@@ -19,6 +19,8 @@ type reply struct {
 	text string
 	tool string
 	args any // an object, or the raw input of a free-form tool
+	// tokens is the size of the conversation as the model reports it, to bring on a compaction.
+	tokens int
 	// argsFrom makes args from the request, for a call that needs something the host has returned.
 	argsFrom func(request string) any
 }
@@ -31,6 +33,9 @@ type model struct {
 	requests map[string][]string // every string in each request, by actor
 	calls    int
 }
+
+// aside answers a host's own requests.
+const aside = "A summary or a title."
 
 var actorName = regexp.MustCompile(`ACTOR-(\w+)`)
 
@@ -71,7 +76,7 @@ func (m *model) next(body obj) (reply, string) {
 	m.calls++
 	id, request := fmt.Sprint("call_", m.calls), flatten(body, false)
 	if isAside(body, request) {
-		return reply{text: "A summary or a title."}, id
+		return reply{text: aside}, id
 	}
 	actor := "chief"
 	if match := actorName.FindStringSubmatch(flatten(body, true)); match != nil {
@@ -125,7 +130,8 @@ func marshal(value any) string {
 
 func chatCompletions(r reply, id string, emit func(obj)) {
 	chunk := func(delta obj, finish any) {
-		emit(obj{"id": id, "object": "chat.completion.chunk", "model": "m", "choices": []obj{{"index": 0, "delta": delta, "finish_reason": finish}}})
+		emit(obj{"id": id, "object": "chat.completion.chunk", "model": "m", "choices": []obj{{"index": 0, "delta": delta, "finish_reason": finish}},
+			"usage": obj{"prompt_tokens": r.tokens, "completion_tokens": 1, "total_tokens": r.tokens + 1}})
 	}
 	if r.text != "" {
 		chunk(obj{"role": "assistant", "content": r.text}, nil)
@@ -175,7 +181,8 @@ func responses(r reply, id string, emit func(obj)) {
 		}
 		item(call)
 	}
-	emit(obj{"type": "response.completed", "response": obj{"id": id}})
+	usage := obj{"input_tokens": r.tokens, "output_tokens": 1, "total_tokens": r.tokens + 1}
+	emit(obj{"type": "response.completed", "response": obj{"id": id, "usage": usage}})
 }
 
 func generateContent(r reply, emit func(obj)) {
@@ -186,5 +193,6 @@ func generateContent(r reply, emit func(obj)) {
 	if r.tool != "" {
 		parts = append(parts, obj{"functionCall": obj{"name": r.tool, "args": r.args}})
 	}
-	emit(obj{"candidates": []obj{{"content": obj{"role": "model", "parts": parts}, "finishReason": "STOP"}}})
+	emit(obj{"candidates": []obj{{"content": obj{"role": "model", "parts": parts}, "finishReason": "STOP"}},
+		"usageMetadata": obj{"promptTokenCount": r.tokens}})
 }

@@ -41,6 +41,7 @@ func TestHosts(t *testing.T) {
 					t.Run(s.name, func(t *testing.T) { s.play(installed(t, h), h) })
 				}
 			}
+			t.Run("project", func(t *testing.T) { project(newTrial(t, h), h) })
 			t.Run("missing", func(t *testing.T) { missingBinary(newTrial(t, h), h) })
 		})
 	}
@@ -52,14 +53,14 @@ func question(tr *trial, h host) {
 	tr.contains(tr.run("what is here?"), "One file.")
 	tr.want("chief", doctrine, 1)
 	tr.want("chief", mandate, 1)
-	tr.want("chief", reminder, 0)
+	tr.reminded("chief", 0)
 }
 
 func always(tr *trial, _ host) {
 	tr.put(tr.repo+"/.stile.toml", "[ponytail]\nwhen = \"always\"\n")
 	tr.script("chief", "Four.", "Still four.")
 	tr.run("two and two?")
-	tr.want("chief", reminder, 1)
+	tr.reminded("chief", 1)
 }
 
 // The second stop passes without the marker, even after more work, and the user's next prompt re-arms the gate.
@@ -68,18 +69,18 @@ func oneReminder(tr *trial, h host) {
 	narrated.text = "Next, a command."
 	tr.script("chief", h.write("a.txt", "a\n"), narrated, "First answer.", h.write("b.txt", "b\n"), "Second answer.")
 	tr.contains(tr.run("write a file"), "Second answer.")
-	tr.want("chief", reminder, 1)
+	tr.reminded("chief", 1)
 
 	tr.script("chief", h.shell("echo d > d.txt"), "Third answer.", pass)
 	tr.run("and another", h.resume...)
-	tr.want("chief", reminder, 2)
+	tr.reminded("chief", 2)
 	tr.want("chief", doctrine, 1)
 }
 
 func marker(tr *trial, h host) {
 	tr.script("chief", h.write("a.txt", "a\n"), pass)
 	tr.run("write a file")
-	tr.want("chief", reminder, 0)
+	tr.reminded("chief", 0)
 	tr.contains(tr.exec(stile, "log"), "marker given")
 }
 
@@ -89,8 +90,8 @@ func falseClaim(tr *trial, h host) {
 	tr.commit()
 	tr.script("chief", h.write("key.go", goHead+"func Key"+slugBody), pass, pass)
 	tr.run("add a key function")
-	tr.want("chief", reminder, 1)
-	tr.want("chief", "key.go:5 duplicate: Key is a copy of Slug (slug.go:5)", 1)
+	tr.reminded("chief", 1)
+	tr.contains(tr.last("chief"), "key.go:5 duplicate: Key is a copy of Slug (slug.go:5)")
 }
 
 // A level reaches the model in the turn that sets it, and survives a resume. Off turns the exit gate off.
@@ -101,7 +102,8 @@ func levels(tr *trial, h host) {
 
 	tr.script("chief", "Hello again.")
 	tr.run("again", h.resume...)
-	tr.want("chief", "Level: ultra.", 1)
+	tr.contains(tr.last("chief"), "Level: ultra.")
+	tr.contains(tr.exec(stile, "status"), "level ultra")
 
 	tr.script("chief", h.write("a.txt", "a\n"), "No marker.")
 	tr.run("Stop ponytail!", h.resume...)
@@ -118,10 +120,10 @@ func subagents(tr *trial, h host) {
 	tr.run("delegate")
 	for actor, reminders := range map[string]int{"lax": 1, "good": 0, "idle": 0} {
 		tr.want(actor, doctrine, 1)
-		tr.want(actor, reminder, reminders)
+		tr.reminded(actor, reminders)
 		tr.contains(tr.last("chief"), "The "+actor+" report.")
 	}
-	tr.want("chief", reminder, 0)
+	tr.reminded("chief", 0)
 }
 
 // The model loads the skill and writes a plan by itself, and learns nothing from the denial.
@@ -147,6 +149,19 @@ func allowed(tr *trial, h host) {
 	tr.script("chief", h.shell("cat "+plan), h.spawn("momus", "again")[0], "Denied.")
 	tr.run("review it again", h.resume...)
 	tr.contains(tr.exec(stile, "log"), "you have not asked for ulw-plan")
+}
+
+// A project install finds stile on PATH.
+func project(tr *trial, h host) {
+	tr.exec("ln", "-s", stile, tr.home+"/../bin/stile")
+	tr.exec("stile", "install", "--project", h.name)
+	if h.trust != nil {
+		h.trust(tr)
+	}
+	tr.script("chief", h.write("a.txt", "a\n"), "No marker.", pass)
+	tr.run("write a file")
+	tr.want("chief", doctrine, 1)
+	tr.contains(tr.last("chief"), "Plan a piece of work")
 }
 
 // The binary is installed from a path that needs quoting, works, and is then deleted.

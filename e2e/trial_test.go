@@ -3,8 +3,10 @@
 package e2e
 
 import (
+	"bufio"
 	"bytes"
 	"context"
+	"fmt"
 	"net/http/httptest"
 	"os"
 	"os/exec"
@@ -171,9 +173,37 @@ func (tr *trial) want(actor, text string, times int) {
 	}
 }
 
+func (tr *trial) reminded(actor string, times int) {
+	tr.Helper()
+	tr.want(actor, reminder, times*(1+tr.host.echoes))
+}
+
 func (tr *trial) contains(got, want string) {
 	tr.Helper()
 	if !strings.Contains(got, want) {
 		tr.Errorf("no %q in:\n%s", want, got[max(0, len(got)-3000):])
+	}
+}
+
+// dialogue starts a program that talks JSON lines. The function returned sends one, and waits for a line that holds until.
+func (tr *trial) dialogue(args ...string) func(message obj, until string) {
+	cmd := tr.command(args...)
+	stdin, _ := cmd.StdinPipe()
+	stdout, _ := cmd.StdoutPipe()
+	if err := cmd.Start(); err != nil {
+		tr.Fatal(err)
+	}
+	lines := bufio.NewReader(stdout)
+	return func(message obj, until string) {
+		tr.Helper()
+		fmt.Fprintln(stdin, marshal(message))
+		for seen := ""; ; {
+			line, err := lines.ReadString('\n')
+			if seen += line; strings.Contains(line, until) {
+				return
+			} else if err != nil {
+				tr.Fatalf("no %s after %v:\n%s", until, message, seen[max(0, len(seen)-3000):])
+			}
+		}
 	}
 }

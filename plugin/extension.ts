@@ -23,13 +23,12 @@ export interface Context {
     getEntries(): { type: string; agent?: string }[];
   };
   isIdle(): boolean;
-  waitForIdle?(): Promise<void>;
 }
 
 export interface Api {
   on<E>(name: string, handler: (event: HostEvent & E, ctx: Context) => unknown): void;
   registerCommand(name: string, command: { description: string; handler(args: string, ctx: Context): Promise<void> }): void;
-  sendUserMessage(text: string, options: { deliverAs: "followUp" }): void;
+  sendUserMessage(text: string, options?: { deliverAs: "followUp" }): void;
   events: { on(channel: string, handler: (data: { sessionFile?: string }) => void): void };
 }
 
@@ -73,16 +72,17 @@ export function forwardCommon(api: Api, send: Send, last: { text: string }): voi
     if (toolName === "yield" && !isError) last.text = "";
     await send({ type, toolName, input, details, isError }, ctx);
   });
-  api.registerCommand("ponytail", {
-    description: "Show or set this session's ponytail level: lite, full, ultra or off",
-    async handler(args, ctx) {
-      await send({ type: "command", text: `/ponytail ${args}`, busy: !ctx.isIdle() }, ctx);
-      const task = args.trim().replace(/^\S*\s*/, "");
-      if (!task) return;
-      api.sendUserMessage(task, { deliverAs: "followUp" });
-      // Print mode exits when this returns.
-      for (let i = 0; i < 100 && !ctx.hasUI && ctx.isIdle(); i++) await new Promise((resolve) => setTimeout(resolve, 50));
-      if (!ctx.hasUI) await ctx.waitForIdle?.();
-    },
+  // In print mode the command goes through as a prompt, because the host would exit before a task sent from here ran.
+  api.on("session_start", (_, { hasUI }) => {
+    if (!hasUI) return;
+    api.registerCommand("ponytail", {
+      description: "Show or set this session's ponytail level: lite, full, ultra or off",
+      async handler(args, ctx) {
+        const busy = !ctx.isIdle();
+        await send({ type: "command", text: `/ponytail ${args}`, busy }, ctx);
+        const task = args.trim().replace(/^\S*\s*/, "");
+        if (task) api.sendUserMessage(task, busy ? { deliverAs: "followUp" } : undefined);
+      },
+    });
   });
 }
