@@ -52,14 +52,4 @@ func TestClaude(t *testing.T) {
 		tr.contains(tr.last("chief"), "Level: lite.")
 		tr.want("momus", "Level: lite.", 1)
 	})
-
-	t.Run("handback", func(t *testing.T) {
-		tr := installed(t, h)
-		handBack := func(text string) reply { return call("SubagentHandback", obj{"message": text}) }
-		tr.script("chief", h.spawn(h.worker, "terse"), pass)
-		tr.script("terse", h.write("a.txt", "a\n"), handBack("The first report."), handBack("PONYTAIL: PASS"))
-		tr.run("delegate", "--permission-mode", "auto")
-		tr.contains(tr.last("terse"), reminder)
-		tr.contains(tr.last("chief"), "The first report.")
-	})
 }

@@ -44,9 +44,9 @@ func TestCodex(t *testing.T) {
 		huge := h.shell("ls")
 		huge.tokens = 900_000
 		tr.script("chief", h.spawn(h.worker, "child"), "Done.")
-		tr.script("child", huge, h.shell("ls"), "Done.")
+		tr.script("child", huge, "Summary of "+task("child"), h.shell("ls"), "Done.")
 		tr.run("delegate")
-		tr.contains(tr.last("child"), aside)
+		tr.contains(tr.last("child"), "Summary of")
 		tr.want("child", doctrine, 1)
 	})
 }

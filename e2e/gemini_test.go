@@ -20,14 +20,4 @@ func TestGemini(t *testing.T) {
 			tr.contains(tr.last("chief"), report)
 		}
 	})
-
-	t.Run("compaction", func(t *testing.T) {
-		tr := installed(t, h)
-		huge := h.shell("ls")
-		huge.tokens = 900_000
-		tr.script("chief", h.shell("seq 3000"), h.shell("ls"), huge, h.shell("ls"), "Done.")
-		tr.run("look around")
-		tr.contains(tr.last("chief"), aside)
-		tr.want("chief", doctrine, 1)
-	})
 }

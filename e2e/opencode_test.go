@@ -27,11 +27,13 @@ func TestOpenCode(t *testing.T) {
 	t.Run("commands", func(t *testing.T) {
 		tr := installed(t, h)
 		tr.put(tr.home+"/.config/opencode/commands/critic.md", "---\ndescription: Reviews.\nagent: momus\nsubtask: true\n---\n"+task("momus"))
-		tr.script("chief", "Lite.", "Denied.", "Still here.")
+		tr.script("chief", "Lite.")
 		tr.run("lite", "--command", "ponytail")
 		tr.want("chief", "stile: ponytail is now lite", 1)
+		tr.script("chief", "Denied.")
 		tr.run("it", "-c", "--command", "critic")
 		tr.want("chief", "The agent momus "+denial, 1)
+		tr.script("chief", "Still here.")
 		tr.run("are you there?", "-c")
 	})
 

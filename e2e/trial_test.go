@@ -181,7 +181,7 @@ func (tr *trial) reminded(actor string, times int) {
 func (tr *trial) contains(got, want string) {
 	tr.Helper()
 	if !strings.Contains(got, want) {
-		tr.Errorf("no %q in:\n%s", want, got[max(0, len(got)-3000):])
+		tr.Errorf("no %q in:\n%s", want, got[max(0, len(got)-1000):])
 	}
 }
 

@@ -40,7 +40,7 @@ func (t *step) exit() {
 	}
 	m.InParts = m.InParts || ev.Ending == Paused && ev.Handback != ""
 	if enforce {
-		t.Block, m.Reminded = reminder, true
+		t.Block, m.Reminded, t.Idle = reminder, true, t.Idle && m.ID != ""
 		if m.Kept = ev.Handback != "" && !m.InParts; m.Kept {
 			t.Keep = m.key()
 		}

@@ -35,9 +35,10 @@ func (t *step) prompt() {
 	t.Idle = false
 }
 
-// echoesReminder reports whether the message is our own reminder, which some hosts report as a prompt.
+// echoesReminder reports whether the message is our own reminder, which some hosts report as a prompt,
+// after those of other hooks.
 func (t *step) echoesReminder() bool {
-	return t.agent.Reminded && !t.Idle && strings.Contains(t.ev.Text, reminderMark)
+	return t.agent.Reminded && strings.Contains("\n"+t.ev.Text, "\n"+reminderMark)
 }
 
 func (t *step) fromUser(speech prose.Speech) bool {

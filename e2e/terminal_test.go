@@ -1,0 +1,143 @@
+//go:build e2e && linux
+
+package e2e
+
+import (
+	"strings"
+	"testing"
+	"time"
+)
+
+// terminal starts a host's own interface under tmux.
+func (tr *trial) terminal(args ...string) {
+	tr.tmux(append([]string{"new-session", "-d", "-x", "150", "-y", "60"}, args...)...)
+	tr.Cleanup(func() {
+		tr.Log("\n" + strings.TrimSpace(tr.tmux("capture-pane", "-p")))
+		tr.tmux("kill-server")
+	})
+}
+
+func (tr *trial) tmux(args ...string) string {
+	tr.Helper()
+	return tr.exec(append([]string{"tmux", "-u", "-S", tr.home + "/tmux.sock"}, args...)...)
+}
+
+// see waits for text to be on the screen.
+func (tr *trial) see(text string) {
+	tr.Helper()
+	for start := time.Now(); !strings.Contains(tr.tmux("capture-pane", "-p"), text); time.Sleep(200 * time.Millisecond) {
+		if time.Since(start) > 90*time.Second {
+			tr.Fatalf("no %q on the screen", text)
+		}
+	}
+}
+
+// enter types a line, at a pace that the interface does not take for a paste, and waits for the answer.
+func (tr *trial) enter(line, answer string) {
+	tr.Helper()
+	time.Sleep(2 * time.Second)
+	tr.tmux("send-keys", "-l", line)
+	time.Sleep(time.Second)
+	tr.tmux("send-keys", "Enter")
+	tr.see(answer)
+}
+
+// TestTerminal covers what shows, or happens, only in the hosts' interactive interfaces.
+func TestTerminal(t *testing.T) {
+	t.Parallel()
+	const why = "you have not asked for ulw-plan"
+
+	t.Run("omp", func(t *testing.T) {
+		h := omp()
+		tr := installed(t, h)
+		tr.script("chief", h.write(plan, "# Plan\n"), h.spawn("momus", "early"), "No marker.", pass, h.spawn("momus", "momus"), "Reviewed.", "Audited.")
+		tr.script("momus", h.report("APPROVED"))
+		tr.terminal(h.command...)
+		tr.see("ponytail: full")
+		tr.enter("think", "PONYTAIL: PASS")
+		tr.see(why)
+		tr.enter("/ponytail lite", "ponytail: lite")
+		tr.enter("/skill:ulw-plan the importer", "Reviewed.")
+		tr.enter("/ponytail-review please", "Audited.")
+		tr.played("")
+		tr.want("chief", "Level: lite.", 1)
+		tr.contains(tr.last("chief"), stile+"' review")
+	})
+
+	t.Run("pi", func(t *testing.T) {
+		tr := installed(t, pi())
+		tr.script("chief", "Hello there.", "Audited.")
+		tr.terminal(tr.host.command...)
+		tr.see("ponytail: full")
+		tr.enter("/ponytail ultra say hello", "Hello there.")
+		tr.see("ponytail: ultra")
+		tr.enter("/ponytail-review please", "Audited.")
+		tr.want("chief", "Level: ultra.", 1)
+		tr.contains(tr.last("chief"), stile+"' review")
+	})
+
+	// Only in auto mode does a subagent end through SubagentHandback, and only here can auto mode be approved by hand.
+	t.Run("claude", func(t *testing.T) {
+		h := claude()
+		tr := installed(t, h)
+		tr.put(tr.home+"/.claude.json", marshal(obj{
+			"hasCompletedOnboarding": true, "customApiKeyResponses": obj{"approved": []string{"sk-ant-made-up"}},
+			"projects": obj{tr.repo: obj{"hasTrustDialogAccepted": true}},
+		}))
+		handBack := func(text string) reply { return call("SubagentHandback", obj{"message": text}) }
+		tr.script("chief", "Level set.", h.spawn("momus", "momus"), h.spawn(h.worker, "terse"), "Waiting.", "No marker.", pass)
+		tr.script("terse", h.write("a.txt", "a\n"), handBack("The first report."), handBack("PONYTAIL: PASS"))
+		tr.terminal("claude", "--permission-mode", "auto")
+		tr.see("auto mode")
+		tr.enter("/ponytail lite", "ponytail is now lite")
+		tr.enter("delegate", why)
+		tr.enter("", "nothing needed cutting")
+		tr.contains(tr.last("terse"), reminder)
+		tr.contains(tr.last("chief"), "The first report.")
+	})
+
+	t.Run("codex", func(t *testing.T) {
+		h := codex("v2")
+		tr := installed(t, h)
+		h.trust(tr)
+		tr.script("chief", "Level set.")
+		tr.terminal("codex", "--no-daemon")
+		tr.see("Trust all and continue")
+		tr.enter("2", "gpt-")
+		tr.enter("$ponytail lite now", "ponytail is now lite")
+		tr.see("Level set.")
+		tr.contains(tr.last("chief"), "Level: lite.")
+		tr.exec(stile, "doctor")
+	})
+
+	t.Run("opencode", func(t *testing.T) {
+		h := opencode()
+		tr := installed(t, h)
+		tr.script("chief", "Level set.", h.write("a.txt", "a\n"), h.spawn("momus", "momus"), "No marker.", pass)
+		tr.terminal("opencode")
+		tr.see("Ask anything")
+		tr.enter("/ponytail lite", "ponytail is now lite")
+		tr.enter("write a file", "PONYTAIL: PASS")
+		tr.see("momus was denied")
+		tr.played("")
+	})
+
+	// The user's choice of a skill looks like the model's, and compaction has no event of its own.
+	t.Run("gemini", func(t *testing.T) {
+		h := gemini()
+		tr := installed(t, h)
+		huge := say("Level set.")
+		huge.tokens = 900_000
+		tr.script("chief", h.write(plan, "# Plan\n"), h.spawn("momus", "momus"), pass, huge, "Compacted.")
+		tr.script("momus", h.report("APPROVED"))
+		tr.terminal(h.command...)
+		tr.see("Type your message")
+		tr.enter("/ulw-plan the importer", "PONYTAIL: PASS")
+		tr.enter("/ponytail lite", "ponytail is now lite")
+		tr.see("Level set.")
+		tr.enter("go on", "Compacted.")
+		tr.played("")
+		tr.contains(tr.last("chief"), aside)
+		tr.want("chief", "Level: lite.", 1)
+	})
+}

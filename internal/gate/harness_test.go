@@ -1,0 +1,131 @@
+package gate
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+	"time"
+)
+
+// A rig stands in for the hook: it answers the gate's needs from its fields, and stores the state as JSON.
+type rig struct {
+	state   State
+	config  Config
+	diff    Diff
+	found   []string
+	unsaved bool
+	needs   []Need
+	log     []Entry
+}
+
+func newRig() *rig { return &rig{config: Config{Policy: Default()}, diff: Diff{Known: true}} }
+
+// play sends events, or runs funcs between them, and returns the last decision.
+func (r *rig) play(steps ...any) (d Decision) {
+	for _, step := range steps {
+		switch step := step.(type) {
+		case Event:
+			d = r.send(step)
+		case []any:
+			d = r.play(step...)
+		default:
+			step.(func(*rig))(r)
+		}
+	}
+	return d
+}
+
+func (r *rig) send(ev Event) Decision {
+	ev.Dir = "/repo"
+	world := Evidence{Now: time.Unix(1, 0), Unsaved: r.unsaved}
+	for {
+		s := roundTrip(r.state)
+		if world.Config = nil; s.ReadsConfig(ev) {
+			world.Repo, world.Config = "/repo", new(roundTrip(r.config))
+		}
+		d := Decide(&s, ev, world)
+		if d.Need == nil {
+			if !r.unsaved {
+				r.state, r.log = s, append(r.log, d.Log...)
+			}
+			return d
+		}
+		if r.needs = append(r.needs, *d.Need); d.Need.Diff != nil {
+			diff := r.diff
+			if d.Need.Diff.Review == nil {
+				diff.Findings = nil
+			}
+			world.Diff = &diff
+		} else {
+			world.Found = &Found{r.found}
+		}
+	}
+}
+
+func roundTrip[T any](in T) (out T) {
+	data, _ := json.Marshal(in)
+	if err := json.Unmarshal(data, &out); err != nil {
+		panic(err)
+	}
+	return out
+}
+
+const (
+	pass     = "Done. PONYTAIL: PASS"
+	planFile = "/repo/.omo/plans/p.md"
+)
+
+func user(text string) Event { return Event{Kind: Prompt, Text: text} }
+func stop(text string) Event { return Event{Kind: Exit, Text: text} }
+func spawn(kinds ...string) Event {
+	return Event{Kind: Call, Tool: Tool{Spawns: kinds}}
+}
+func use(tool Tool) []any {
+	return []any{Event{Kind: Call, Tool: tool}, Event{Kind: Result, Tool: tool}}
+}
+func write(file string) []any { return use(Tool{Reach: Files, Wrote: []string{file}}) }
+func read(file string) []any  { return use(Tool{Reach: Nothing, Read: []string{file}}) }
+func skill(name string) []any { return use(Tool{Reach: Nothing, Skills: []string{name}}) }
+
+// as makes events a subagent's, whose id is its type and an optional "#number".
+func as(id string, steps ...any) (all []any) {
+	kind, _, _ := strings.Cut(id, "#")
+	for _, step := range steps {
+		if ev, ok := step.(Event); ok {
+			ev.Agent = Agent{ID: id, Type: kind}
+			all = append(all, ev)
+		} else {
+			all = append(all, as(id, step.([]any)...)...)
+		}
+	}
+	return all
+}
+
+func times(n int, step any) (all []any) {
+	for range n {
+		all = append(all, step)
+	}
+	return all
+}
+
+func policy(change func(*Policy)) func(*rig) { return func(r *rig) { change(&r.config.Policy) } }
+func diffIs(d Diff) func(*rig)               { return func(r *rig) { r.diff = d } }
+func unsaved(r *rig)                         { r.unsaved = true }
+
+var (
+	begin    = Event{Kind: Begin}
+	open     = Event{Kind: Open}
+	worked   = []any{user("go"), write("/repo/a")}
+	unlocked = []any{user("use ulw-plan"), write(planFile)}
+	copied   = Finding{Key: "k", Text: "key.go:8 duplicate: a copy", Blocking: true}
+	advice   = Finding{Key: "a", Text: "x.go:1 stdlib: by hand"}
+)
+
+func holds(t *testing.T, got string, wants ...string) {
+	t.Helper()
+	for _, want := range wants {
+		if !strings.Contains(got, want) {
+			t.Errorf("no %q in %q", want, got)
+		}
+	}
+}
