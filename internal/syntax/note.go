@@ -1,0 +1,93 @@
+package syntax
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// A Note is a "ponytail: ..." comment: a shortcut taken on purpose.
+type Note struct {
+	Line  int
+	Above int    // the first line of code at or below it
+	Text  string // what follows the colon
+}
+
+// A commentLine is one line of a comment, without its markers.
+type commentLine struct {
+	text  string
+	alone bool // no code comes before it
+}
+
+// Notes returns the file's notes.
+func (f *File) Notes() []Note {
+	lines := map[int]commentLine{}
+	for _, c := range f.Comments {
+		first := f.Line(c.Start)
+		for i, text := range strings.Split(strings.TrimSuffix(f.Text[c.Start:c.End], "\n"), "\n") {
+			before := f.Code[f.lineStarts[first-1]:c.Start]
+			lines[first+i] = commentLine{text, i > 0 || strings.TrimRight(before, " \t{") == ""}
+		}
+	}
+	return notes(lines)
+}
+
+// NotesByPrefix returns the notes of a file that cannot be parsed, going by the usual comment markers.
+func NotesByPrefix(name, text string) []Note {
+	markers := []string{"//", "#", "/*", "<!--", "--", ";", "%"}
+	if slices.Contains([]string{".md", ".mdx", ".markdown", ".rst", ".txtar"}, strings.ToLower(path.Ext(name))) {
+		markers = []string{"<!--"} // anything else there is a heading or an example
+	}
+	lines := map[int]commentLine{}
+	for i, line := range strings.Split(text, "\n") {
+		for at := range len(line) {
+			before := line[:at]
+			if (at == 0 || line[at-1] <= ' ') && slices.ContainsFunc(markers, func(m string) bool { return strings.HasPrefix(line[at:], m) }) {
+				if strings.Count(before, `"`)%2 == 0 {
+					lines[i+1] = commentLine{line[at:], strings.TrimSpace(before) == ""}
+				}
+				break
+			}
+		}
+		if _, ok := lines[i+1]; !ok && len(markers) > 1 && strings.HasPrefix(strings.TrimSpace(line), "* ") && lines[i].alone {
+			lines[i+1] = commentLine{line, true} // inside /* */
+		}
+	}
+	return notes(lines)
+}
+
+func notes(lines map[int]commentLine) (found []Note) {
+	const tag = "ponytail:"
+	bare := func(n int) string {
+		text := strings.TrimSuffix(strings.TrimSuffix(strings.TrimSpace(lines[n].text), "-->"), "*/")
+		return strings.TrimSpace(strings.TrimLeft(text, "/#*<!-;% \t"))
+	}
+	isNote := func(n int) bool { return strings.HasPrefix(strings.ToLower(bare(n)), tag) }
+	numbers := make([]int, 0, len(lines))
+	for n := range lines {
+		numbers = append(numbers, n)
+	}
+	slices.Sort(numbers)
+	code := 0
+	for _, n := range numbers {
+		if !isNote(n) {
+			continue
+		}
+		text := strings.TrimSpace(bare(n)[len(tag):])
+		// A note goes on after a comma, or where its line was full.
+		for next := n + 1; lines[next].alone && bare(next) != "" && !isNote(next) && next < n+5 &&
+			(strings.HasSuffix(text, ",") || len(lines[next-1].text) > 70 && !strings.HasSuffix(text, ".")); next++ {
+			text += " " + bare(next)
+		}
+		code = max(code, n)
+		for lines[code].alone {
+			code++
+		}
+		// The exit marker is no reason for anything.
+		verdict := strings.HasPrefix(text, "PASS") || strings.HasPrefix(text, "FAIL") || strings.EqualFold(text, "pass")
+		if text != "" && !verdict {
+			found = append(found, Note{n, code, text})
+		}
+	}
+	return found
+}
