@@ -58,7 +58,7 @@ func Against(ctx context.Context, cwd, rev string) (*Change, error) {
 
 // All treats every file of the work tree as new.
 func All(ctx context.Context, cwd string) (*Change, error) {
-	c, _, err := look(ctx, cwd)
+	c, err := None(ctx, cwd)
 	if err != nil {
 		return nil, err
 	}
@@ -71,6 +71,12 @@ func All(ctx context.Context, cwd string) (*Change, error) {
 		old[name] = content{}
 	}
 	return c, c.compare(ctx, old)
+}
+
+// None returns an empty Change, through which to list and read the work tree.
+func None(ctx context.Context, cwd string) (*Change, error) {
+	c, _, err := look(ctx, cwd)
+	return c, err
 }
 
 // look returns an empty Change for the work tree that holds cwd, and its status.

@@ -40,6 +40,7 @@ func Run(args []string) int {
 	}
 	root.AddCommand(
 		demoCommand(),
+		debtCommand(),
 		doctrineCommand(),
 		initCommand(),
 		logCommand(),
@@ -48,6 +49,7 @@ func Run(args []string) int {
 		uninstallCommand(),
 		doctorCommand(),
 		hookCommand(),
+		reviewCommand(),
 		serveCommand(),
 	)
 	root.SetArgs(args)

@@ -7,10 +7,12 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/stile/stile/internal/change"
+	"github.com/stile/stile/internal/syntax"
 )
 
 // A Check looks for one kind of fault.
@@ -23,6 +25,11 @@ type Check struct {
 // Checks lists every check, in the order they run.
 func Checks() []Check {
 	return []Check{
+		{"duplicate", "a new function with the body of one that it could call or share", duplicate},
+		{"unused", "a new private function or type that no code refers to", unused},
+		{"stdlib", "a hand-written copy of a standard function", stdlib},
+		{"abstraction", "a new interface with one implementation, or a private function that only forwards", abstraction},
+		{"guard", "a test, an error, a certificate check or an accessibility label that was cut", guard},
 		{"dependency", "a new dependency that the standard library or platform replaces", dependency},
 		{"unimported", "a new runtime dependency that nothing imports", unimported},
 		{"overlap", "a new dependency that does the job of one already installed", overlap},
@@ -73,6 +80,10 @@ type Pass struct {
 	check  string
 	report *Report
 	added  []addition // nil until additions has run
+	parsed []*edit    // nil until edits has run
+
+	mu    sync.Mutex
+	files map[string]*syntax.File // the work tree's files parsed so far
 }
 
 // Report records a finding, which blocks if the policy says that this check does.
@@ -108,28 +119,26 @@ func Run(ctx context.Context, c *change.Change, o Options) Report {
 
 func run(ctx context.Context, c *change.Change, o Options, checks []Check) Report {
 	var r Report
-	p := &Pass{Context: ctx, Change: c, Options: o, report: &r}
+	p := &Pass{Context: ctx, Change: c, Options: o, report: &r, files: map[string]*syntax.File{}}
 	for _, check := range checks {
 		p.check = check.Name
 		err := ctx.Err()
 		if err == nil {
 			err = check.Run(p)
 		}
-		if err != nil && ctx.Err() != nil {
+		if ctx.Err() != nil {
 			r.Skipped = append(r.Skipped, check.Name+": out of time")
 		} else if err != nil {
 			r.Skipped = append(r.Skipped, fmt.Sprintf("%s: %v", check.Name, err))
 		}
 	}
-	slices.SortFunc(r.Findings, func(a, b Finding) int {
-		switch {
-		case a.Blocking == b.Blocking:
-			return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line, cmp.Compare(a.Check, b.Check), cmp.Compare(a.Message, b.Message))
-		case a.Blocking:
-			return -1
-		}
-		return 1
-	})
+	p.waive()
+	for _, findings := range [][]Finding{r.Findings, r.Waived} {
+		slices.SortFunc(findings, func(a, b Finding) int {
+			return cmp.Or(count(b.Blocking)-count(a.Blocking), cmp.Compare(a.Path, b.Path), a.Line-b.Line,
+				cmp.Compare(a.Check, b.Check), cmp.Compare(a.Message, b.Message))
+		})
+	}
 	slices.Sort(r.Skipped)
 	r.Skipped = slices.Compact(r.Skipped)
 	return r

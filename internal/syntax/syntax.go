@@ -97,7 +97,7 @@ const (
 
 // A Def is a definition.
 type Def struct {
-	Span        // from its first decorator or attribute
+	Span            // from its first decorator or attribute
 	Line        int // of its name
 	Kind        Kind
 	Name, Owner string

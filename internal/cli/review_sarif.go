@@ -1,0 +1,46 @@
+package cli
+
+import (
+	"io"
+	"net/url"
+	"slices"
+
+	"github.com/stile/stile/internal/review"
+)
+
+// writeSARIF writes SARIF 2.1.0. Waived findings are suppressed results, and what was skipped is a notification.
+func writeSARIF(w io.Writer, r reviewResult) error {
+	type object = map[string]any
+	rules, results, skipped := []object{}, []object{}, []object{}
+	for _, c := range review.Checks() {
+		rules = append(rules, object{"id": c.Name, "shortDescription": object{"text": c.Doc}})
+	}
+	for i, f := range slices.Concat(r.Findings, r.Waived) {
+		result := object{
+			"ruleId": f.Check, "level": "warning", "message": object{"text": f.Message},
+			"locations": []object{{"physicalLocation": object{
+				"artifactLocation": object{"uri": (&url.URL{Path: f.Path}).String(), "uriBaseId": "%SRCROOT%"},
+				"region":           object{"startLine": f.Line},
+			}}},
+		}
+		if f.Blocking {
+			result["level"] = "error"
+		}
+		if i >= len(r.Findings) {
+			result["suppressions"] = []object{{"kind": "inSource"}}
+		}
+		results = append(results, result)
+	}
+	for _, s := range r.Skipped {
+		skipped = append(skipped, object{"level": "warning", "message": object{"text": "skipped " + s}})
+	}
+	return writeIndented(w, object{
+		"$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+		"version": "2.1.0",
+		"runs": []object{{
+			"tool":        object{"driver": object{"name": "stile", "version": buildVersion(), "rules": rules}},
+			"invocations": []object{{"executionSuccessful": true, "toolExecutionNotifications": skipped}},
+			"results":     results,
+		}},
+	})
+}
