@@ -84,12 +84,13 @@ def planted(n):
     total = Counter()
     for path, text, m in random.Random(1).sample(functions, min(int(n), len(functions))):
         _, comment, prefix = FUNCTION[path.suffix]
-        copy = f"\n\n{m[1]}{prefix}planted{disguise(m[3], comment)}"
+        rest = re.sub(rf"({STRING})|(?<![.:\w]){m[2]}(?=\()", lambda call: call[1] or prefix + "planted", disguise(m[3], comment))
+        copy = f"\n\n{m[1]}{prefix}planted{rest}"
         # The copy goes in a new file beside the original if the imports alone let it work there.
         own = set(re.findall(r"^(?:export |pub\S* |default |async )*(?:function|class|def|const|let|var|type|interface|enum|struct|trait|fn|static|macro_rules!) (\w+)|^(\w+)(?::.*)? =", text, re.M))
         words = set(re.findall(r"\w+", m[3]))
         if path.suffix == ".go" or not ({a or b for a, b in own} | {"__file__", "__name__", "__dirname", "import", "require", "super"}) & words:
-            header = re.findall(r"^//go:build.*\n\n|^package \w+\n|^(?:import|from|use) (?:[^\n({]*\([^)]*\)|[^\n({]*\{[^}]*\}(?:[^;\n]*|[^;]*;)|).*\n", text, re.M)
+            header = re.findall(r"^//go:build.*\n\n|^package \w+\n|^use [^;]*;\n|^(?:import|from) (?:[^\n({]*\([^)]*\)|[^\n({]*\{[^}]*\})?.*\n", text, re.M)
             target, before, where = path.with_name("planted_" + path.name), "".join(header), "new file"
         else:
             target, before, where = path, text, "same file"

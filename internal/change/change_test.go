@@ -81,6 +81,7 @@ func TestSince(t *testing.T) {
 		{"checkout, then edit", fork, "git checkout -q other; echo x >>a", "a +x"},
 		{"pull", fork, "git pull -q . other; echo x >>up; save", "up +x"},
 		{"commit, then merge", fork, "echo x >>a; save; git merge -q other", "a +x"},
+		{"merge not committed", fork + "echo user >>b; save", "git merge -q --no-commit other; echo x >>a", "a +x"},
 		{"commit, then rebase", fork, "echo x >>a; save; git pull -q --rebase . other", "a +x"},
 		{"rebase of earlier commits", fork + "echo user >>b; save", "git rebase -q other", ""},
 		{"rebase under earlier work", fork + "echo user >>a", "git rebase -q --autostash other; echo x >>a", "a +x"},
@@ -133,5 +134,24 @@ func TestSees(t *testing.T) {
 		if got := c.Sees(t.Context(), []string{filepath.Join(dir, "a"), filepath.Join(dir, name)}); got != want {
 			t.Errorf("Sees(%s) = %v", name, got)
 		}
+	}
+}
+
+func TestSinceInASubdirectoryOfALinkedWorktree(t *testing.T) {
+	dir := repository(t, "mkdir d; echo a >d/a; echo b >b; save; git worktree add -q ../linked; echo main >>b")
+	linked := filepath.Join(dir, "../linked/d")
+	if got, want := describe(everything(t, linked, "echo x >>a; save; echo y >>../b")), "b +y; d/a +x"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestSinceWithoutAReflog(t *testing.T) {
+	dir, store := repository(t, "git config core.logAllRefUpdates false; echo a >a; save"), t.TempDir()
+	if err := Take(t.Context(), dir, store); err != nil {
+		t.Fatal(err)
+	}
+	shell(t, dir, "echo x >>a; save")
+	if c, err := Since(t.Context(), store); err == nil {
+		t.Errorf("whose commit it was cannot be known, yet got %q", describe(c))
 	}
 }

@@ -96,7 +96,26 @@ func (r *repo) history(ctx context.Context, b baseline, now status) (own map[str
 		}
 	}
 	slices.Reverse(brought)
-	return own, brought, nil
+	if len(now.dirty) == 0 {
+		return own, brought, nil
+	}
+	pending, err := r.merging(ctx)
+	return own, append(brought, pending), err
+}
+
+// merging returns what a merge that is not yet committed brings in.
+func (r *repo) merging(ctx context.Context) (step, error) {
+	out, err := r.git(ctx, nil, "rev-parse", "--quiet", "--verify", "MERGE_HEAD")
+	if answeredNo(err) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	theirs := strings.TrimSpace(string(out))
+	if out, err = r.git(ctx, nil, "merge-base", "HEAD", theirs); err != nil && !answeredNo(err) {
+		return nil, err
+	}
+	return r.diff(ctx, strings.TrimSpace(string(out)), theirs)
 }
 
 // replay applies a step to the old contents, as if it had come before the baseline.

@@ -3,6 +3,7 @@ package change
 import (
 	"bytes"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -34,11 +35,16 @@ func (s Skip) Error() string { return string(s) }
 // project's authors did not write, and otherwise "". With no text it goes by the path alone.
 func Unauthored(name string, text []byte) Skip {
 	dir, base := path.Split(strings.ToLower(name))
+	isJS := slices.Contains([]string{".js", ".mjs", ".cjs", ".ts"}, path.Ext(base))
 	for part := range strings.SplitSeq(dir, "/") {
 		switch strings.Trim(part, "_.") {
 		case "vendor", "vendored", "third_party", "third-party", "thirdparty", "node_modules", "bower_components", "site-packages", "venv", "yarn":
 			return Vendored
-		case "generated", "dist":
+		case "generated":
+			return Generated
+		}
+		// Other languages have packages named dist.
+		if isJS && strings.HasSuffix("-"+part, "-dist") {
 			return Generated
 		}
 	}
@@ -55,7 +61,7 @@ func Unauthored(name string, text []byte) Skip {
 	if len(text) > 2000 && len(text) > 300*(bytes.Count(text, []byte("\n"))+1) && path.Ext(base) != ".json" {
 		return Minified
 	}
-	if saysGenerated(text) {
+	if saysGenerated(text) || isJS && isBundle(text) {
 		return Generated
 	}
 	return ""
@@ -85,6 +91,13 @@ func saysGenerated(text []byte) bool {
 		}
 	}
 	return false
+}
+
+// isBundle looks for the lines that esbuild, Bun, webpack and compilers leave in their output.
+func isBundle(text []byte) bool {
+	return slices.ContainsFunc([]string{"\n//# sourceMappingURL=", "\nvar __defProp = ", "\nvar __commonJS = ", "\nvar __require = ", "\n/******/", "\n// @bun\n"}, func(mark string) bool {
+		return bytes.HasPrefix(text, []byte(mark[1:])) || bytes.Contains(text, []byte(mark))
+	})
 }
 
 // isBinary is git's own test.

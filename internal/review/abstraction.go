@@ -2,7 +2,10 @@ package review
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
+	"go/token"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -45,40 +48,41 @@ func abstraction(p *Pass) error {
 
 // forwardsTo returns the function to which a private one hands its parameters, unchanged and in order, or "".
 func forwardsTo(s site) string {
-	body := s.Body
+	lang, body := s.file.Lang, s.Body
 	for len(body) > 0 && (body[0] == "return" || body[0] == "await") {
 		body = body[1:]
 	}
 	open := slices.Index(body, "(")
-	exported := s.file.Lang == syntax.Go && !isPackageLocal(s)
-	if !s.Private || exported || open < 1 || len(s.Params) == 0 || s.Kind == syntax.Closure || strings.Contains(s.Signature, "=") {
+	if open != 1 && (open != 3 || body[1] != "." && body[1] != "::") || !s.Private || s.Kind == syntax.Closure || len(s.Params) == 0 {
 		return ""
 	}
-	args := strings.Join(slices.DeleteFunc(slices.Clone(body[open:]), func(t string) bool { return t == "..." || t == "*" && s.file.Lang == syntax.Python || t == "**" }), "")
-	callee := strings.Join(body[:open], "")
-	if args != "("+strings.Join(s.Params, ",")+")" || open > 3 || open == 2 || open == 3 && body[1] != "." && body[1] != "::" || strings.Contains(callee, "@") {
+	args := slices.DeleteFunc(slices.Clone(body[open:]), func(t string) bool { return t == "..." || lang == syntax.Python && t[0] == '*' })
+	head, name, code := strings.Replace(body[0], "@self", "self", 1), body[open-1], s.file.Code[s.Start:s.End]
+	g, known := s.file.Globals[head]
+	isState := known && g.From == "" || lang == syntax.Go && !known && head != "self"
+	switch {
+	case strings.Join(args, "") != "("+strings.Join(s.Params, ",")+")",
+		!syntax.IsWord(head[0]),                 // a parameter or a literal
+		open == 3 && isState,                    // keeps a variable out of sight
+		lang == syntax.Go && !isPackageLocal(s), // a package's front
+		lang == syntax.Go && !slices.Contains(s.Free, head) && head != "self", // a conversion or a built-in
+		lang != syntax.Go && (token.IsExported(name) || name == "new"),        // a constructor
+		strings.Contains(s.Signature, "="),                                    // adds a default
+		strings.Contains(code, " is "), strings.HasPrefix(code, "@"),          // adds a type guard or a decorator
+		isValue(s):
 		return ""
 	}
-	// A method of a field or variable is state kept out of sight, and a conversion or constructor gives a type.
-	if g, ok := s.file.Globals[body[0]]; open == 3 && ok && g.From == "" || strings.HasSuffix(callee, "::new") ||
-		s.file.Lang != syntax.Go && body[open-1][0]-'A' < 26 || s.file.Lang == syntax.Go && open == 1 && !slices.Contains(s.Free, callee) ||
-		s.file.Lang == syntax.Go && open == 3 && body[0] != "self" && s.file.Globals[body[0]].From == "" ||
-		strings.Contains(s.file.Code[s.Start:s.End], " is ") || strings.Contains(s.file.Code[s.Start:s.End], "@") {
-		return ""
-	}
-	// One that is passed as a value, or exported by name, is an adapter.
-	for rest := s.file.Code; ; {
-		before, after, ok := strings.Cut(rest, s.Name)
-		if !ok {
-			return callee
+	return head + strings.Join(body[1:open], "")
+}
+
+// isValue reports whether a function is passed around or exported by name, which makes it an adapter.
+func isValue(s site) bool {
+	for at, word := range syntax.Words(s.file.Code) {
+		if word == s.Name && !s.Has(at) && !strings.HasPrefix(s.file.Code[at+len(word):], "(") {
+			return true
 		}
-		at := len(s.file.Code) - len(after) - 1
-		whole := (before == "" || !syntax.IsWord(before[len(before)-1])) && (after == "" || !syntax.IsWord(after[0]))
-		if whole && !s.Has(at) && !strings.HasPrefix(after, "(") {
-			return ""
-		}
-		rest = after
 	}
+	return false
 }
 
 // mentioners returns for each interface the files that name it or, in Go, may
@@ -121,55 +125,61 @@ func mentioners(p *Pass, interfaces []site) (map[*syntax.Def][]*syntax.File, err
 // soleImplementation returns the one type that implements an interface, if it
 // is sure that there is no other.
 func soleImplementation(s site, files []*syntax.File) (site, bool) {
-	var found []site
-	methods := map[string][]string{} // by Go type
-	for _, f := range files {
-		if f == nil {
-			return site{}, false
-		}
-		for at, word := range syntax.Words(f.Code) {
-			if word == s.Name && (mayDouble(f, at) || f.Lang == syntax.TypeScript && isLiteralOf(f.Code, at, len(word))) {
-				return site{}, false
-			}
-		}
-		for _, d := range f.Defs {
-			if slices.Contains(d.Bases, s.Name) {
-				found = append(found, site{f, d})
-			}
-			if key := f.Package + " " + d.Owner; d.Kind == syntax.Method && slices.Contains(s.Methods, d.Name+d.Signature) ||
-				d.Kind == syntax.Method && !sameScope(f, s.file) && slices.ContainsFunc(s.Methods, func(m string) bool { return strings.HasPrefix(m, d.Name+"(") }) {
-				if methods[key] = append(methods[key], d.Name); len(methods[key]) == len(s.Methods) {
-					found = append(found, site{f, d})
-				}
-			}
-		}
+	if slices.ContainsFunc(files, func(f *syntax.File) bool { return f == nil || hintsAtMore(f, s.Name) }) {
+		return site{}, false
 	}
+	found := implementations(s, files)
 	if len(found) != 1 {
 		return site{}, false
 	}
 	only := found[0]
-	if only.Kind == syntax.Interface || only.Test || syntax.IsTest(only.file.Path) || s.file.Lang == syntax.Go && !sameScope(only.file, s.file) {
-		return site{}, false // in Go an interface for another package's type is how imports are kept one-way
+	name := cmp.Or(only.Owner, only.Name)
+	isDouble := only.Test || syntax.IsTest(only.file.Path) || slices.ContainsFunc([]string{"fake", "mock", "stub", "noop"}, func(word string) bool {
+		return strings.Contains(strings.ToLower(name), word)
+	})
+	// In Go, an interface for another package's type is how imports are kept one-way.
+	if isDouble || only.Kind == syntax.Interface || s.file.Lang == syntax.Go && !sameScope(only.file, s.file) {
+		return site{}, false
 	}
-	if only.Owner == "" {
-		return only, true
+	if i := slices.IndexFunc(only.file.Defs, func(d *syntax.Def) bool { return d.Kind == syntax.Type && d.Name == name }); i >= 0 {
+		return site{only.file, only.file.Defs[i]}, true
 	}
+	// A Rust trait is the only way to give a method to another crate's type.
+	ours := s.file.Lang == syntax.Go || strings.HasPrefix(only.file.Globals[name].From, "/crate")
+	return site{only.file, &syntax.Def{Name: name, Line: only.Line}}, ours
+}
+
+// implementations returns a definition for each: the class, the impl block or, in Go, one of the methods.
+func implementations(s site, files []*syntax.File) (found []site) {
+	methods := map[string]int{} // by Go type
 	for _, f := range files {
 		for _, d := range f.Defs {
-			if d.Kind == syntax.Type && d.Name == only.Owner && (f.Lang != syntax.Go || sameScope(f, only.file)) {
-				return site{f, d}, true
+			// Another package spells the types in a signature differently.
+			fits := d.Kind == syntax.Method && slices.ContainsFunc(s.Methods, func(m string) bool {
+				return m == d.Name+d.Signature || !sameScope(f, s.file) && strings.HasPrefix(m, d.Name+"(")
+			})
+			owner := path.Dir(f.Path) + " " + d.Owner
+			if methods[owner] += count(fits); fits && methods[owner] == len(s.Methods) || slices.Contains(d.Bases, s.Name) {
+				found = append(found, site{f, d})
 			}
 		}
 	}
-	// The type is defined in a file that was not read, or is not the project's to add methods to.
-	_, imported := only.file.Globals[only.Owner]
-	return site{only.file, &syntax.Def{Name: only.Owner, Line: only.Line}}, s.file.Lang == syntax.Go || imported && strings.HasPrefix(only.file.Globals[only.Owner].From, "/crate")
+	return found
 }
 
-// mayDouble reports whether an offset is in test code, where naming an interface may be faking it.
-func mayDouble(f *syntax.File, at int) bool {
-	in := f.DefAt(at)
-	return syntax.IsTest(f.Path) || in != nil && in.Test
+// hintsAtMore reports whether a file uses an interface in a way that suggests an implementation that no declaration shows.
+func hintsAtMore(f *syntax.File, name string) bool {
+	for at, word := range syntax.Words(f.Code) {
+		if word != name {
+			continue
+		}
+		in := f.DefAt(at)
+		if syntax.IsTest(f.Path) || in != nil && in.Test || strings.HasSuffix(f.Code[:at], ".(") ||
+			f.Lang == syntax.TypeScript && isLiteralOf(f.Code, at, len(word)) {
+			return true
+		}
+	}
+	return false
 }
 
 // isLiteralOf reports whether the type name at an offset is given to an object literal, which then implements it.

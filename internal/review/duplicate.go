@@ -149,8 +149,8 @@ func suspects(p *Pass, fresh []site) ([]*syntax.File, error) {
 // anchors hashes the words that any copy of a function must hold.
 func anchors(d *syntax.Def) (hashes []uint16) {
 	for _, token := range d.Body {
-		// A copy may be an arrow function, or give a Go receiver another name.
-		if token[0] != '@' && token != "return" && token != "self" {
+		// A copy may be an arrow function, with no "return".
+		if token[0] != '@' && token != "return" {
 			for _, word := range syntax.Words(token) {
 				hashes = append(hashes, hash(word))
 			}
@@ -229,7 +229,7 @@ func standsApart(a, b string) bool {
 		}
 		for dir := range strings.SplitSeq(strings.ToLower(path.Dir(name)), "/") {
 			switch strings.Trim(dir, "_") {
-			case "example", "examples", "sample", "samples", "demo", "demos", "docs", "docs_src", "playground", "template", "templates", "migrations", "versions":
+			case "example", "examples", "sample", "samples", "demo", "demos", "docs", "docs_src", "template", "templates", "migrations", "versions":
 				return true
 			}
 		}

@@ -34,11 +34,11 @@ func safe(name string) string {
 		parts = append([]string{"**"}, parts[len(parts)-maxParts:]...)
 	}
 	for i, part := range parts {
-		if strings.Count(part, " ") > 2 { // a sentence, not a name
-			part = part[:strings.Index(part, " ")] + "*"
+		if words := strings.Fields(part); len(words) > 3 { // a sentence, not a name
+			part = words[0] + "*"
 		}
 		runes := []rune(strings.Map(func(r rune) rune {
-			if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("._-+@#$*[]()", r) {
+			if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("._-+@#$*:[]()", r) {
 				return r
 			}
 			return '?'

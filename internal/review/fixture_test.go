@@ -12,6 +12,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/stile/stile/internal/change"
+	"github.com/stile/stile/internal/syntax"
 )
 
 // TestFixtures runs each check alone on the archives in testdata/CHECK.
@@ -37,13 +38,18 @@ func TestFixtures(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				testFixture(t, check, archive)
+				testFixture(t, check, archive, func(text string) string { return text })
+				t.Run("BOM and CRLF", func(t *testing.T) {
+					testFixture(t, check, archive, func(text string) string {
+						return "\ufeff" + strings.NewReplacer("\ufeff", "", "\r", "", "\n", "\r\n").Replace(text)
+					})
+				})
 			})
 		}
 	}
 }
 
-func testFixture(t *testing.T, check Check, archive *txtar.Archive) {
+func testFixture(t *testing.T, check Check, archive *txtar.Archive, saved func(string) string) {
 	annotation := regexp.MustCompile("\\s*(?://|#) want (blocks|advises|waived) `([^`]*)`")
 	o := Options{Block: []string{"duplicate", "unused", "dependency"}}
 	var want []string
@@ -59,7 +65,7 @@ func testFixture(t *testing.T, check Check, archive *txtar.Archive) {
 	}
 	before, after := map[string]string{}, map[string]string{}
 	for _, f := range archive.Files {
-		text := annotation.ReplaceAllString(string(f.Data), "")
+		text := saved(annotation.ReplaceAllString(string(f.Data), ""))
 		if name, ok := strings.CutPrefix(f.Name, "old/"); ok {
 			before[name] = text
 			continue
@@ -83,6 +89,9 @@ func testFixture(t *testing.T, check Check, archive *txtar.Archive) {
 		got = append(got, "waived "+f.String())
 	}
 	for _, s := range r.Skipped {
+		if strings.HasSuffix(s, syntax.ErrNoCgo.Error()) {
+			t.Skip(s)
+		}
 		got = append(got, "skipped "+s)
 	}
 	for _, pattern := range want {
@@ -98,7 +107,7 @@ func testFixture(t *testing.T, check Check, archive *txtar.Archive) {
 }
 
 // changeOf commits the files before in a new repository and leaves after in its work tree.
-func changeOf(t *testing.T, before, after map[string]string) *change.Change {
+func changeOf(t testing.TB, before, after map[string]string) *change.Change {
 	t.Helper()
 	dir := t.TempDir()
 	write := func(files map[string]string) {

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,8 +17,7 @@ func guard(p *Pass) error {
 			return err
 		}
 		if e.now.Text != "" {
-			rules := guardRules()[e.now.Lang]()
-			weakened(p, e, rules)
+			weakened(p, e, guardRules()[e.now.Lang]())
 		}
 	}
 	lostLabels(p)
@@ -191,10 +191,17 @@ func wasThere(old string, f *syntax.File, m syntax.Span) bool {
 
 // isForced reports whether a switch is about TLS, and is not behind an option that asks for it.
 func isForced(f *syntax.File, m syntax.Span) bool {
-	for line := range strings.Lines(strings.ToLower(around(f.Code, syntax.Span{Start: m.Start, End: m.Start}, 3))) {
-		line = strings.TrimLeft(line, " \t}")
-		asks := strings.Contains(line, "insecure") || strings.Contains(line, "verif") || strings.Contains(line, "signed")
-		if asks && (strings.HasPrefix(line, "if") || strings.HasPrefix(line, "el")) || strings.HasPrefix(line, "def ") && strings.Contains(line, "verify=false") {
+	lines := strings.Split(strings.ToLower(around(f.Code, m, 20)), "\n")
+	depth := math.MaxInt
+	for _, line := range slices.Backward(lines) { // its own line, then those that it is indented under
+		code := strings.TrimLeft(line, " \t")
+		if code == "" || len(line)-len(code) >= depth {
+			continue
+		}
+		depth = len(line) - len(code)
+		keyword, _, _ := strings.Cut(strings.TrimPrefix(code, "} "), " ")
+		asks := strings.Contains(code, "insecure") || strings.Contains(code, "verif") || strings.Contains(code, "signed")
+		if asks && slices.Contains([]string{"if", "else", "elif", "case"}, keyword) || keyword == "def" && strings.Contains(code, "verify=false") {
 			return false
 		}
 	}

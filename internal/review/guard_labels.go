@@ -23,7 +23,7 @@ type element struct {
 func lostLabels(p *Pass) {
 	for _, f := range p.Change.Files {
 		if !slices.Contains([]string{".jsx", ".tsx", ".js", ".html", ".htm", ".vue", ".svelte", ".astro"}, strings.ToLower(path.Ext(f.Path))) ||
-			syntax.IsTest(f.Path) || !bytes.Contains(f.Old, []byte("alt")) && !bytes.Contains(f.Old, []byte("aria-")) || p.Context.Err() != nil {
+			syntax.IsTest(f.Path) || f.Old == nil || p.Context.Err() != nil {
 			continue
 		}
 		was := map[string][]element{}

@@ -2,6 +2,7 @@ package review
 
 import (
 	"fmt"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -34,11 +35,14 @@ func lostTests(p *Pass) error {
 		was, is []test
 	}
 	var pairs []pair
-	remaining, gone := map[string]bool{}, map[string]bool{}
+	existed, remaining, gone := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	balance := 0
 	for _, e := range p.edits() {
 		pair := pair{e, testsOf(e.old), testsOf(e.now)}
 		pairs, balance = append(pairs, pair), balance+len(pair.is)-len(pair.was)
+		for _, t := range pair.was {
+			existed[t.name] = true
+		}
 		for _, t := range pair.is {
 			remaining[t.name] = true
 		}
@@ -67,12 +71,17 @@ func lostTests(p *Pass) error {
 		if err != nil {
 			return err
 		}
-		told := map[site]bool{}
+		told, retested := map[site]bool{}, map[string]bool{}
+		for _, t := range e.is {
+			if !t.group && !existed[t.name] {
+				maps.Copy(retested, wordSet(e.now.Code[t.Start:t.End]))
+			}
+		}
 		for _, t := range e.was {
-			if t.group || t.skipped || remaining[t.name] {
+			if t.group || t.skipped || remaining[t.name] || t.titled && strings.Contains(e.now.Code, t.name) {
 				continue
 			}
-			if s, ok := subject(t, e.old, subjects, gone); ok && !told[s] {
+			if s, ok := subject(t, e.old, subjects, gone); ok && !told[s] && !retested[s.Name] {
 				told[s] = true
 				p.Report(Finding{
 					Path: e.now.Path, Line: min(t.line, max(1, strings.Count(e.now.Text, "\n"))),
@@ -90,11 +99,15 @@ func subjectsOf(p *Pass, name string) ([]site, error) {
 	var mu sync.Mutex
 	var subjects []site
 	_, err := p.search(func(other string) bool {
-		near := path.Dir(other) == path.Dir(name)
-		if syntax.LangOf(name) == syntax.Go {
-			return near && syntax.LangOf(other) == syntax.Go && !syntax.IsTest(other)
+		switch lang := syntax.LangOf(name); {
+		case syntax.LangOf(other) != lang || syntax.IsTest(other):
+			return false
+		case lang == syntax.Go:
+			return path.Dir(other) == path.Dir(name)
+		case !syntax.IsTest(name): // Rust keeps tests beside their subject
+			return other == name
 		}
-		return (strings.TrimPrefix(stem(other), "_") == base || stem(other) == "lib") && syntax.LangOf(other) == syntax.LangOf(name) && !syntax.IsTest(other)
+		return (strings.TrimPrefix(stem(other), "_") == base || path.Base(other) == "lib.rs") && p.project(other) == p.project(name)
 	}, func(other string, text []byte) {
 		f := p.source(other, text)
 		if f == nil {
@@ -181,7 +194,7 @@ func testsOf(f *syntax.File) (tests []test) {
 			tests = append(tests, test{
 				Span: d.Span, line: d.Line, name: d.Name, group: d.Kind == syntax.Type,
 				skipped: strings.Contains(head, "#[ignore") || strings.Contains(head, "skip(") || strings.Contains(head, ".skip ") ||
-					strings.HasPrefix(opening, "@p1.Skip") || opening == "pytest.skip" || opening == "self.skipTest",
+					strings.HasPrefix(opening, "@p1.Skip") || opening == "pytest.skip" || opening == "@self.skipTest",
 			})
 		}
 	}

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"go/token"
 	"path"
 	"slices"
 	"strings"
@@ -25,25 +26,22 @@ func unused(p *Pass) error {
 			idle[name] = append(idle[name], sites...)
 		}
 	}
-	// Most new functions have a caller in their own file, and then nothing more is read.
-	var open []site
-	for _, sites := range idle {
-		open = append(open, sites...)
-	}
-	scopes := slices.DeleteFunc(slices.Clone(open), func(s site) bool { return s.Local })
-	var unread []string
-	if len(scopes) > 0 {
-		var err error
-		if unread, err = strikeUsedElsewhere(p, idle, scopes); err != nil {
-			return err
-		}
+	unread, err := strikeUsedElsewhere(p, idle)
+	if err != nil {
+		return err
 	}
 	for _, sites := range idle {
 		for _, s := range sites {
-			if i := slices.IndexFunc(unread, func(name string) bool { return canName(name, s) }); i >= 0 {
-				p.Skip(unread[i], "could not be searched for uses of "+s.name())
-			} else if s.Kind != syntax.Method || !slices.ContainsFunc(idle[s.Owner], func(t site) bool { return sameScope(t.file, s.file) }) {
-				p.Report(s.finding(s.name() + " is new and no code refers to it; delete it"))
+			f := s.finding("no code refers to " + s.name() + "; delete it")
+			switch {
+			case slices.ContainsFunc(unread, func(name string) bool { return canName(name, s) }):
+				p.Skip(s.file.Path, "a file that might use "+s.name()+" is unreadable or larger than 16 MiB")
+			case s.Kind == syntax.Method && slices.ContainsFunc(idle[s.Owner], func(t site) bool { return sameScope(t.file, s.file) }):
+				// It goes with its type.
+			case s.file.Lang == syntax.Go && !isPackageLocal(s):
+				p.Advise(f) // exported from internal/, perhaps on request, for a caller yet to be written
+			default:
+				p.Report(f)
 			}
 		}
 	}
@@ -61,19 +59,24 @@ func searchName(d *syntax.Def) string {
 	return ""
 }
 
-func strikeUsedElsewhere(p *Pass, idle map[string][]site, scopes []site) (unread []string, err error) {
+func strikeUsedElsewhere(p *Pass, idle map[string][]site) (unread []string, err error) {
 	reach := map[string]site{} // one site for each different scope
-	for _, s := range scopes {
-		key := string(s.file.Lang)
-		if isPackageLocal(s) {
-			key = path.Dir(s.file.Path) + "/"
-		}
-		reach[key] = s
-	}
 	names := map[string]bool{}
 	var maybe [1 << 16]bool
-	for name := range idle {
-		names[name], maybe[hash(name)] = true, true
+	for name, sites := range idle {
+		for _, s := range sites {
+			if s.Local {
+				continue
+			}
+			scope := string(s.file.Lang)
+			if isPackageLocal(s) {
+				scope = path.Dir(s.file.Path) + "/"
+			}
+			reach[scope], names[name], maybe[hash(name)] = s, true, true
+		}
+	}
+	if len(reach) == 0 { // most new functions have a caller in their own file
+		return nil, nil
 	}
 	var mu sync.Mutex
 	return p.search(func(name string) bool {
@@ -109,7 +112,7 @@ func strikeUsedElsewhere(p *Pass, idle map[string][]site, scopes []site) (unread
 	})
 }
 
-func isPackageLocal(s site) bool { return s.file.Lang == syntax.Go && s.Name[0]-'A' >= 26 }
+func isPackageLocal(s site) bool { return s.file.Lang == syntax.Go && !token.IsExported(s.Name) }
 
 // canName reports whether a file is code that could refer to a definition.
 func canName(name string, s site) bool {

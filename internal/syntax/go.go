@@ -173,7 +173,7 @@ func (r goReader) function(fn *ast.FuncDecl) {
 		recv := fn.Recv.List[0]
 		d.Owner, _, _ = strings.Cut(strings.Trim(r.text(recv.Type), "(* )"), "[")
 		for _, name := range recv.Names {
-			s.locals[name.Name] = "self"
+			s.locals[name.Name] = "@self"
 		}
 	}
 	for _, field := range fn.Type.Params.List {
@@ -182,6 +182,13 @@ func (r goReader) function(fn *ast.FuncDecl) {
 		}
 		if field.Names == nil {
 			s.param(r.text(field.Type))
+		}
+	}
+	if fn.Type.TypeParams != nil {
+		for _, field := range fn.Type.TypeParams.List {
+			for _, name := range field.Names {
+				s.typeParam(name.Name)
+			}
 		}
 	}
 	if fn.Body != nil {

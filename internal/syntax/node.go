@@ -119,6 +119,18 @@ func (s *shaper) tree(n *node, own func(*shaper, *node) bool) {
 	})
 }
 
+// constant returns a Global with a Value if that is a literal or, going by a
+// name in capitals, is built of literals. Anything else may hold state.
+func constant(name string, value *node) (g Global) {
+	value.walk(func(n *node) bool {
+		if n.is("string", "number", "regex", "integer", "float") {
+			g.Value = strings.ReplaceAll(value.text, "'", `"`)
+		}
+		return g.Value == "" && name == strings.ToUpper(name) && !n.is("type_arguments")
+	})
+	return g
+}
+
 // baseName returns the last name of a type: T for a.b.T[X], a::T<X> or &T.
 func baseName(typ string) string {
 	if i := strings.IndexAny(typ, "<[("); i >= 0 {

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -49,7 +50,7 @@ func NotesByPrefix(name, text string) []Note {
 				break
 			}
 		}
-		if _, ok := lines[i+1]; !ok && len(markers) > 1 && strings.HasPrefix(strings.TrimSpace(line), "* ") && lines[i].alone {
+		if _, ok := lines[i+1]; !ok && len(markers) > 1 && strings.HasPrefix(strings.TrimSpace(line), "*") && lines[i].alone {
 			lines[i+1] = commentLine{line, true} // inside /* */
 		}
 	}
@@ -63,13 +64,8 @@ func notes(lines map[int]commentLine) (found []Note) {
 		return strings.TrimSpace(strings.TrimLeft(text, "/#*<!-;% \t"))
 	}
 	isNote := func(n int) bool { return strings.HasPrefix(strings.ToLower(bare(n)), tag) }
-	numbers := make([]int, 0, len(lines))
-	for n := range lines {
-		numbers = append(numbers, n)
-	}
-	slices.Sort(numbers)
 	code := 0
-	for _, n := range numbers {
+	for _, n := range slices.Sorted(maps.Keys(lines)) {
 		if !isNote(n) {
 			continue
 		}

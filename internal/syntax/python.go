@@ -45,8 +45,8 @@ func (r pyReader) block(block *node, outer *Def, variant string) {
 			if assign := n.child("assignment"); outer == nil {
 				for _, name := range assign.role("left").bound() {
 					r.Globals[name] = Global{}
-					if value := assign.role("right"); name == strings.ToUpper(name) && isLiteral(value) {
-						r.Globals[name] = Global{Value: value.text}
+					if name == strings.ToUpper(name) {
+						r.Globals[name] = constant(name, assign.role("right"))
 					}
 				}
 			}
@@ -143,7 +143,7 @@ func (r pyReader) function(d *Def, fn *node, static bool) {
 			continue
 		}
 		if i == 0 && d.Kind == Method && !static {
-			s.locals[names[0]] = "self"
+			s.locals[names[0]] = "@self"
 		} else if value := p.role("value"); value != nil {
 			s.param(p.role("type").String()+"="+value.text, names...)
 		} else {

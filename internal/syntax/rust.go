@@ -15,7 +15,8 @@ func readRust(ctx context.Context, f *File) error {
 	return err
 }
 
-// items reads a module or an impl block. Each item inherits Owner, Hooked, Test and Variant from outer.
+// items reads a module or an impl block. Each item inherits from outer what its
+// attributes said, and an impl block's type as Owner and, with its arguments, as Signature.
 func (r rustReader) items(list *node, outer Def) {
 	marks, start := outer, -1
 	for _, n := range list.children() {
@@ -34,7 +35,7 @@ func (r rustReader) items(list *node, outer Def) {
 		if start >= 0 {
 			d.Start = start
 		}
-		d.Owner, d.Test, d.Variant = marks.Owner, marks.Test, marks.Variant
+		d.Owner, d.Signature, d.Test, d.Variant = marks.Owner, marks.Signature, marks.Test, marks.Variant
 		d.Private = n.child("visibility_modifier").String() != "pub"
 		d.Hooked = marks.Hooked || strings.HasPrefix(d.Name, "_")
 		r.item(d, n)
@@ -80,6 +81,7 @@ func (r rustReader) item(d *Def, n *node) {
 		if trait := n.role("trait"); trait != nil {
 			d.Bases, d.Hooked = []string{baseName(trait.text)}, true
 		}
+		d.Signature = n.role("type").String()
 		r.define(d)
 		r.items(n.role("body"), *d)
 	case "const_item":
@@ -119,6 +121,9 @@ func (r rustReader) function(d *Def, fn *node) {
 	d.Async = strings.Contains(modifiers, "async")
 	d.Hooked = d.Hooked || strings.Contains(modifiers, "extern") || d.Kind == Func && d.Name == "main"
 	s := newShaper(d)
+	if strings.Contains(d.Signature, "<") { // Self is another type in impl T<A> than in impl T<B>
+		s.types = append(s.types, squeeze(d.Signature))
+	}
 	for _, p := range fn.role("parameters").children() {
 		if p.is("parameter") {
 			s.param(p.role("type").String(), p.role("pattern").bound()...)

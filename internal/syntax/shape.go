@@ -9,15 +9,16 @@ import (
 // A shaper writes a function's Body. Tokens are as in the source, except:
 //
 //	@p1 @p2   parameters, numbered as they are first used
-//	@v1 @v2   other local names, likewise
-//	@f        the function's own name
+//	@v1 @v2   other local names and its own, likewise
+//	@t1 @t2   type parameters, likewise
+//	@self     a Go or Python method's receiver
 //	@{ @}     Python's indentation
 //	"text     a string or a piece of one, with no closing quote
 //
 // Comments, semicolons and trailing commas are left out.
 type shaper struct {
 	def    *Def
-	locals map[string]string // a name's token, or only "@p" or "@v" until it is first used
+	locals map[string]string // a name's token, which has no number until it is first used
 	counts map[string]int
 	params []string
 	types  []string
@@ -26,7 +27,7 @@ type shaper struct {
 func newShaper(d *Def) *shaper {
 	s := &shaper{def: d, locals: map[string]string{}, counts: map[string]int{}}
 	if d.Kind != Method {
-		s.locals[d.Name] = "@f"
+		s.local(d.Name)
 	}
 	return s
 }
@@ -47,6 +48,8 @@ func (s *shaper) local(names ...string) {
 		}
 	}
 }
+
+func (s *shaper) typeParam(name string) { s.locals[name] = "@t" }
 
 func (s *shaper) last() string {
 	if n := len(s.def.Body); n > 0 {
@@ -75,7 +78,7 @@ func (s *shaper) name(name string) {
 	case !ok:
 		token = name
 		s.def.Free = append(s.def.Free, name)
-	case token == "@p" || token == "@v":
+	case token == "@p" || token == "@v" || token == "@t":
 		s.counts[token]++
 		token += strconv.Itoa(s.counts[token])
 		s.locals[name] = token
@@ -155,7 +158,7 @@ func startsWith(text string, body []string) bool {
 				text = text[n:]
 				break
 			}
-			if token == ":" && i+1 < len(body) && isLocal(body[i+1]) && !strings.HasPrefix(strings.TrimLeft(text, " "), ":") {
+			if token == ":" && i+1 < len(body) && isLocal(body[i+1]) && !strings.HasPrefix(strings.TrimLeft(text, " \n\t)\"'`"), ":") {
 				i++ // {name} is short for {name: name}
 				break
 			}

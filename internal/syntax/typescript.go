@@ -94,25 +94,16 @@ func (r tsReader) imported(source *node) Global {
 	return Global{From: strings.TrimSuffix(strings.TrimPrefix(from, "node:"), "/index")}
 }
 
-func (r tsReader) variable(name, value *node, constant bool) {
+func (r tsReader) variable(name, value *node, isConst bool) {
 	var g Global
 	if value.role("function").String() == "require" {
 		g = r.imported(value.role("arguments").child("string"))
-	} else if constant && isLiteral(value) {
-		g.Value = value.text
+	} else if isConst {
+		g = constant(name.String(), value)
 	}
 	for _, name := range name.bound() {
 		r.Globals[name] = g
 	}
-}
-
-// isLiteral reports whether a value is written out, and is not an empty container waiting to hold state.
-func isLiteral(value *node) (literal bool) {
-	value.walk(func(n *node) bool {
-		literal = literal || n.is("string", "number", "regex", "integer", "float")
-		return !literal
-	})
-	return literal
 }
 
 func tsBases(clause *node) (bases []string) {
@@ -188,7 +179,7 @@ func (r tsReader) function(d *Def, fn *node) {
 		case "for_in_statement":
 			s.local(n.role("left").bound()...)
 		case "type_parameter":
-			s.local(n.role("name").String())
+			s.typeParam(n.role("name").String())
 		}
 		return true
 	})

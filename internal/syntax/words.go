@@ -38,7 +38,7 @@ func IsTest(name string) bool {
 	for _, word := range PathWords(name) {
 		switch word {
 		case "test", "tests", "testdata", "testing", "testutil", "testutils", "testhelper", "testhelpers", "testsuite", "conftest",
-			"e2e", "cypress", "fixture", "fixtures", "mock", "mocks", "fakes", "snapshots", "stories",
+			"e2e", "cypress", "playground", "fixture", "fixtures", "mock", "mocks", "fakes", "snapshots", "stories",
 			"bench", "benches", "benchmarks", "fuzz":
 			return true
 		}
