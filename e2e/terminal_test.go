@@ -42,6 +42,21 @@ func (tr *trial) enter(line, answer string) {
 	tr.see(answer)
 }
 
+// approveUntil answers yes to each of Claude Code's permission prompts until text is on the screen.
+func (tr *trial) approveUntil(text string) {
+	for range 60 {
+		time.Sleep(1500 * time.Millisecond)
+		if screen := tr.tmux("capture-pane", "-p"); strings.Contains(screen, text) {
+			return
+		} else if strings.Contains(screen, "❯ No") {
+			tr.tmux("send-keys", "Down")
+		} else if strings.Contains(screen, "Do you want to") {
+			tr.tmux("send-keys", "Enter")
+		}
+	}
+	tr.Fatalf("no %q on the screen", text)
+}
+
 // TestTerminal covers what shows, or happens, only in the hosts' interactive interfaces.
 func TestTerminal(t *testing.T) {
 	t.Parallel()
@@ -91,7 +106,7 @@ func TestTerminal(t *testing.T) {
 		tr.see("auto mode")
 		tr.enter("/ponytail lite", "ponytail is now lite")
 		tr.enter("delegate", why)
-		tr.enter("", "nothing needed cutting")
+		tr.approveUntil("nothing needed cutting")
 		tr.contains(tr.last("terse"), reminder)
 		tr.contains(tr.last("chief"), "The first report.")
 	})
@@ -103,11 +118,13 @@ func TestTerminal(t *testing.T) {
 		tr.script("chief", "Level set.")
 		tr.terminal("codex", "--no-daemon")
 		tr.see("Trust all and continue")
-		tr.enter("2", "gpt-")
+		tr.enter("2", "Ask Codex")
 		tr.enter("$ponytail lite now", "ponytail is now lite")
 		tr.see("Level set.")
 		tr.contains(tr.last("chief"), "Level: lite.")
 		tr.exec(stile, "doctor")
+		tr.tmux("send-keys", "F2")
+		time.Sleep(2*time.Second)
 	})
 
 	t.Run("opencode", func(t *testing.T) {

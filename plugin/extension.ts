@@ -55,7 +55,11 @@ export function lastMessage(api: Api): { text: string } {
   const last = { text: "" };
   const note = ({ message }: HostEvent): void => {
     if (message?.role !== "assistant" || !Array.isArray(message.content)) return;
-    last.text = message.content.map((part) => part.text ?? "").join("\n").trim() || last.text;
+    last.text =
+      message.content
+        .map((part) => part.text ?? "")
+        .join("\n")
+        .trim() || last.text;
   };
   api.on("message_update", note);
   api.on("message_end", note);

@@ -66,7 +66,9 @@ export const Stile = async ({ client, directory }: { client: Client; directory: 
   async function find(id: string): Promise<Session> {
     if (!sessions.has(id)) {
       const parent = (await client.session.get({ path: { id } }).catch(() => undefined))?.data?.parentID;
-      const from: From = parent ? { session: (await find(parent)).from.session, cwd: directory, agent: id } : { session: id, cwd: directory };
+      const from: From = parent
+        ? { session: (await find(parent)).from.session, cwd: directory, agent: id }
+        : { session: id, cwd: directory };
       if (!sessions.has(id)) {
         sessions.set(id, { from });
         if (!parent) void send({ from }, { type: "open" });

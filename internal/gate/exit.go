@@ -17,6 +17,9 @@ const maxListed = 10
 // exit is the exit gate.
 func (t *step) exit() {
 	m, ev := t.agent, t.ev
+	if ev.Handback != "" {
+		t.admitIfUnseen()
+	}
 	if m.Refused {
 		t.Refusal = t.refusal()
 		m.Running = false

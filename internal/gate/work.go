@@ -4,10 +4,7 @@ import "slices"
 
 // call handles a tool that is about to run.
 func (t *step) call() {
-	if m := t.agent; m.ID != "" && !m.Running && !m.Seen && !m.Refused {
-		t.admit() // it began unseen
-	}
-	if t.agent.Refused {
+	if t.admitIfUnseen(); t.agent.Refused {
 		t.Block = t.standDown()
 		return
 	}
@@ -72,6 +69,13 @@ func (t *step) begin() {
 	m.Seen = m.Seen || !m.Running
 	if t.admit(); m.Refused {
 		t.say(t.standDown())
+	}
+}
+
+// admitIfUnseen judges a subagent whose start was missed.
+func (t *step) admitIfUnseen() {
+	if m := t.agent; m.ID != "" && !m.Running && !m.Seen && !m.Refused {
+		t.admit()
 	}
 }
 

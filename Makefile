@@ -1,0 +1,33 @@
+BIN := $(CURDIR)/.cache/bin
+FUZZTIME := 2m
+
+.PHONY: test lint cross e2e bench fuzz
+
+test:
+	go test $(TESTFLAGS) ./...
+
+lint: .ci/node_modules
+	GOBIN='$(BIN)' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+	'$(BIN)/golangci-lint' run --allow-parallel-runners
+	.ci/node_modules/.bin/biome ci --error-on-warnings
+	.ci/node_modules/.bin/tsc --strict
+	go run ./cmd/stile review --all
+
+.ci/node_modules: .ci/package-lock.json
+	npm ci --prefix .ci --no-audit --no-fund
+
+cross:
+	for os in linux darwin windows; do CGO_ENABLED=0 GOOS=$$os go build ./... || exit; done
+
+e2e:
+	sh e2e/install.sh
+	go test -tags e2e -count=1 -timeout 60m $(TESTFLAGS) ./e2e
+
+bench:
+	npm install --prefix .cache/bench --no-audit --no-fund --silent fallow@3.49.0
+	STILE_BENCH_REPO='$(REPO)' STILE_BENCH_FALLOW='$(CURDIR)/.cache/bench/node_modules/.bin/fallow' \
+		go test -run '^$$' -bench . -timeout 60m $(TESTFLAGS) ./bench
+
+fuzz:
+	for dir in $$(go list ./...); do for target in $$(go test -list '^Fuzz' $$dir | grep ^Fuzz); do \
+		go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) $$dir || exit; done; done

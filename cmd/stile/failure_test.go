@@ -1,0 +1,233 @@
+//go:build unix
+
+package main
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/stile/stile/internal/host"
+)
+
+func TestBadInputPasses(t *testing.T) {
+	a := newAgent(t)
+	for _, input := range []string{"", "{", "[]", "null x", `{"hook_event_name":"Stop"}`, strings.Repeat("[", 1<<20)} {
+		want := "passed unchecked"
+		if input == "null x" {
+			want = silent
+		}
+		a.has(a.answer(a.hook(input)), want)
+	}
+	a.has(a.answer(a.stile("hook", "nobody", "--later-flag")), "unknown host")
+	a.has(a.send("LaterEvent", obj{"prompt": 7}), silent)
+}
+
+func TestInstalledCommandSurvivesItsBinary(t *testing.T) {
+	a := newAgent(t)
+	crash := a.put(`it's "$x"/stile`, "#!/bin/sh\necho panic >&2\nexit 2\n")
+	for _, h := range host.All() {
+		for _, binary := range []string{crash, crash + "-gone"} {
+			for _, hook := range h.Setup(host.Place{Binary: binary, Getenv: os.Getenv}).Hooks {
+				out, err := a.command("sh", "-c", hook.Command).Output()
+				if told := strings.Contains(string(out), "gates are off"); err != nil || told != (hook.Event == "SessionStart") {
+					t.Errorf("%s %s: %v: %s", h.Name, hook.Event, err, out)
+				}
+			}
+		}
+	}
+}
+
+func TestStateUnwritable(t *testing.T) {
+	a := newAgent(t)
+	a.state = a.put(a.home+"/a-file", "")
+	a.has(a.send("SessionStart", nil), doctrine, "cannot save")
+	a.has(a.prompt("/ponytail off"), "could not be saved")
+	a.unlock()
+	a.has(a.spawn("momus"), denial, "cannot save")
+	a.has(a.spawn("worker"), silent)
+	a.has(a.stop("no marker"), "!"+reminder, "cannot save")
+}
+
+// Modes do not bind root, so the disk is made full or read-only by a mount that only this test sees.
+func TestStateOnAFullOrReadOnlyDisk(t *testing.T) {
+	for want, faults := range map[string][2]string{
+		"no space left":         {"! cat /dev/zero >$S/fill 2>/dev/null", "rm $S/fill"},
+		"read-only file system": {"mount -o remount,ro $S", "mount -o remount,rw $S"},
+	} {
+		t.Run(want, func(t *testing.T) {
+			a := newAgent(t)
+			if out, err := a.command("unshare", "-rm", "mount", "-t", "tmpfs", "tmpfs", a.state).CombinedOutput(); err != nil {
+				t.Skipf("cannot mount in a private namespace: %v: %s", err, out)
+			}
+			a.unlock()
+			script := `set -e; S=$XDG_STATE_HOME; cd $S; mount -t tmpfs -o size=1m tmpfs $S; cp -r stile $S; cd /
+				send() { for event; do printf %s "$event" | stile hook claude; done; }
+				` + faults[0] + `; send "$@"; ` + faults[1] + `; send "$@"`
+			spawn := a.event("PreToolUse", obj{"tool_name": "Agent", "tool_input": obj{"subagent_type": "momus"}})
+			out, err := a.command("unshare", "-rm", "sh", "-c", script, "sh", spawn, a.event("Stop", obj{"last_assistant_message": ""})).CombinedOutput()
+			replies := strings.Split(strings.TrimSpace(string(out)), "\n")
+			if err != nil || len(replies) != 4 {
+				t.Fatalf("%v: %s", err, out)
+			}
+			a.has(replies[0], denial, want)
+			a.has(replies[1], "!"+reminder, want)
+			a.has(replies[2], silent)
+			a.has(replies[3], reminder)
+		})
+	}
+}
+
+func TestStateDamaged(t *testing.T) {
+	a := newAgent(t)
+	for _, damage := range []string{"", `{"version":1,"sta`, "null", `{"version":1,"state":{"policy":{"ponytail":{"level":"full"}},"facts":{"subagents":[null]}}}`} {
+		a.unlock()
+		a.put(a.record(), damage)
+		a.has(a.spawn("momus"), denial, "was damaged")
+		a.has(a.spawn("momus"), denial, "!was damaged")
+		if kept, err := os.ReadFile(a.record() + ".damaged"); err != nil || string(kept) != damage {
+			t.Errorf("set aside: %q, %v", kept, err)
+		}
+	}
+}
+
+func TestNewerStateIsLeftUntouched(t *testing.T) {
+	a := newAgent(t)
+	a.unlock()
+	const newer = `{"version":2,"state":"of another shape"}`
+	a.put(a.record(), newer)
+	a.has(a.prompt("go"), doctrine, "version 2", "upgrade")
+	a.has(a.send("SessionEnd", nil), "version 2")
+	if now, _ := os.ReadFile(a.record()); string(now) != newer {
+		t.Errorf("now %s", now)
+	}
+}
+
+func TestBadConfig(t *testing.T) {
+	a := newAgent(t)
+	a.put(".stile.toml", "[ponytail]\nwhen = 'always'\n")
+	a.prompt("go")
+	a.put(".stile.toml", "[ponytail]\n\"le\\u001bvel\" = 'off'\n")
+	a.has(a.prompt("go"), ".stile.toml:2: ponytail.le", `!\u001b`)
+	a.has(a.stop("no marker"), reminder)
+
+	a.id = "with no good config"
+	if os.Remove(a.repo+"/.stile.toml") != nil || syscall.Mkfifo(a.repo+"/.stile.toml", 0o600) != nil {
+		t.Fatal("cannot make a FIFO")
+	}
+	a.has(a.send("SessionStart", nil), doctrine, "not a regular file")
+}
+
+func TestInputNeverCloses(t *testing.T) {
+	a := newAgent(t)
+	for input, want := range map[string]string{a.event("SessionStart", nil): doctrine, `{"half":`: "within 2s"} {
+		r, w, err := os.Pipe()
+		if _, writeErr := w.WriteString(input); err != nil || writeErr != nil {
+			t.Fatal(err, writeErr)
+		}
+		cmd := a.hook("")
+		cmd.Stdin = r
+		a.has(a.answer(cmd), want)
+		w.Close()
+	}
+}
+
+func TestEventOverTheLimit(t *testing.T) {
+	a := newAgent(t)
+	huge := strings.Repeat(" ", 64<<20) + "{}\n"
+	serve := a.stile("serve", "omp")
+	serve.Stdin = io.MultiReader(strings.NewReader(huge), strings.NewReader(`{"from":{"session":"s"},"event":{"type":"before_agent_start"}}`+"\n"))
+	out, err := serve.Output()
+	if first, second, _ := strings.Cut(string(out), "\n"); err != nil || !strings.Contains(first, "64 MiB") || !strings.Contains(second, doctrine) {
+		t.Errorf("%v: %s", err, out)
+	}
+	a.has(a.answer(a.hook(huge)), "64 MiB", "passed unchecked")
+}
+
+func TestWithoutGitTheMarkerAloneIsChecked(t *testing.T) {
+	for name, arrange := range map[string]func(*agent){
+		"missing":       func(a *agent) { a.env = []string{"PATH=" + a.home} },
+		"no repository": func(a *agent) { a.repo = a.TempDir() },
+		"hung": func(a *agent) {
+			a.put(a.home+"/git", "#!/bin/sh\nsleep 600 &\necho $! $$ >>"+a.home+"/pids\nwait\n")
+			a.env = []string{"PATH=" + a.home + ":" + os.Getenv("PATH")}
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			a := newAgent(t)
+			arrange(&a)
+			a.put("slug.go", goFile("", "Slug"))
+			for marker, want := range map[string]string{pass: silent, "none": reminder} {
+				a.prompt("go")
+				a.write("key.go", goFile("", "Key"))
+				a.has(a.stop(marker), want, "!duplicate")
+			}
+			a.noneLeft(a.home + "/pids")
+		})
+	}
+}
+
+func TestReviewOutOfTime(t *testing.T) {
+	a := newAgent(t)
+	a.put("slug.go", goFile("", "Slug"))
+	a.prompt("go")
+	a.write("key.go", goFile("", "Key"))
+	a.put(a.home+"/git", "#!/bin/sh\necho $$ >>"+a.home+"/pids\nexec sleep 600\n")
+	a.env = []string{"PATH=" + a.home + ":" + os.Getenv("PATH")}
+	a.has(a.stop(pass), silent)
+	a.noneLeft(a.home + "/pids")
+	log, _ := a.stile("log").Output()
+	a.has(string(log), "not reviewed")
+}
+
+// noneLeft checks that the processes listed in a file have ended.
+func (a agent) noneLeft(file string) {
+	pids, _ := os.ReadFile(file)
+	for pid := range strings.FieldsSeq(string(pids)) {
+		if state, _ := a.command("ps", "-o", "stat=", "-p", pid).Output(); len(state) > 0 && state[0] != 'Z' {
+			a.Errorf("process %s is left behind", pid)
+		}
+	}
+}
+
+func TestAQuestionStartsNoGit(t *testing.T) {
+	a := newAgent(t)
+	a.put(a.home+"/git", "#!/bin/sh\n: >"+a.home+"/ran\n")
+	a.env = []string{"PATH=" + a.home}
+	ran := func() bool { _, err := os.Stat(a.home + "/ran"); return err == nil }
+	a.send("SessionStart", nil)
+	a.prompt("why?")
+	a.tool("", "Read", obj{"file_path": "x"}, func() {})
+	if a.has(a.stop("because"), silent); ran() {
+		t.Error("a question ran git")
+	}
+	if a.write("x", ""); !ran() {
+		t.Error("a write took no baseline")
+	}
+}
+
+func TestDisabled(t *testing.T) {
+	a := newAgent(t)
+	a.env = []string{"STILE_DISABLE=1"}
+	a.has(a.send("SessionStart", nil)+a.spawn("momus")+a.stop(""), "{}{}{}")
+	if left, _ := os.ReadDir(a.state); len(left) > 0 {
+		t.Errorf("it wrote %v", left)
+	}
+}
+
+func TestOldSessionsExpire(t *testing.T) {
+	a := newAgent(t)
+	a.prompt("go")
+	old, long := filepath.Dir(a.record()), time.Now().AddDate(0, 0, -31)
+	if err := os.Chtimes(old, long, long); err != nil {
+		t.Fatal(err)
+	}
+	a.id = "new"
+	if a.send("SessionStart", nil); filepath.Dir(a.record()) == old {
+		t.Error("the new session went instead of the old")
+	}
+}
