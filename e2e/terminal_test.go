@@ -3,16 +3,19 @@
 package e2e
 
 import (
+	"os"
 	"strings"
 	"testing"
 	"time"
 )
 
-// terminal starts a host's own interface under tmux.
+// terminal starts a host's own interface under tmux. With SCREENS set, its last screen is logged even if the test passes.
 func (tr *trial) terminal(args ...string) {
 	tr.tmux(append([]string{"new-session", "-d", "-x", "150", "-y", "60"}, args...)...)
 	tr.Cleanup(func() {
-		tr.Log("\n" + strings.TrimSpace(tr.tmux("capture-pane", "-p")))
+		if tr.Failed() || os.Getenv("SCREENS") != "" {
+			tr.Log("\n" + strings.TrimSpace(tr.tmux("capture-pane", "-p")))
+		}
 		tr.tmux("kill-server")
 	})
 }
@@ -50,7 +53,7 @@ func (tr *trial) approveUntil(text string) {
 			return
 		} else if strings.Contains(screen, "❯ No") {
 			tr.tmux("send-keys", "Down")
-		} else if strings.Contains(screen, "Do you want to") {
+		} else if strings.Contains(screen, "Do you want to") || strings.Contains(screen, "Enter to stay in auto mode") {
 			tr.tmux("send-keys", "Enter")
 		}
 	}
@@ -123,8 +126,6 @@ func TestTerminal(t *testing.T) {
 		tr.see("Level set.")
 		tr.contains(tr.last("chief"), "Level: lite.")
 		tr.exec(stile, "doctor")
-		tr.tmux("send-keys", "F2")
-		time.Sleep(2*time.Second)
 	})
 
 	t.Run("opencode", func(t *testing.T) {
@@ -134,8 +135,8 @@ func TestTerminal(t *testing.T) {
 		tr.terminal("opencode")
 		tr.see("Ask anything")
 		tr.enter("/ponytail lite", "ponytail is now lite")
-		tr.enter("write a file", "PONYTAIL: PASS")
-		tr.see("momus was denied")
+		tr.enter("write a file", "momus was denied")
+		tr.see("PONYTAIL: PASS")
 		tr.played("")
 	})
 
