@@ -6,6 +6,7 @@ package manifest
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -81,8 +82,10 @@ type Manifest struct {
 	inherits string            // which of those keys gives this manifest its Platform
 }
 
-// maxName is npm's limit on a name's length, and ample for the others.
-const maxName = 214
+const (
+	maxName         = 214 // npm's limit on a name's length, and ample for the others
+	maxDependencies = 5000
+)
 
 type format struct {
 	ecosystem Ecosystem
@@ -127,6 +130,9 @@ func Parse(file string, text []byte) (*Manifest, error) {
 	}
 	if err := f.parse(m, text); err != nil {
 		return nil, err
+	}
+	if len(m.Dependencies) > maxDependencies {
+		return nil, fmt.Errorf("more than %d dependencies", maxDependencies)
 	}
 	m.Name = m.Ecosystem.Canonical(m.Name)
 	for i, d := range m.Dependencies {

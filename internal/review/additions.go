@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -17,17 +16,11 @@ type addition struct {
 	manifest.Dependency
 	in     *manifest.Manifest
 	beside []manifest.Dependency // what the same manifest declares that is not new
-	waiver waiver
 }
 
-// A waiver says whether a ponytail: comment covers a declaration.
-type waiver int
-
-const (
-	notWaived waiver = iota
-	waivedBefore
-	waivedNow
-)
+func (a addition) finding(message string) Finding {
+	return Finding{Path: a.in.Path, Line: a.Line, Message: message}
+}
 
 type packageID struct {
 	ecosystem manifest.Ecosystem
@@ -35,10 +28,7 @@ type packageID struct {
 }
 
 // A revision is a changed manifest. Either side may be empty.
-type revision struct {
-	change.File
-	before, after *manifest.Manifest
-}
+type revision struct{ before, after *manifest.Manifest }
 
 // DependencyChanges names the direct dependencies that a change adds and removes, in order.
 func DependencyChanges(c *change.Change) (added, removed []string) {
@@ -72,8 +62,12 @@ func revisions(c *change.Change, skip func(path, reason string)) []revision {
 		if !isManifest(f.Path) {
 			continue
 		}
-		if f.Skip == change.Binary {
+		switch f.Skip {
+		case "", change.Generated:
+		case change.Binary: // PowerShell's > writes UTF-16
 			skip(f.Path, "not UTF-8 text")
+		default:
+			skip(f.Path, string(f.Skip))
 		}
 		before, errBefore := manifest.Parse(f.Path, f.Old)
 		after, err := manifest.Parse(f.Path, f.New)
@@ -83,7 +77,7 @@ func revisions(c *change.Change, skip func(path, reason string)) []revision {
 		case errBefore != nil:
 			skip(f.Path, "before the change, "+errBefore.Error())
 		default:
-			all = append(all, revision{f, before, after})
+			all = append(all, revision{before, after})
 		}
 	}
 	return all
@@ -155,7 +149,7 @@ func (p *Pass) otherManifests(changed []revision) ([]*manifest.Manifest, error) 
 		if !isManifest(name) {
 			continue
 		}
-		if _, ok := slices.BinarySearchFunc(changed, name, func(r revision, name string) int { return cmp.Compare(r.Path, name) }); ok {
+		if _, ok := slices.BinarySearchFunc(changed, name, func(r revision, name string) int { return cmp.Compare(r.after.Path, name) }); ok {
 			continue
 		}
 		// One that cannot be read is not this change's fault, and declares nothing.
@@ -174,31 +168,24 @@ func (p *Pass) otherManifests(changed []revision) ([]*manifest.Manifest, error) 
 // unknown lists the packages that are not known, once for each manifest that declares them. It is never nil.
 func (p *Pass) unknown(changed []revision, known map[packageID]bool) []addition {
 	added := []addition{}
-	waivers := map[packageID]waiver{} // one comment covers a workspace's root and its members
 	for _, r := range changed {
 		var kept []manifest.Dependency
 		chosen := map[string]manifest.Dependency{}
-		waiverAt := waiverFinder(r.File)
 		for _, d := range r.after.Dependencies {
-			id := packageID{r.after.Ecosystem, d.Name}
-			if known[id] {
+			if known[packageID{r.after.Ecosystem, d.Name}] {
 				kept = append(kept, d)
 				continue
 			}
-			waivers[id] = max(waivers[id], waiverAt(d.Line))
 			// A peer dependency stays indirect though the tests install it too.
 			if first, ok := chosen[d.Name]; !ok || d.Role == manifest.Indirect || d.Role < first.Role && first.Role != manifest.Indirect {
 				chosen[d.Name] = d
 			}
 		}
 		for _, name := range slices.Sorted(maps.Keys(chosen)) {
-			if d := chosen[name]; d.Role != manifest.Indirect && !p.allows(r.after, d) && p.covers(r.Path) {
+			if d := chosen[name]; d.Role != manifest.Indirect && !p.allows(r.after, d) && p.covers(r.after.Path) {
 				added = append(added, addition{Dependency: d, in: r.after, beside: kept})
 			}
 		}
-	}
-	for i, a := range added {
-		added[i].waiver = waivers[packageID{a.in.Ecosystem, a.Name}]
 	}
 	return added
 }
@@ -207,43 +194,4 @@ func (p *Pass) allows(m *manifest.Manifest, d manifest.Dependency) bool {
 	return slices.ContainsFunc(p.Allow, func(name string) bool {
 		return strings.EqualFold(m.Ecosystem.Canonical(name), d.Name) || name == d.Alias
 	})
-}
-
-// waiverFinder returns a function that looks for a ponytail: comment with a
-// reason on a line of the new text, or among the comment lines just above it.
-func waiverFinder(f change.File) func(line int) waiver {
-	comment := regexp.MustCompile(`(?i)(?:#|//)\s*ponytail:\s*\S.*`)
-	before := map[string]bool{}
-	for _, text := range comment.FindAllString(string(f.Old), -1) {
-		before[text] = true
-	}
-	var found []waiver
-	above := notWaived
-	for line := range strings.Lines(string(f.New)) {
-		here := above
-		if text := comment.FindString(line); before[text] {
-			here = max(here, waivedBefore)
-		} else if text != "" {
-			here = waivedNow
-		}
-		found, above = append(found, here), notWaived
-		if line = strings.TrimSpace(line); strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//") {
-			above = here
-		}
-	}
-	return func(line int) waiver { return found[line-1] }
-}
-
-// reportAddition records a finding at a declaration, unless a comment waives it.
-func (p *Pass) reportAddition(a addition, sure bool, message string) {
-	f := Finding{Check: p.check, Path: a.in.Path, Line: a.Line, Message: message}
-	switch {
-	case a.waiver == waivedNow:
-		p.report.Waived = append(p.report.Waived, f)
-	case a.waiver == waivedBefore:
-	case sure:
-		p.Report(f)
-	default:
-		p.Advise(f)
-	}
 }

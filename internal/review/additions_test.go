@@ -2,7 +2,10 @@ package review
 
 import (
 	"slices"
+	"strings"
 	"testing"
+
+	"github.com/stile/stile/internal/change"
 )
 
 func TestDependencyChanges(t *testing.T) {
@@ -16,5 +19,16 @@ func TestDependencyChanges(t *testing.T) {
 	}))
 	if !slices.Equal(added, []string{"a.org/new", "fresh"}) || !slices.Equal(removed, []string{"a.org/gone"}) {
 		t.Errorf("added %q, removed %q", added, removed)
+	}
+}
+
+func TestUnreadManifestsAreSaid(t *testing.T) {
+	c := changeOf(t, nil, map[string]string{
+		"requirements.txt": "\xff\xfet\x00o\x00m\x00l\x00",
+		"package.json":     strings.Repeat(" ", change.MaxFile) + "{}",
+	})
+	got := run(t.Context(), c, Options{}, []Check{{Name: "dependency", Run: dependency}}).Skipped
+	if want := []string{"package.json: larger than 1 MiB", "requirements.txt: not UTF-8 text"}; !slices.Equal(got, want) {
+		t.Errorf("skipped %q, want %q", got, want)
 	}
 }

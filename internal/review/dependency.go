@@ -43,6 +43,12 @@ var replacements = sync.OnceValues(func() (map[packageID][]replacement, error) {
 	return all, nil
 })
 
+// A replaceable is a new dependency and the replacements that may yet fit it.
+type replaceable struct {
+	addition
+	fits []replacement
+}
+
 // dependency finds a new dependency that the platform replaces at the version that the project declares.
 func dependency(p *Pass) error {
 	added, err := p.additions()
@@ -53,53 +59,60 @@ func dependency(p *Pass) error {
 	if err != nil {
 		return err
 	}
+	var found []*replaceable
 	for _, a := range added {
-		platform := a.in.Platform
 		fits := slices.DeleteFunc(slices.Clone(table[packageID{a.in.Ecosystem, a.Name}]), func(r replacement) bool {
-			return platform != "" && manifest.Older(platform, r.since)
+			return a.in.Platform != "" && manifest.Older(a.in.Platform, r.since)
 		})
 		// A library does not stand in for a command.
-		if len(fits) == 0 || a.Command {
+		if len(fits) > 0 && !a.Command {
+			found = append(found, &replaceable{a, fits})
+		}
+	}
+	if err := p.ruleOut(found); err != nil {
+		return err
+	}
+	for _, a := range found {
+		if len(a.fits) == 0 {
 			continue
 		}
-		if fits, err = p.covering(a, fits); err != nil {
-			return err
-		}
-		if len(fits) == 0 {
-			continue
-		}
-		r, name := fits[0], safe(a.Name)
-		message := fmt.Sprintf("%s %s replaces %s; use %s", a.in.Ecosystem, platform, name, r.use)
+		r, name, platform := a.fits[0], safe(a.Name), string(a.in.Ecosystem)+" "+a.in.Platform
 		switch {
-		case !r.exact && platform != "":
-			message = fmt.Sprintf("%s %s covers the common uses of %s; try %s", a.in.Ecosystem, platform, name, r.use)
-		case platform == "":
-			message = fmt.Sprintf("try %s in place of %s (needs %s %s or later)", r.use, name, a.in.Ecosystem, r.since)
+		case a.in.Platform == "":
+			p.Advise(a.finding(fmt.Sprintf("try %s in place of %s (needs %s %s or later)", r.use, name, a.in.Ecosystem, r.since)))
+		case !r.exact:
+			p.Advise(a.finding(fmt.Sprintf("%s covers the common uses of %s; try %s", platform, name, r.use)))
+		default:
+			p.Report(a.finding(fmt.Sprintf("%s replaces %s; use %s", platform, name, r.use)))
 		}
-		p.reportAddition(a, r.exact && platform != "", message)
 	}
 	return nil
 }
 
-// covering returns the replacements that nothing in the repository's use of the package rules out.
-func (p *Pass) covering(a addition, fits []replacement) ([]replacement, error) {
-	unless := map[string]*regexp.Regexp{}
-	for _, r := range fits {
-		if r.unless != "" {
-			unless[r.unless] = regexp.MustCompile(r.unless)
+// ruleOut drops each replacement that does not cover the way the repository uses the package.
+func (p *Pass) ruleOut(found []*replaceable) error {
+	usages, unless := map[*replaceable]usage{}, map[string]*regexp.Regexp{}
+	for _, a := range found {
+		for _, r := range a.fits {
+			if r.unless != "" {
+				unless[r.unless] = regexp.MustCompile(r.unless)
+			}
+			if r.unless != "" || a.in.Ecosystem == manifest.Rust {
+				usages[a] = usageOf(a.addition)
+			}
 		}
 	}
-	if len(unless) == 0 && a.in.Ecosystem != manifest.Rust {
-		return fits, nil
+	if len(usages) == 0 {
+		return nil
 	}
-	u, crate := usageOf(a), path.Join(path.Dir(a.in.Path), "src")
-	err := p.searchUses(func(file string, text, lower []byte) bool {
-		noStd := path.Dir(file) == crate && (bytes.Contains(text, []byte("#![no_std]")) || bytes.Contains(text, []byte(", no_std)]")))
-		uses := u.in(file, lower)
-		fits = slices.DeleteFunc(fits, func(r replacement) bool {
-			return noStd && a.Role != manifest.Dev && strings.Contains(r.use, "std::") || uses && r.unless != "" && unless[r.unless].Match(text)
-		})
-		return len(fits) > 0
+	return p.searchUses(func(file string, text, lower []byte) bool {
+		noStd := path.Ext(file) == ".rs" && (bytes.Contains(text, []byte("#![no_std]")) || bytes.Contains(text, []byte(", no_std)]")))
+		for a, u := range usages {
+			lacksStd := noStd && a.Role != manifest.Dev && path.Dir(file) == path.Join(path.Dir(a.in.Path), "src")
+			a.fits = slices.DeleteFunc(a.fits, func(r replacement) bool {
+				return lacksStd && strings.Contains(r.use, "std::") || r.unless != "" && u.in(file, lower) && unless[r.unless].Match(text)
+			})
+		}
+		return true
 	})
-	return fits, err
 }

@@ -32,8 +32,8 @@ func overlap(p *Pass) error {
 				continue
 			}
 			if i := slices.IndexFunc(a.beside, func(d manifest.Dependency) bool { return d.Role == a.Role && slices.Contains(rivals, d.Name) }); i >= 0 {
-				p.reportAddition(a, true, fmt.Sprintf("%s is a second %s; use %s (%s)",
-					safe(a.Name), job, safe(a.beside[i].Alias), place(a.in.Path, a.beside[i].Line)))
+				p.Report(a.finding(fmt.Sprintf("%s is a second %s; use %s (%s)",
+					safe(a.Name), job, safe(a.beside[i].Alias), place(a.in.Path, a.beside[i].Line))))
 				break
 			}
 		}

@@ -39,7 +39,7 @@ func unimported(p *Pass) error {
 		return err
 	}
 	for _, c := range unseen {
-		p.reportAddition(c.addition, true, "nothing imports "+safe(c.Alias)+"; remove it")
+		p.Report(c.finding("nothing imports " + safe(c.Alias) + "; remove it"))
 	}
 	return p.Context.Err()
 }
