@@ -15,7 +15,10 @@ import (
 	"testing"
 )
 
-const npmName = "@stile/stile"
+const (
+	npmName  = "@stile/stile"
+	demoLine = "The claim is checked against the diff"
+)
 
 // TestPackages installs each package that `make dist` builds as a user would, with no Go and no checkout in reach.
 func TestPackages(t *testing.T) {
@@ -42,7 +45,7 @@ func TestPackages(t *testing.T) {
 	}
 	works := func(tr *trial) {
 		tr.contains(tr.exec("stile", "--version"), "stile version "+version+"\n")
-		tr.contains(tr.exec("stile", "demo"), "duplicate")
+		tr.contains(tr.exec("stile", "demo"), demoLine)
 		tr.exec("stile", "install", "omp")
 		gates(tr)
 	}
@@ -90,7 +93,7 @@ func TestPackages(t *testing.T) {
 		gates(tr)
 		tr.script("chief", tr.host.shell("stile demo"), tr.host.skill(tr, "ulw-plan"), "Shown.")
 		tr.run("show the demo")
-		tr.contains(tr.last("chief"), "duplicate")
+		tr.want("chief", demoLine, 1)
 		tr.contains(tr.last("chief"), "name: ulw-plan")
 	})
 }

@@ -52,7 +52,7 @@ function packNative(archive) {
 
 /** @type {(dir: string) => void} */
 function fillMain(dir) {
-  for (const entry of ["LICENSE", "README.md", "plugin", "skills", "agents", "commands"]) {
+  for (const entry of ["LICENSE", "plugin", "skills", "agents", "commands"]) {
     cpSync(entry, join(dir, entry), { recursive: true });
   }
   cpSync("packaging/npm", dir, { recursive: true });

@@ -82,6 +82,7 @@ func TestErrorsNameTheLineAndQuoteNothing(t *testing.T) {
 		{"pyproject.toml", "a = " + strings.Repeat("[", 1<<20), "line 1 is not valid TOML"},
 		{"requirements.txt", "\xff\xfea\x00", "not UTF-8 text"},
 		{"requirements.txt", strings.Repeat("a\n", 5001), "more than 5000 dependencies"},
+		{"requirements.txt", "a\rb\r", "a line ends with CR alone"},
 		{"README.md", "", "not a manifest"},
 	} {
 		if _, err := Parse(c.file, []byte(c.text)); err == nil || err.Error() != c.want {
@@ -133,7 +134,7 @@ func fuzz(f *testing.F, file string) {
 	}
 	name := regexp.MustCompile(`^[\w@/.~-]{1,214}$`)
 	version := regexp.MustCompile(`^(\d{1,4}(\.\d{1,4}){0,2})?$`)
-	message := regexp.MustCompile(`^(line \d+ is )?not (valid in go\.mod|a valid go\.mod|valid JSON|valid TOML|UTF-8 text)$|^more than \d+ [a-z ]+$`)
+	message := regexp.MustCompile(`^(line \d+ is )?not (valid in go\.mod|a valid go\.mod|valid JSON|valid TOML|UTF-8 text)$|^more than \d+ [a-z ]+$|^a line ends with CR alone$`)
 	f.Fuzz(func(t *testing.T, text []byte) {
 		m, err := Parse(file, text)
 		if err != nil {

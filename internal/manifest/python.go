@@ -1,6 +1,8 @@
 package manifest
 
 import (
+	"bytes"
+	"errors"
 	"path"
 	"regexp"
 	"slices"
@@ -96,6 +98,9 @@ func isRequirements(file string) bool {
 }
 
 func parseRequirements(m *Manifest, text []byte) error {
+	if bytes.Count(text, []byte("\r")) > bytes.Count(text, []byte("\r\n")) {
+		return errors.New("a line ends with CR alone")
+	}
 	m.inherits = "requires-python"
 	role := Runtime
 	// A file that installs the project itself is a developer's environment: the product's needs are elsewhere.
