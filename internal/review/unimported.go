@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/stile/stile/internal/manifest"
+	"github.com/stile/stile/internal/syntax"
 )
 
 // unimported finds a new runtime dependency that nothing uses.
@@ -21,7 +22,7 @@ func unimported(p *Pass) error {
 		if err := p.Context.Err(); err != nil {
 			return err
 		}
-		if a.Role != manifest.Runtime || a.Command {
+		if a.Role != manifest.Runtime || a.Command || syntax.IsTest(a.in.Path) {
 			continue
 		}
 		if u := usageOf(a); !u.implicit {
