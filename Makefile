@@ -1,7 +1,7 @@
 BIN := $(CURDIR)/.cache/bin
 FUZZTIME := 2m
 
-.PHONY: test lint cross e2e bench fuzz
+.PHONY: test lint cross e2e bench fuzz dist
 
 test:
 	go test $(TESTFLAGS) ./...
@@ -31,3 +31,6 @@ bench:
 fuzz:
 	for dir in $$(go list ./...); do for target in $$(go test -list '^Fuzz' $$dir | grep ^Fuzz); do \
 		go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) $$dir || exit; done; done
+
+dist:
+	sh packaging/dist.sh

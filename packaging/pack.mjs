@@ -8,7 +8,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 
 const owner = "stile";
-const name = `@${owner}/stile`; // the unscoped name is somebody else's
+const name = `@${owner}/stile`; // the unscoped name is not ours
 const out = resolve(process.argv[2]);
 const { version, description, license, type, omp } = JSON.parse(readFileSync("package.json", "utf8"));
 
@@ -69,5 +69,10 @@ pack({ name, description, type, bin: { stile: "launch.js" }, omp, optionalDepend
 
 const sums = readdirSync(out)
   .filter((file) => /\.(tar\.gz|tgz)$/.test(file))
-  .map((file) => `${createHash("sha256").update(readFileSync(join(out, file))).digest("hex")}  ${file}\n`);
+  .map(
+    (file) =>
+      `${createHash("sha256")
+        .update(readFileSync(join(out, file)))
+        .digest("hex")}  ${file}\n`,
+  );
 writeFileSync(join(out, "SHA256SUMS"), sums.join(""));

@@ -6,6 +6,8 @@ import { binary } from "./binary.js";
 
 const { error, signal, status } = spawnSync(binary, process.argv.slice(2), { stdio: "inherit" });
 if (error) {
-  console.error(`stile: cannot run ${binary} (${error.code}). Reinstall with optional dependencies, or build from source if this system has no package.`);
+  console.error(
+    `stile: cannot run ${binary} (${error.code}). Reinstall with optional dependencies, or build from source if this system has no package.`,
+  );
 }
 process.exitCode = error ? 127 : (status ?? 128 + constants.signals[signal]);
