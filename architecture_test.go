@@ -1,0 +1,50 @@
+package stile
+
+import (
+	"go/parser"
+	"go/token"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// TestImports holds the code to the table in docs/architecture.md.
+func TestImports(t *testing.T) {
+	doc, err := os.ReadFile("docs/architecture.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	allowed := map[string]string{}
+	for _, row := range regexp.MustCompile("(?m)^\\| `(\\w+)` \\|.*\\|(.*)\\|\r?$").FindAllStringSubmatch(string(doc), -1) {
+		allowed[row[1]] = row[2]
+	}
+	pure := []string{
+		"embed", "encoding/json", "fmt", "hash/fnv", "iter", "maps", "path", "slices", "strconv", "strings", "time", "unicode",
+		"github.com/bmatcuk/doublestar/v4",
+	}
+	files, _ := filepath.Glob("internal/*/*.go")
+	if len(files) == 0 {
+		t.Fatal("no source found")
+	}
+	for _, file := range files {
+		pkg := filepath.Base(filepath.Dir(file))
+		source, err := parser.ParseFile(token.NewFileSet(), file, nil, parser.ImportsOnly)
+		if _, listed := allowed[pkg]; err != nil || !listed {
+			t.Fatalf("%s: in the table: %v; %v", file, listed, err)
+		}
+		for _, spec := range source.Imports {
+			path := strings.Trim(spec.Path.Value, `"`)
+			_, inner, internal := strings.Cut(path, "/stile/internal/")
+			switch {
+			case strings.HasSuffix(file, "_test.go"):
+			case internal && allowed[pkg] != " any " && !strings.Contains(allowed[pkg], "`"+inner+"`"),
+				!internal && (pkg == "gate" || pkg == "prose") && !slices.Contains(pure, path),
+				path == "net" || strings.HasPrefix(path, "net/http"):
+				t.Errorf("%s may not import %s", file, path)
+			}
+		}
+	}
+}
