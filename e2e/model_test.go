@@ -130,8 +130,10 @@ func marshal(value any) string {
 
 func chatCompletions(r reply, id string, emit func(obj)) {
 	chunk := func(delta obj, finish any) {
-		emit(obj{"id": id, "object": "chat.completion.chunk", "model": "m", "choices": []obj{{"index": 0, "delta": delta, "finish_reason": finish}},
-			"usage": obj{"prompt_tokens": r.tokens, "completion_tokens": 1, "total_tokens": r.tokens + 1}})
+		emit(obj{
+			"id": id, "object": "chat.completion.chunk", "model": "m", "choices": []obj{{"index": 0, "delta": delta, "finish_reason": finish}},
+			"usage": obj{"prompt_tokens": r.tokens, "completion_tokens": 1, "total_tokens": r.tokens + 1},
+		})
 	}
 	if r.text != "" {
 		chunk(obj{"role": "assistant", "content": r.text}, nil)
@@ -193,6 +195,8 @@ func generateContent(r reply, emit func(obj)) {
 	if r.tool != "" {
 		parts = append(parts, obj{"functionCall": obj{"name": r.tool, "args": r.args}})
 	}
-	emit(obj{"candidates": []obj{{"content": obj{"role": "model", "parts": parts}, "finishReason": "STOP"}},
-		"usageMetadata": obj{"promptTokenCount": r.tokens}})
+	emit(obj{
+		"candidates":    []obj{{"content": obj{"role": "model", "parts": parts}, "finishReason": "STOP"}},
+		"usageMetadata": obj{"promptTokenCount": r.tokens},
+	})
 }

@@ -58,8 +58,10 @@ func (a agent) answer(cmd *exec.Cmd) string {
 }
 
 func (a agent) send(name string, fields obj) string { return a.answer(a.hook(a.event(name, fields))) }
-func (a agent) prompt(text string) string           { return a.send("UserPromptSubmit", obj{"prompt": text}) }
-func (a agent) stop(text string) string             { return a.send("Stop", obj{"last_assistant_message": text}) }
+
+func (a agent) prompt(text string) string { return a.send("UserPromptSubmit", obj{"prompt": text}) }
+
+func (a agent) stop(text string) string { return a.send("Stop", obj{"last_assistant_message": text}) }
 
 func (a agent) spawn(kind string) string {
 	return a.send("PreToolUse", obj{"tool_name": "Agent", "tool_input": obj{"subagent_type": kind}})

@@ -80,6 +80,7 @@ func stop(text string) Event { return Event{Kind: Exit, Text: text} }
 func spawn(kinds ...string) Event {
 	return Event{Kind: Call, Tool: Tool{Spawns: kinds}}
 }
+
 func use(tool Tool) []any {
 	return []any{Event{Kind: Call, Tool: tool}, Event{Kind: Result, Tool: tool}}
 }

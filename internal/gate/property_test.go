@@ -27,7 +27,7 @@ func anyEvent(t *rapid.T) Event {
 		Text:    one("", pass, "/ulw-plan", `<skill name="ulw-plan">`, "/ponytail full"),
 		Ending:  rapid.SampledFrom([]Ending{0, 0, 0, Paused, Failed, Final}).Draw(t, "ending"),
 		Draft:   flip(),
-		Gap:     flip() && flip(),
+		Gap:     rapid.IntRange(0, 3).Draw(t, "gap") == 3,
 	}
 	if ev.Kind == Prompt && ev.Agent.ID == "" {
 		switch one("flagged", "envelope", "scheduled") {

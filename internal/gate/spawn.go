@@ -38,15 +38,13 @@ func (s *State) Conditions(g Gate, agents ...string) (all []Condition) {
 	}
 	for _, agent := range agents {
 		if g.MaxSpawns != nil {
-			n := s.Spawns[countKey(agent)]
+			n := s.Spawns[strings.ToLower(agent)]
 			count := fmt.Sprintf("%s has had %d of its %d spawns since you last spoke", agent, n, *g.MaxSpawns)
 			all = append(all, Condition{"max_spawns", n < *g.MaxSpawns, count})
 		}
 	}
 	return all
 }
-
-func countKey(agent string) string { return strings.ToLower(agent) }
 
 // judgeSpawn puts one spawn to every gate that guards the agent. The entry has no Gate if none does.
 // A spawn that is already counted is spared max_spawns.
@@ -99,7 +97,7 @@ func (t *step) spawn() {
 			t.Block = strings.ReplaceAll(text("denied"), "AGENT", entry.Agent)
 			return
 		}
-		key := countKey(entry.Agent)
+		key := strings.ToLower(entry.Agent)
 		put(&t.Spawns, key, t.Spawns[key]+1)
 		put(&t.Tickets, key, t.Tickets[key]+1)
 		if label := t.ev.Tool.Label; label != "" {
@@ -130,7 +128,7 @@ func (t *step) woken() []string {
 func (t *step) admit() {
 	m := t.agent
 	entry := t.judgeSpawn(m.Type, true)
-	key, denied := countKey(entry.Agent), entry.Outcome == Denied && !entry.Observed
+	key, denied := strings.ToLower(entry.Agent), entry.Outcome == Denied && !entry.Observed
 	switch {
 	case entry.Gate == "":
 		m.Refused = false

@@ -82,8 +82,9 @@ func Decide(hostName string, ev gate.Event) gate.Decision {
 
 // attempt decides under the session's lock, and saves unless the gate needs more evidence.
 func attempt(hostName string, ev gate.Event, world gate.Evidence) (gate.Decision, *session.Session) {
-	s, err := session.Open(hostName, ev.Session)
+	var s session.Session
 	defer s.Close()
+	err := s.Open(hostName, ev.Session)
 	if s.State.ReadsConfig(ev) {
 		dir := s.State.ConfigDir(ev)
 		c, fault := config.Load(dir)
@@ -95,14 +96,14 @@ func attempt(hostName string, ev gate.Event, world gate.Evidence) (gate.Decision
 	if err == nil {
 		d := gate.Decide(&s.State, ev, world)
 		if d.Need != nil {
-			return d, s
+			return d, &s
 		}
 		if err = s.Save(); err == nil {
-			carryOut(&d, ev, s)
+			carryOut(&d, ev, &s)
 			if err := session.Log(world.Now, hostName, s.State.Repo, d.Log); err != nil {
 				d.Notices = append(d.Notices, "cannot write the decision log: "+err.Error())
 			}
-			return d, s
+			return d, &s
 		}
 		s.Revert()
 	}
@@ -112,7 +113,7 @@ func attempt(hostName string, ev gate.Event, world gate.Evidence) (gate.Decision
 	if ordinary := ev.Kind == gate.Call || ev.Kind == gate.Result || ev.Kind == gate.Brief; !ordinary || d.Block != "" {
 		d.Notices = append(d.Notices, fmt.Sprintf("cannot save this session's state, so exits pass and gated agents are denied: %v", err))
 	}
-	return d, s
+	return d, &s
 }
 
 // carryOut does a saved decision's work on disk. A step that fails leaves a baseline or a hand-back missing,

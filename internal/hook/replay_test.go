@@ -146,8 +146,11 @@ func TestReplay(t *testing.T) {
 			}
 			reply, _ := json.Marshal(Handle(h, event))
 			for _, sign := range [][2]string{
-				{"unchecked", "fault"}, {"Ponytail check", "remind"}, {"has done no work", "refuse"},
-				{"was not made", "deny"}, {"the ladder", "doctrine"},
+				{"unchecked", "fault"},
+				{"Ponytail check", "remind"},
+				{"has done no work", "refuse"},
+				{"was not made", "deny"},
+				{"the ladder", "doctrine"},
 			} {
 				if strings.Contains(string(reply), sign[0]) {
 					got = append(got, fmt.Sprint(i+1, ":", sign[1]))

@@ -54,18 +54,19 @@ func asset(name string) string {
 
 // shim joins modules of plugin/ into one file whose only export is the last one's, and which runs p's binary.
 func shim(p Place, file string, modules ...string) File {
-	code := "// Installed by stile. `stile uninstall` removes it.\n"
+	var code strings.Builder
+	code.WriteString("// Installed by stile. `stile uninstall` removes it.\n")
 	for i, module := range modules {
 		for line := range strings.Lines(asset("plugin/" + module + ".ts")) {
 			if i < len(modules)-1 {
 				line = strings.TrimPrefix(line, "export ")
 			}
 			if !strings.Contains(line, ` from "./`) {
-				code += line
+				code.WriteString(line)
 			}
 		}
 	}
-	return File{file, []byte(strings.Replace(code, `const binary = "stile";`, fmt.Sprintf("const binary = %s;", encoded(p.Binary)), 1))}
+	return File{file, []byte(strings.Replace(code.String(), `const binary = "stile";`, fmt.Sprintf("const binary = %s;", encoded(p.Binary)), 1))}
 }
 
 func skills(dir string) (files []File) {

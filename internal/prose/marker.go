@@ -6,7 +6,7 @@ import (
 )
 
 // decoration is what Markdown and spacing may put around the marker's words.
-const decoration = "*_`~ \t\u00a0\u3000"
+const decoration = "*_`~ \t\r\n\u00a0\u3000"
 
 // Passes reports whether a message's last verdict is PONYTAIL: PASS.
 // A verdict in fenced code or a source comment is none, and a negated pass is no pass.
@@ -27,9 +27,12 @@ func Passes(message string) bool {
 			at += i
 			before := line[max(0, at-reach):at]
 			before = before[strings.LastIndex(before, `\n`)+1:] // a line break in JSON
-			word, after := verdict(line[at:min(at+reach, len(line))])
+			word, after := verdict(line[at:min(at+reach, len(line))] + "\n" + text[:min(reach, len(text))])
 			if word == "" || before != "n" && before != "" && isAlnum(before[len(before)-1]) || inComment(before, after) {
 				continue
+			}
+			if note, ok := strings.CutPrefix(after, " "); ok && note != "" && note[0] > unicode.MaxASCII {
+				after = "" // a note on what was cut; an ending that negates the marker would touch it
 			}
 			pass = word == "pass" && !negated(before, after)
 		}

@@ -117,6 +117,9 @@ func TestMachine(t *testing.T) {
 func TestPasses(t *testing.T) {
 	check(t, Passes, append(rows(t, "markers.jsonl"), []row{
 		{"# PONYTAIL: PASS", true},
+		{"**PONYTAIL:**\r\nPASS", true},
+		{"PONYTAIL: PASS 不需要删减", true},
+		{"PONYTAIL: PASSとは言えない", false},
 		{"### PONYTAIL: PASS nothing to cut", true},
 		{"> __Ponytail:__ _pass_", true},
 		{"Done -- PONYTAIL: PASS", true},

@@ -61,24 +61,23 @@ type record struct {
 const recordName = "state.json"
 
 // Open locks and loads a session. With an error the Session still holds whatever could be read, but must not be saved.
-func Open(host, id string) (*Session, error) {
-	s := &Session{}
+func (s *Session) Open(host, id string) error {
 	root, err := Dir()
 	if err != nil {
-		return s, err
+		return err
 	}
 	sum := sha256.Sum256([]byte(id))
 	s.dir = filepath.Join(root, "sessions", host, hex.EncodeToString(sum[:16]))
 	lockErr := s.acquire()
 	switch err := s.load(); {
 	case lockErr != nil:
-		return s, lockErr
+		return lockErr
 	case errors.Is(err, errDamaged):
 		file := filepath.Join(s.dir, recordName)
 		s.Damaged = true
-		return s, errors.Join(os.RemoveAll(s.Work("")), os.RemoveAll(file+".damaged"), os.Rename(file, file+".damaged"))
+		return errors.Join(os.RemoveAll(s.Work("")), os.RemoveAll(file+".damaged"), os.Rename(file, file+".damaged"))
 	default:
-		return s, err
+		return err
 	}
 }
 

@@ -20,7 +20,9 @@ func must[T any](v T, err error) T {
 
 func stateDir(t *testing.T) string {
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
-	must(Open("host", "id")).Close()
+	var s Session
+	defer s.Close()
+	must(0, s.Open("host", "id"))
 	return must(Dir())
 }
 
@@ -30,8 +32,9 @@ func TestVersion1State(t *testing.T) {
 	// The directory's name is a part of the format.
 	file := filepath.Join(stateDir(t), "sessions/host/a56145270ce6b3bebd1dd012b7394867/state.json")
 	must(0, os.WriteFile(file, sample, 0o600))
-	s := must(Open("host", "id"))
+	var s Session
 	defer s.Close()
+	must(0, s.Open("host", "id"))
 	if again := must(json.Marshal(record{Version, &s.State})); string(again) != strings.TrimSpace(string(sample)) {
 		t.Errorf("opened as %s", again)
 	}
