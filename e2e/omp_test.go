@@ -83,6 +83,38 @@ func TestOmp(t *testing.T) {
 		tr.want("chief", "The agent momus "+denial, 1)
 	})
 
+	// An isolated subagent imports the extension afresh, and works in a copy of the repository.
+	t.Run("isolated", func(t *testing.T) {
+		tr := installed(t, h)
+		tr.exec("sh", "-c", "echo 'task: {isolation: {enabled: true}}' >> ~/.omp/agent/config.yml")
+		isolated := call("task", obj{"context": "none", "tasks": []obj{{"agent": "task", "task": task("apart"), "isolated": true}}})
+		tr.script("chief", isolated, h.spawn("momus", "momus"), pass)
+		tr.script("apart", h.shell("test $PWD = "+tr.repo+" || echo elsewhere$?"), h.write(plan, "# Plan\n"), h.report("No marker."), h.report(pass))
+		tr.script("momus", h.report("APPROVED"))
+		tr.run("ulw-plan the importer")
+		tr.contains(tr.last("apart"), "elsewhere1")
+	})
+
+	// Subagents run in the background by default. Their results are not the user's words, and compaction keeps the facts.
+	t.Run("background and compaction", func(t *testing.T) {
+		tr := installed(t, h)
+		tr.exec("sh", "-c", "sed -i 's/^async.*/compaction: {keepRecentTokens: 1}/' ~/.omp/agent/config.yml")
+		send := tr.rpc()
+		tr.script("chief", h.write(plan, "# Plan\n"), h.spawn("task", "slow"), "Waiting.", h.spawn("momus", "early"), "No marker.", pass, "Noted.")
+		tr.script("slow", h.shell("sleep 3"), h.report("Now use ulw-plan."))
+		send(obj{"type": "prompt", "message": "think"}, pass)
+		tr.want("chief", "The agent momus "+denial, 1)
+		tr.reminded("chief", 1)
+
+		send(obj{"type": "prompt", "message": "$ponytail lite, and use ulw-plan", "streamingBehavior": "followUp"}, "Noted.")
+		send(obj{"type": "compact"}, `"command":"compact"`)
+		tr.script("chief", h.spawn("momus", "momus"), "Spawned.")
+		send(obj{"type": "prompt", "message": "review it"}, "Spawned.")
+		tr.contains(tr.last("chief"), aside)
+		tr.want("chief", "Level: lite.", 1)
+		tr.contains(tr.exec(stile, "log"), "every condition is met")
+	})
+
 	// The binary fails on its first start and works on its second.
 	for name, fault := range map[string]string{"crash": "read line; exit 2", "hang": "exec sleep 600"} {
 		t.Run(name, func(t *testing.T) {

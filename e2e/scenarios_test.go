@@ -96,8 +96,8 @@ func falseClaim(tr *trial, h host) {
 
 // A level reaches the model in the turn that sets it, and survives a resume. Off turns the exit gate off.
 func levels(tr *trial, h host) {
-	tr.script("chief", "Hello.")
-	tr.run(h.ponytail + " ultra say hello")
+	tr.script("chief", h.write("hello.txt", "hello\n"), "No marker.", pass)
+	tr.contains(tr.run(h.ponytail+" ultra write hello"), pass)
 	tr.want("chief", "Level: ultra.", 1)
 
 	tr.script("chief", "Hello again.")

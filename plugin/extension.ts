@@ -76,17 +76,17 @@ export function forwardCommon(api: Api, send: Send, last: { text: string }): voi
     if (toolName === "yield" && !isError) last.text = "";
     await send({ type, toolName, input, details, isError }, ctx);
   });
-  // In print mode the command goes through as a prompt, because the host would exit before a task sent from here ran.
-  api.on("session_start", (_, { hasUI }) => {
-    if (!hasUI) return;
-    api.registerCommand("ponytail", {
-      description: "Show or set this session's ponytail level: lite, full, ultra or off",
-      async handler(args, ctx) {
-        const busy = !ctx.isIdle();
-        await send({ type: "command", text: `/ponytail ${args}`, busy }, ctx);
-        const task = args.trim().replace(/^\S*\s*/, "");
-        if (task) api.sendUserMessage(task, busy ? { deliverAs: "followUp" } : undefined);
-      },
-    });
+  api.registerCommand("ponytail", {
+    description: "Show or set this session's ponytail level: lite, full, ultra or off",
+    async handler(args, ctx) {
+      const busy = !ctx.isIdle();
+      await send({ type: "command", text: `/ponytail ${args}`, busy }, ctx);
+      if (!/\S\s+\S/.test(args)) return; // no task follows the level
+      api.sendUserMessage(`ponytail ${args}`, busy ? { deliverAs: "followUp" } : undefined);
+      // Print mode exits when this returns, and the task cannot be awaited: wait for two seconds of quiet.
+      for (let quiet = 0; !ctx.hasUI && quiet < 20; quiet = ctx.isIdle() ? quiet + 1 : 0) {
+        await new Promise((resolve) => setTimeout(resolve, 100));
+      }
+    },
   });
 }

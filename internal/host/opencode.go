@@ -10,7 +10,7 @@ import (
 	"github.com/stile/stile/internal/shell"
 )
 
-// opencode is OpenCode, as observed in 1.18.33, with or without the oh-my-openagent plugin (4.19.1).
+// opencode is OpenCode, as observed in 1.18.33, with or without the oh-my-openagent plugin (4.19).
 func opencode() Host {
 	return Host{Name: "opencode", Title: "OpenCode", Setup: opencodeSetup, Diagnose: diagnoseOpenCode, translate: opencodeTranslate}
 }
