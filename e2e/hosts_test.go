@@ -139,7 +139,7 @@ func codex(agents string) host {
 		}
 	}
 	h.skill = func(tr *trial, name string) reply {
-		return tr.host.shell("cat " + tr.home + "/.agents/skills/" + name + "/SKILL.md")
+		return tr.host.shell("cat " + tr.home + "/.codex/skills/" + name + "/SKILL.md")
 	}
 	return h
 }

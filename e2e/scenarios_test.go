@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -48,9 +49,17 @@ func TestHosts(t *testing.T) {
 }
 
 // A question gets the doctrine and no reminder, even if it takes a shell command to answer.
+// Hosts read each other's directories, so stile is installed in all of them, and none may complain.
 func question(tr *trial, h host) {
+	for _, other := range hosts() {
+		tr.exec(stile, "install", other.name)
+	}
 	tr.script("chief", h.shell("ls"), "One file.")
-	tr.contains(tr.run("what is here?"), "One file.")
+	out := tr.run("what is here?")
+	if tr.contains(out, "One file."); regexp.MustCompile(`(?i)conflict|fail|error|stile:`).MatchString(out) {
+		tr.Errorf("the host printed:\n%s", out)
+	}
+	tr.want("chief", "Plan a piece of work", 1)
 	tr.want("chief", doctrine, 1)
 	tr.want("chief", mandate, 1)
 	tr.reminded("chief", 0)

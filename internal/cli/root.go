@@ -35,6 +35,7 @@ func Run(args []string) int {
 		Version:       buildVersion(),
 		Use:           "stile",
 		Short:         "Hold coding agents to the least code that works, and keep plan reviewers for plans you asked for",
+		Example:       "  stile demo\n  stile install\n  stile status",
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}

@@ -15,13 +15,13 @@ func codex() Host {
 
 func codexSetup(p Place) Setup {
 	dir := p.dir(".codex", p.Getenv("CODEX_HOME"), filepath.Join(p.Home, ".codex"))
-	files := skills(filepath.Join(p.dir(".agents", filepath.Join(p.Home, ".agents")), "skills"))
+	files := skills(filepath.Join(dir, "skills")) // not the shared .agents, where other hosts would report a conflict
 	for _, a := range agents() {
 		files = append(files, tomlFile(filepath.Join(dir, "agents", a.name+".toml"), map[string]string{
 			"name": a.name, "description": a.description, "developer_instructions": a.body, "sandbox_mode": "read-only",
 		}))
 	}
-	// Codex has no user commands, so these are skills. Other hosts read .agents, where they would clash with commands.
+	// Codex has no user commands, so these are skills.
 	for _, c := range commands(p) {
 		file := c.markdown("", "name: "+c.name)
 		files = append(files, File{filepath.Join(dir, "skills", c.name, "SKILL.md"), file.Content})

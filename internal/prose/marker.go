@@ -11,7 +11,7 @@ const decoration = "*_`~ \t\r\n\u00a0\u3000"
 // Passes reports whether a message's last verdict is PONYTAIL: PASS.
 // A verdict in fenced code or a source comment is none, and a negated pass is no pass.
 func Passes(message string) bool {
-	pass := false
+	var last struct{ before, word, after string }
 	for text := strings.ToLower(message); text != ""; {
 		var line string
 		line, text, _ = strings.Cut(text, "\n")
@@ -34,10 +34,10 @@ func Passes(message string) bool {
 			if note, ok := strings.CutPrefix(after, " "); ok && note != "" && note[0] > unicode.MaxASCII {
 				after = "" // a note on what was cut; an ending that negates the marker would touch it
 			}
-			pass = word == "pass" && !negated(before, after)
+			last.before, last.word, last.after = before, word, after
 		}
 	}
-	return pass
+	return last.word == "pass" && !negated(last.before, last.after)
 }
 
 // OnlyMarker reports whether a message is the marker and, at most, a short note on what was cut.

@@ -38,7 +38,8 @@ var (
 
 // negated reports whether the clause around a name refuses it.
 func negated(before, after string) bool {
-	before, after = spaced(before), spaced(after)
+	sentence := before[max(strings.LastIndex(before, ". "), strings.LastIndexByte(before, '\n'))+1:]
+	before, after = spaced(sentence), spaced(after[:min(len(after), 48)])
 	start := 0
 	for _, brk := range clauseBreaks {
 		if brk == " , " && spansCommas(before) {
@@ -67,12 +68,15 @@ func spansCommas(before string) bool {
 // spaced rewrites text as words with one space around each, "," for a comma and "|" for any stronger stop.
 func spaced(text string) string {
 	var b strings.Builder
+	b.Grow(len(text) + 16)
 	for _, swap := range [][2]string{{" - ", ";"}, {" -- ", ";"}, {"’", "'"}} {
 		text = strings.ReplaceAll(text, swap[0], swap[1])
 	}
 	for i, r := range text {
 		inWord := r == '.' && i+1 < len(text) && isAlnum(text[i+1]) || r == ':' && i+1 == len(text) // main.go, /skill:name
 		switch {
+		case r == ' ', 'a' <= r && r <= 'z':
+			b.WriteByte(byte(r))
 		case strings.ContainsRune(",，、", r):
 			b.WriteString(" , ")
 		case !inWord && strings.ContainsRune(".;:!?()|\n—–。；：！？（）", r):
