@@ -173,6 +173,22 @@ func BenchmarkChild(b *testing.B) {
 	b.ReportMetric(m[1], "stile-µs")
 }
 
+// BenchmarkShim is the same from inside Bun, which Oh My Pi and OpenCode run on.
+func BenchmarkShim(b *testing.B) {
+	h := newStateHome(b)
+	bun, _ := filepath.Abs("../.cache/hosts/node_modules/.bin/bun")
+	script, _ := filepath.Abs("shim.ts")
+	if _, err := os.Stat(bun); err != nil {
+		b.Skip("sh e2e/install.sh installs Bun")
+	}
+	for b.Loop() {
+		out := h.output("", "env", "PATH="+filepath.Dir(stile)+":"+os.Getenv("PATH"), bun, script, h.dir+"/repo")
+		median, _ := strconv.ParseFloat(strings.TrimSpace(out), 64)
+		b.ReportMetric(median, "stile-µs")
+	}
+	b.ReportMetric(0, "ns/op")
+}
+
 // BenchmarkPrompt is a prompt of 1 MB beside one of 10 MB, both dense with what the reader must look at.
 func BenchmarkPrompt(b *testing.B) {
 	h := newStateHome(b)

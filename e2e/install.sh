@@ -20,6 +20,9 @@ fi
 if ! cmp -s e2e/hosts/package-lock.json .cache/hosts/installed; then
 	mkdir -p .cache/hosts
 	cp e2e/hosts/package.json e2e/hosts/package-lock.json .cache/hosts
-	PATH=$tools/bin:$PATH npm ci --prefix .cache/hosts --no-audit --no-fund
+	# Only these three need their install scripts, which pick a bundled binary. Others would download one.
+	export PATH="$tools/bin:$PATH"
+	npm ci --prefix .cache/hosts --ignore-scripts --no-audit --no-fund
+	npm rebuild --prefix .cache/hosts bun @anthropic-ai/claude-code opencode-ai
 	cp e2e/hosts/package-lock.json .cache/hosts/installed
 fi
