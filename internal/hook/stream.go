@@ -22,7 +22,8 @@ var errTooLarge = errors.New("the event is over the limit of 64 MiB")
 func Once(h host.Host, in io.Reader, out io.Writer) error {
 	var event json.RawMessage
 	read := make(chan error, 1)
-	limited := &io.LimitedReader{R: in, N: maxEvent + 1}
+	wait := &patience{in, time.NewTimer(inputTime), inputTime}
+	limited := &io.LimitedReader{R: wait, N: maxEvent + 1}
 	go func() {
 		err := json.NewDecoder(limited).Decode(&event)
 		if limited.N == 0 && len(event) == 0 || len(event) > maxEvent {
@@ -34,7 +35,7 @@ func Once(h host.Host, in io.Reader, out io.Writer) error {
 	}()
 	var reply host.Reply
 	select {
-	case <-time.After(inputTime):
+	case <-wait.out.C:
 		reply = Fault(fmt.Errorf("no whole event arrived within %s", inputTime))
 	case err := <-read:
 		if err != nil {
@@ -44,6 +45,22 @@ func Once(h host.Host, in io.Reader, out io.Writer) error {
 		}
 	}
 	return json.NewEncoder(out).Encode(reply)
+}
+
+// patience runs out after so long spent waiting for input. The time taken to parse a large event does not count.
+type patience struct {
+	in   io.Reader
+	out  *time.Timer
+	left time.Duration
+}
+
+func (p *patience) Read(buf []byte) (int, error) {
+	start := time.Now()
+	p.out.Reset(p.left)
+	n, err := p.in.Read(buf)
+	p.out.Stop()
+	p.left -= time.Since(start)
+	return n, err
 }
 
 // Serve answers each line of in with one line, in order, until in ends.
