@@ -10,6 +10,7 @@ import (
 
 	"github.com/stile/stile/internal/change"
 	"github.com/stile/stile/internal/manifest"
+	"github.com/stile/stile/internal/syntax"
 )
 
 //go:embed tables/imports.tsv
@@ -134,17 +135,11 @@ func holdsWord(text []byte, word string) bool {
 
 // sourceOf is the ecosystem whose language a file is in, if any.
 func sourceOf(file string) manifest.Ecosystem {
-	switch strings.ToLower(path.Ext(file)) {
-	case ".go":
-		return manifest.Go
-	case ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts":
+	lang := syntax.LangOf(file)
+	if lang == syntax.TypeScript {
 		return manifest.Node
-	case ".py", ".pyi":
-		return manifest.Python
-	case ".rs":
-		return manifest.Rust
 	}
-	return ""
+	return manifest.Ecosystem(lang) // the others share their language's name
 }
 
 // listsPackages reports whether a file names packages without using them: prose, data, a manifest or a lock file.
