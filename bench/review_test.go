@@ -1,0 +1,221 @@
+//go:build unix
+
+package bench
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/stile/stile/internal/change"
+	"github.com/stile/stile/internal/syntax"
+)
+
+// BenchmarkBaseline takes a baseline with 30 dirty files.
+func BenchmarkBaseline(b *testing.B) {
+	w, store := sampleTree(b), b.TempDir()
+	w.addFunctions(30, 30)
+	t := alternate(b, func() { w.run("git", "status") }, func() {
+		if err := change.Take(b.Context(), w.dir, store); err != nil {
+			b.Fatal(err)
+		}
+	})
+	b.ReportMetric(t[0], "git-status-ms")
+	b.ReportMetric(t[1], "baseline-ms")
+	b.ReportMetric(t[1]/t[0], "x-git-status")
+}
+
+// BenchmarkReview reviews 20 new functions in five files, as a whole process.
+func BenchmarkReview(b *testing.B) {
+	w := sampleTree(b)
+	w.addFunctions(20, 5)
+	t := alternate(b, func() { w.run("git", "grep", "-wF", "added0") }, w.review)
+	b.ReportMetric(t[0], "git-grep-ms")
+	b.ReportMetric(t[1], "review-ms")
+	b.ReportMetric(t[1]/t[0], "x-git-grep")
+	b.ReportMetric(w.peak, "peak-MB")
+}
+
+// BenchmarkReviewBesideFallow needs STILE_BENCH_FALLOW, the path of fallow 3.49.0.
+func BenchmarkReviewBesideFallow(b *testing.B) {
+	fallow := os.Getenv("STILE_BENCH_FALLOW")
+	if fallow == "" {
+		b.Skip("STILE_BENCH_FALLOW is not set")
+	}
+	w := sampleTree(b)
+	w.addFunctions(20, 5)
+	t := alternate(b, func() { w.run(fallow, "audit", "--only", "dead-code,dupes", "--base", "HEAD") }, w.review)
+	b.ReportMetric(t[0], "fallow-ms")
+	b.ReportMetric(t[1], "review-ms")
+	b.ReportMetric(t[0]/t[1], "times-faster")
+}
+
+// BenchmarkReviewTenTimes multiplies the repository, then the diff, by ten.
+func BenchmarkReviewTenTimes(b *testing.B) {
+	for _, row := range []struct {
+		name         string
+		files, diffs [2]int
+	}{
+		{"repository", [2]int{6000, 60000}, [2]int{20, 20}},
+		{"diff", [2]int{6000, 6000}, [2]int{20, 200}},
+	} {
+		b.Run(row.name, func(b *testing.B) {
+			var w [2]*workTree
+			for i := range w {
+				w[i] = generatedTree(b, row.files[i])
+				w[i].addFunctions(row.diffs[i], row.diffs[i]/4)
+			}
+			t := alternate(b, w[0].review, w[1].review)
+			b.ReportMetric(t[1]/t[0], "x-time")
+			b.ReportMetric(w[1].peak/w[0].peak, "x-memory")
+		})
+	}
+}
+
+// alternate runs each job once to warm it, then all in turn, and returns their median times in milliseconds.
+func alternate(b *testing.B, jobs ...func()) (medians []float64) {
+	times := make([][]float64, len(jobs))
+	for _, job := range jobs {
+		job()
+	}
+	for b.Loop() {
+		for i, job := range jobs {
+			start := time.Now()
+			job()
+			times[i] = append(times[i], time.Since(start).Seconds()*1000)
+		}
+	}
+	for _, t := range times {
+		slices.Sort(t)
+		medians = append(medians, t[len(t)/2])
+	}
+	b.ReportMetric(0, "ns/op")
+	return medians
+}
+
+// A workTree is a scratch TypeScript repository.
+type workTree struct {
+	b         *testing.B
+	dir, home string
+	random    *rand.Rand
+	peak      float64 // stile's, in MB
+}
+
+func newTree(b *testing.B) *workTree {
+	return &workTree{b: b, dir: b.TempDir(), home: b.TempDir(), random: rand.New(rand.NewPCG(1, 1))}
+}
+
+// sampleTree is a copy of the files tracked in STILE_BENCH_REPO, or else 6,000 generated ones.
+func sampleTree(b *testing.B) *workTree {
+	from := os.Getenv("STILE_BENCH_REPO")
+	if from == "" {
+		return generatedTree(b, 6000)
+	}
+	w := newTree(b)
+	names, _ := w.run("git", "-C", from, "ls-files", "-z")
+	for name := range strings.SplitSeq(string(names), "\x00") {
+		if text, err := os.ReadFile(filepath.Join(from, name)); err == nil { // not a submodule or a broken link
+			w.append(name, string(text))
+		}
+	}
+	return w.commit()
+}
+
+// generatedTree has files of about 2.7 kB, half of them tests, in directories of 20.
+func generatedTree(b *testing.B, files int) *workTree {
+	w := newTree(b)
+	w.append("package.json", `{"name": "bench", "main": "src/p0/d0/f0.ts"}`)
+	for i := range files {
+		text := ""
+		for j := 0; len(text) < 2500; j++ {
+			text += "export " + w.function(fmt.Sprintf("f%d_%d", i, j))
+		}
+		w.append(fmt.Sprintf("src/p%d/d%d/f%d%s.ts", i/400, i/20, i, []string{"", ".test"}[i%2]), text)
+	}
+	return w.commit()
+}
+
+// function writes one from a small vocabulary, so that most files hold most of its words.
+func (w *workTree) function(name string) string {
+	words := strings.Fields("id name path value type message status error options config session items length result data key text index source target")
+	statements := []string{
+		"  if (!input.%s || input.%s === undefined) return null;\n",
+		"  out.push(input.%s.map((x) => x.%s).join(\", \"));\n",
+		"  // Keep the %s in step with the %s.\n",
+		"  for (const entry of input.%s) out.push(`${entry.%s}`.trim());\n",
+		"  if (typeof input.%s !== \"string\") throw new Error(\"bad %s\");\n",
+	}
+	text := "function " + name + "(input: any) {\n  const out: string[] = [];\n"
+	for range 5 + w.random.IntN(4) {
+		text += fmt.Sprintf(statements[w.random.IntN(len(statements))], words[w.random.IntN(len(words))], words[w.random.IntN(len(words))])
+	}
+	return text + "  return out;\n}\n\n"
+}
+
+// addFunctions spreads n new functions over some of the source files. One is dead, and a copy of another.
+func (w *workTree) addFunctions(n, files int) {
+	out, _ := w.run("git", "ls-files", "-z", "*src/*.ts")
+	names := slices.DeleteFunc(strings.Split(string(out), "\x00"), func(name string) bool {
+		return name == "" || syntax.IsTest(name) || strings.HasSuffix(name, ".d.ts")
+	})
+	if len(names) < files {
+		w.b.Fatalf("the repository needs %d TypeScript files under src", files)
+	}
+	for i := range n - 1 {
+		name, text := names[i%files*len(names)/files], w.function(fmt.Sprint("added", i))
+		if w.append(name, "\nexport "+text); i == 0 {
+			w.append(name, strings.Replace(text, "added0", "copied", 1))
+		}
+	}
+}
+
+func (w *workTree) review() {
+	out, state := w.run(stile, "review")
+	if !bytes.Contains(out, []byte("copied is a copy of added0")) || !bytes.Contains(out, []byte("no code refers to copied")) {
+		w.b.Fatalf("the planted faults were not found:\n%s", out)
+	}
+	peak := float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024
+	if runtime.GOOS == "darwin" { // which counts bytes
+		peak /= 1024
+	}
+	w.peak = max(w.peak, peak)
+}
+
+func (w *workTree) append(name, text string) {
+	name = filepath.Join(w.dir, name)
+	old, _ := os.ReadFile(name) // a new file has none
+	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
+		w.b.Fatal(err)
+	}
+	if err := os.WriteFile(name, append(old, text...), 0o600); err != nil {
+		w.b.Fatal(err)
+	}
+}
+
+func (w *workTree) commit() *workTree {
+	time.Sleep(time.Second) // git rereads, every time, a file as new as its index
+	w.run("git", "init", "-q")
+	w.run("git", "add", "-Af")
+	w.run("git", "-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0", "commit", "-qm", "sample")
+	return w
+}
+
+// run takes exit 1, which means findings, as success.
+func (w *workTree) run(name string, args ...string) ([]byte, *os.ProcessState) {
+	cmd := exec.Command(name, args...)
+	cmd.Dir, cmd.Env = w.dir, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + w.home, "TMPDIR=" + w.home, "DO_NOT_TRACK=1"}
+	out, err := cmd.CombinedOutput()
+	if err != nil && cmd.ProcessState.ExitCode() != 1 {
+		w.b.Fatalf("%s: %v\n%s", cmd, err, out)
+	}
+	return out, cmd.ProcessState
+}
