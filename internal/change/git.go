@@ -40,7 +40,7 @@ func open(ctx context.Context, dir string) (*repo, error) {
 	}
 	r.env = slices.DeleteFunc(os.Environ(), func(v string) bool {
 		name, _, _ := strings.Cut(v, "=")
-		return strings.HasPrefix(name, "GIT_") && !strings.HasPrefix(name, "GIT_CONFIG")
+		return strings.HasPrefix(name, "GIT_") && !strings.HasPrefix(name, "GIT_CONFIG_")
 	})
 	r.env = append(r.env,
 		"GIT_CEILING_DIRECTORIES="+filepath.Dir(r.root),
@@ -50,7 +50,10 @@ func open(ctx context.Context, dir string) (*repo, error) {
 		"GIT_ALLOW_PROTOCOL=", // stops a partial clone's fetch on a git too old for the line above
 	)
 	r.set("core.fsmonitor", "")
-	keys, err := r.git(ctx, nil, "config", "--list", "--name-only", "-z")
+	keys, err := r.git(ctx, nil, "config", "--list", "--name-only", "--show-scope", "-z")
+	if err == nil && !bytes.Contains(keys, []byte("command\x00core.fsmonitor\x00")) {
+		err = errors.New("git 2.31 or newer is needed: an older one ignores the settings that make it safe to run here")
+	}
 	for _, key := range fields(keys) {
 		if strings.HasPrefix(key, "filter.") {
 			r.set(key, "")

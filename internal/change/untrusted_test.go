@@ -113,6 +113,14 @@ func TestHangingGitLeavesNoProcess(t *testing.T) {
 	}
 }
 
+func TestGitTooOldToRestrain(t *testing.T) {
+	dir := repository(t, `mkdir ../bin; printf '#!/bin/sh\nunset GIT_CONFIG_COUNT\nexec %s "$@"\n' "$(command -v git)" >../bin/git; chmod +x ../bin/git`)
+	t.Setenv("PATH", filepath.Join(dir, "../bin")+":"+os.Getenv("PATH"))
+	if _, err := Against(t.Context(), dir, ""); err == nil || !strings.Contains(err.Error(), "2.31 or newer") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestGitStuckOnAFIFO(t *testing.T) {
 	dir := repository(t, "mkfifo .gitignore")
 	ctx, cancel := context.WithTimeout(t.Context(), 300*time.Millisecond)

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/fatih/color"
 	"github.com/spf13/cobra"
@@ -20,6 +21,9 @@ import (
 	"github.com/stile/stile/internal/config"
 	"github.com/stile/stile/internal/review"
 )
+
+// reviewTimeout ends a review that some file has made pathological. What is left undone is said.
+const reviewTimeout = 3 * time.Minute
 
 // A reviewResult is what stile review prints.
 type reviewResult struct {
@@ -104,7 +108,9 @@ func runReview(base string, all bool) (reviewResult, error) {
 	if err != nil {
 		return reviewResult{}, err
 	}
-	report := review.Run(ctx, c, review.Options{Block: cfg.Review.Block, Ignore: cfg.Review.Ignore, Allow: cfg.Review.Allow})
+	limited, cancel := context.WithTimeout(ctx, reviewTimeout)
+	defer cancel()
+	report := review.Run(limited, c, review.Options{Block: cfg.Review.Block, Ignore: cfg.Review.Ignore, Allow: cfg.Review.Allow})
 	if all {
 		slices.SortStableFunc(report.Findings, func(a, b review.Finding) int { return b.Cut - a.Cut })
 	}

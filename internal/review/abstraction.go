@@ -18,6 +18,7 @@ import (
 func abstraction(p *Pass) error {
 	var interfaces []site
 	for _, e := range p.subjects() {
+		values := sync.OnceValue(func() map[string]bool { return valuesIn(e.now) })
 		for _, d := range e.added {
 			s := site{e.now, d}
 			if d.Test || d.Hooked || d.Variant != "" {
@@ -26,7 +27,7 @@ func abstraction(p *Pass) error {
 			// What a Go interface embeds is not known here, and an extension trait is how Rust adds a method.
 			if d.Kind == syntax.Interface && (s.file.Lang != syntax.Go || d.Bases == nil) && !strings.HasSuffix(d.Name, "Ext") {
 				interfaces = append(interfaces, s)
-			} else if callee := forwardsTo(s); callee != "" {
+			} else if callee := forwardsTo(s); callee != "" && !values()[d.Name] {
 				p.Report(s.finding(fmt.Sprintf("%s only forwards to %s; call that", s.name(), safe(callee))))
 			}
 		}
@@ -39,6 +40,9 @@ func abstraction(p *Pass) error {
 		return err
 	}
 	for _, s := range interfaces {
+		if err := p.Context.Err(); err != nil {
+			return err
+		}
 		if only, ok := soleImplementation(s, files[s.Def]); ok {
 			p.Report(s.finding(fmt.Sprintf("%s has one implementation, %s, and no test double; use that", s.name(), only)))
 		}
@@ -68,21 +72,22 @@ func forwardsTo(s site) string {
 		lang == syntax.Go && !slices.Contains(s.Free, head) && head != "self", // a conversion or a built-in
 		lang != syntax.Go && (token.IsExported(name) || name == "new"),        // a constructor
 		strings.Contains(s.Signature, "="),                                    // adds a default
-		strings.Contains(code, " is "), strings.HasPrefix(code, "@"),          // adds a type guard or a decorator
-		isValue(s):
+		strings.Contains(code, " is "), strings.HasPrefix(code, "@"):          // adds a type guard or a decorator
 		return ""
 	}
 	return head + strings.Join(body[1:open], "")
 }
 
-// isValue reports whether a function is passed around or exported by name, which makes it an adapter.
-func isValue(s site) bool {
-	for at, word := range syntax.Words(s.file.Code) {
-		if word == s.Name && !s.Has(at) && !strings.HasPrefix(s.file.Code[at+len(word):], "(") {
-			return true
+// valuesIn returns the names that a file uses other than to call or define them.
+// A function that is passed around, or exported by name, is an adapter.
+func valuesIn(f *syntax.File) map[string]bool {
+	values := map[string]bool{}
+	for at, word := range syntax.Words(f.Code) {
+		if in := f.DefAt(at); !strings.HasPrefix(f.Code[at+len(word):], "(") && (in == nil || in.Name != word) {
+			values[word] = true
 		}
 	}
-	return false
+	return values
 }
 
 // mentioners returns for each interface the files that name it or, in Go, may

@@ -38,8 +38,8 @@ func duplicate(p *Pass) error {
 	for _, f := range files {
 		for _, d := range f.Defs {
 			if shareable(d) && d.Kind != syntax.Closure {
-				shape := string(f.Lang) + d.Shape()
-				byShape[shape] = append(byShape[shape], site{f, d})
+				key := twinKey(site{f, d}, d.Kind)
+				byShape[key] = append(byShape[key], site{f, d})
 			}
 		}
 	}
@@ -57,7 +57,11 @@ func duplicate(p *Pass) error {
 		}
 		var best site
 		fit := unfit
-		for _, twin := range byShape[string(s.file.Lang)+s.Shape()] {
+		twins := byShape[twinKey(s, syntax.Func)]
+		if s.Kind == syntax.Method {
+			twins = slices.Concat(twins, byShape[twinKey(s, syntax.Method)])
+		}
+		for _, twin := range twins {
 			if twin.Def == s.Def || fit == sure {
 				break
 			}
@@ -69,7 +73,7 @@ func duplicate(p *Pass) error {
 			continue
 		}
 		advice := "call that"
-		if best.Private && best.file.Lang != syntax.Python && !sameScope(s.file, best.file) || best.file.Package == "main" && !sameScope(s.file, best.file) {
+		if (best.Private || best.file.Package == "main") && !sameScope(s.file, best.file) {
 			advice = "share one of them"
 		}
 		f := s.finding(fmt.Sprintf("%s is a copy of %s; %s", s.name(), best, advice))
@@ -80,6 +84,15 @@ func duplicate(p *Pass) error {
 		}
 	}
 	return nil
+}
+
+// twinKey is equal for functions with one body and, if they are methods, one type.
+// Methods of sibling types are alike for good reasons.
+func twinKey(s site, kind syntax.Kind) string {
+	if kind == syntax.Method {
+		return string(s.file.Lang) + " " + s.Owner + "." + s.Shape()
+	}
+	return string(s.file.Lang) + s.Shape()
 }
 
 func count(b bool) int {
@@ -116,6 +129,9 @@ func suspects(p *Pass, fresh []site) ([]*syntax.File, error) {
 	_, err := p.search(func(name string) bool {
 		return probes[syntax.LangOf(name)] != nil && !changed[name] && usable(name)
 	}, func(name string, text []byte) {
+		if len(text) > change.MaxFile {
+			return
+		}
 		var has [1 << 16 / 64]uint64
 		for _, word := range syntax.Words(text) {
 			h := hash(word)
@@ -182,7 +198,7 @@ func fitness(p *Pass, s, twin site) fit {
 		twin.Variant != "" && twin.Variant != s.Variant,
 		together && fullName(s.Def) == fullName(twin.Def), // one replaces the other
 		s.Variant != "" && (s.Name == twin.Name || strings.Contains(s.Variant, "ignore")),
-		twin.Kind == syntax.Method && (!together || s.Owner != twin.Owner),
+		twin.Kind == syntax.Method && !together,
 		!together && (standsApart(s.file.Path, twin.file.Path) || p.project(s.file.Path) != p.project(twin.file.Path)),
 		!sameMeaning(s, twin):
 		return unfit

@@ -12,12 +12,13 @@ import (
 
 // guard finds where a change cut too far.
 func guard(p *Pass) error {
+	moved := map[*regexp.Regexp]map[string]int{}
 	for _, e := range p.subjects() {
 		if err := p.Context.Err(); err != nil {
 			return err
 		}
 		if e.now.Text != "" {
-			weakened(p, e, guardRules()[e.now.Lang]())
+			weakened(p, e, guardRules()[e.now.Lang](), moved)
 		}
 	}
 	lostLabels(p)
@@ -66,7 +67,7 @@ var guardRules = sync.OnceValue(func() map[syntax.Lang]func() guardRule {
 	}
 })
 
-func weakened(p *Pass, e *edit, r guardRule) {
+func weakened(p *Pass, e *edit, r guardRule, moved map[*regexp.Regexp]map[string]int) {
 	reported := map[*syntax.Def]bool{}
 	report := func(at int, message string) {
 		if in := e.now.DefAt(at); in == nil || !in.Test {
@@ -75,7 +76,7 @@ func weakened(p *Pass, e *edit, r guardRule) {
 		}
 	}
 	const swallowed = "an error is now swallowed; handle it, pass it on, or say why in a comment"
-	for _, m := range introduced(p, e, r.swallow) {
+	for _, m := range introduced(p, e, r.swallow, moved) {
 		if !explained(e.now, m) {
 			report(m.Start, swallowed)
 		}
@@ -101,7 +102,7 @@ func weakened(p *Pass, e *edit, r guardRule) {
 	}
 	clear(reported)
 	for _, expr := range r.insecure {
-		for _, m := range introduced(p, e, expr) {
+		for _, m := range introduced(p, e, expr, moved) {
 			if !reported[e.now.DefAt(m.Start)] && isForced(e.now, m) {
 				report(m.Start, "certificate checks are switched off; keep them on")
 			}
@@ -119,26 +120,32 @@ func matches(f *syntax.File, in syntax.Span, expr *regexp.Regexp) (spans []synta
 	return spans
 }
 
-// introduced returns the matches that a file gained, less those that moved in from another.
-func introduced(p *Pass, e *edit, expr *regexp.Regexp) []syntax.Span {
+// introduced returns the matches that a file gained, less those that moved in from
+// another. moved keeps, for each pattern, the keys of those that any file lost.
+func introduced(p *Pass, e *edit, expr *regexp.Regexp, moved map[*regexp.Regexp]map[string]int) []syntax.Span {
 	all := func(f *syntax.File) []syntax.Span { return matches(f, syntax.Span{End: len(f.Code)}, expr) }
 	now := all(e.now)
 	if len(now) == 0 || len(now) <= len(all(e.old)) {
 		return nil
 	}
-	known := lineKeys(e.old, all(e.old))
-	for _, other := range p.edits() {
-		if other != e && other.old.Lang == e.now.Lang && other.old.Code != "" {
-			for _, m := range unmatched(other.old, all(other.old), lineKeys(other.now, all(other.now))) {
-				known[lineKey(other.old, m)]++
+	if moved[expr] == nil {
+		moved[expr] = map[string]int{}
+		for _, other := range p.edits() {
+			if other.old.Lang == e.now.Lang && other.old.Code != "" {
+				for _, m := range unmatched(other.old, all(other.old), lineKeys(other.now, all(other.now))) {
+					moved[expr][lineKey(other.old, m)]++
+				}
 			}
 		}
 	}
-	return unmatched(e.now, now, known)
+	return unmatched(e.now, unmatched(e.now, now, lineKeys(e.old, all(e.old))), moved[expr])
 }
 
 // around returns a match's lines and as many before them.
 func around(text string, m syntax.Span, before int) string {
+	const reach = 1000 // on a longer line, each of many matches would cost the whole of it
+	from := max(0, m.Start-reach)
+	text, m = text[from:min(len(text), m.End+reach)], syntax.Span{Start: m.Start - from, End: m.End - from}
 	start := m.Start
 	for range before + 1 {
 		start = max(0, strings.LastIndexByte(text[:start], '\n'))

@@ -1,7 +1,6 @@
 package review
 
 import (
-	"bytes"
 	"fmt"
 	"maps"
 	"path"
@@ -13,7 +12,7 @@ import (
 
 // An element is an opening tag of HTML or JSX.
 type element struct {
-	at     int
+	line   int
 	tag    string
 	key    string   // what makes it the same element after an edit
 	labels []string // the names of its alt and aria-* attributes
@@ -26,20 +25,12 @@ func lostLabels(p *Pass) {
 			syntax.IsTest(f.Path) || f.Old == nil || p.Context.Err() != nil {
 			continue
 		}
+		before, after := elements(string(f.Old)), elements(string(f.New))
 		was := map[string][]element{}
-		for _, e := range elements(string(f.Old)) {
+		for _, e := range relabelled(before, after) {
 			was[e.key] = append(was[e.key], e)
 		}
-		// Elements that kept their labels account for old ones first.
-		changed := slices.DeleteFunc(elements(string(f.New)), func(e element) bool {
-			i := slices.IndexFunc(was[e.key], func(old element) bool { return slices.Equal(old.labels, e.labels) })
-			if i >= 0 {
-				was[e.key][i] = was[e.key][0]
-				was[e.key] = was[e.key][1:]
-			}
-			return i >= 0
-		})
-		for _, e := range changed {
+		for _, e := range relabelled(after, before) {
 			if len(was[e.key]) == 0 {
 				continue
 			}
@@ -47,7 +38,7 @@ func lostLabels(p *Pass) {
 			if was[e.key] = was[e.key][1:]; len(old.labels) > len(e.labels) {
 				lost := slices.DeleteFunc(old.labels, func(name string) bool { return slices.Contains(e.labels, name) })
 				p.Report(Finding{
-					Path: f.Path, Line: 1 + bytes.Count(f.New[:e.at], []byte("\n")),
+					Path: f.Path, Line: e.line,
 					Message: fmt.Sprintf("<%s> lost its %s attribute; put it back", safe(e.tag), safe(lost[0])),
 				})
 			}
@@ -55,8 +46,25 @@ func lostLabels(p *Pass) {
 	}
 }
 
+// relabelled returns the elements of a that b has not, with the same labels.
+func relabelled(a, b []element) (rest []element) {
+	id := func(e element) string { return e.key + "\n" + strings.Join(e.labels, " ") }
+	has := map[string]int{}
+	for _, e := range b {
+		has[id(e)]++
+	}
+	for _, e := range a {
+		if has[id(e)]--; has[id(e)] < 0 {
+			rest = append(rest, e)
+		}
+	}
+	return rest
+}
+
 func elements(text string) (found []element) {
-	for at := 0; at < len(text); at++ {
+	line := 1
+	for at := range len(text) {
+		line += count(text[at] == '\n')
 		if text[at] != '<' || at+1 == len(text) || (text[at+1]|0x20)-'a' >= 26 {
 			continue
 		}
@@ -64,7 +72,7 @@ func elements(text string) (found []element) {
 		if parts == nil {
 			continue
 		}
-		e, attrs := element{at: at, tag: parts[0]}, map[string]string{}
+		e, attrs := element{line: line, tag: parts[0]}, map[string]string{}
 		for _, part := range parts[1:] {
 			name, value, _ := strings.Cut(part, "=")
 			// Vue binds with :alt.
@@ -75,6 +83,7 @@ func elements(text string) (found []element) {
 			}
 		}
 		slices.Sort(e.labels)
+		e.labels = slices.Compact(e.labels)
 		names := slices.Sorted(maps.Keys(attrs))
 		// A spread may bring the labels, so it is part of the key; else one telling attribute is enough.
 		spread := slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(name, "{") })

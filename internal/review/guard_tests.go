@@ -38,6 +38,9 @@ func lostTests(p *Pass) error {
 	existed, remaining, gone := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	balance := 0
 	for _, e := range p.edits() {
+		if err := p.Context.Err(); err != nil {
+			return err
+		}
 		pair := pair{e, testsOf(e.old), testsOf(e.now)}
 		pairs, balance = append(pairs, pair), balance+len(pair.is)-len(pair.was)
 		for _, t := range pair.was {
@@ -78,6 +81,9 @@ func lostTests(p *Pass) error {
 			}
 		}
 		for _, t := range e.was {
+			if err := p.Context.Err(); err != nil {
+				return err
+			}
 			if t.group || t.skipped || remaining[t.name] || t.titled && strings.Contains(e.now.Code, t.name) {
 				continue
 			}
@@ -203,13 +209,13 @@ func testsOf(f *syntax.File) (tests []test) {
 
 // closing returns the offset after the parenthesis that closes the one at open.
 func closing(f *syntax.File, open int) int {
-	depth := 0
-	for i := open; i < len(f.Code); i++ {
+	end, depth := min(len(f.Code), open+16<<10), 0 // the start of a longer test shows what it is about
+	for i := open; i < end; i++ {
 		if c := f.Code[i]; (c == '(' || c == ')') && !f.InString(i) {
 			if depth += count(c == '(') - count(c == ')'); depth == 0 {
 				return i + 1
 			}
 		}
 	}
-	return len(f.Code)
+	return end
 }

@@ -40,7 +40,7 @@ func TestLimitsAreSaid(t *testing.T) {
 	})
 	r := Run(t.Context(), c, Options{})
 	want := []string{
-		"a/deep.go: nested too deeply", "a/large.go: larger than 1 MiB", "b/huge.go: larger than 1 MiB",
+		"a/deep.go: too deeply nested or too dense", "a/large.go: larger than 1 MiB", "b/huge.go: larger than 1 MiB",
 		"b/maybe.go: a file that might use maybe is unreadable or larger than 16 MiB",
 	}
 	if len(r.Findings) > 0 || !slices.Equal(r.Skipped, want) {

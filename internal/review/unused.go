@@ -15,9 +15,13 @@ import (
 func unused(p *Pass) error {
 	idle := map[string][]site{}
 	for _, e := range p.subjects() {
-		own := map[string][]site{}
+		if err := p.Context.Err(); err != nil {
+			return err
+		}
+		own, seen := map[string][]site{}, map[string]bool{}
 		for _, d := range e.added {
-			if d.Private && !d.Hooked && !d.Test && d.Kind != syntax.Impl && searchName(d) != "" {
+			if d.Private && !d.Hooked && !d.Test && d.Kind != syntax.Impl && searchName(d) != "" && !seen[fullName(d)] {
+				seen[fullName(d)] = true
 				own[searchName(d)] = append(own[searchName(d)], site{e.now, d})
 			}
 		}
@@ -144,16 +148,24 @@ func strikeUsed(idle map[string][]site, f *syntax.File) {
 			delete(idle, name)
 		}
 	}
+	prefixes := map[string]bool{}
+	looksUp := f.Lang == syntax.Python && (strings.Contains(f.Code, "getattr(") || strings.Contains(f.Code, "globals()") || strings.Contains(f.Code, "getmembers("))
 	for at, word := range syntax.Words(f.Code) {
 		if idle[word] != nil {
 			strike(word, func(s site) bool { return canName(f.Path, s) && refers(f, at, s) })
 		}
 		// A name may be put together at run time: getattr(self, "_on_" + event).
-		if f.Lang == syntax.Python && len(word) > 2 && word[0] == '_' && word[len(word)-1] == '_' && word[1] != '_' && f.InString(at) {
-			for name := range idle {
-				if strings.HasPrefix(name, word) {
-					strike(name, func(s site) bool { return s.file == f })
-				}
+		if looksUp && word[0] == '_' && f.InString(at) {
+			prefixes[word] = true
+		}
+	}
+	if len(prefixes) == 0 {
+		return
+	}
+	for name := range idle {
+		for i := range name {
+			if prefixes[name[:i]] {
+				strike(name, func(s site) bool { return s.file == f })
 			}
 		}
 	}

@@ -3,7 +3,9 @@ package review
 import (
 	"bytes"
 	"cmp"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/stile/stile/internal/change"
 	"github.com/stile/stile/internal/syntax"
@@ -22,25 +24,53 @@ func (p *Pass) waive() {
 		if i, ok := slices.BinarySearchFunc(p.Change.Files, name, func(f change.File, name string) int { return cmp.Compare(f.Path, name) }); ok {
 			file = p.Change.Files[i]
 		}
-		notes, source := p.notes(name, file.New)
-		lines := bytes.Split(file.New, []byte("\n"))
+		waivers := p.waivers(name, file)
 		for _, f := range findings {
-			i := slices.IndexFunc(notes, func(n syntax.Note) bool { return n.Above == f.Line || source != nil && onDefinition(source, n, f.Line) })
-			if i < 0 {
+			if isNew, ok := waivers[f.Line]; !ok {
 				p.report.Findings = append(p.report.Findings, f)
-			} else if line := bytes.TrimSpace(lines[notes[i].Line-1]); bytes.Count(file.New, line) > bytes.Count(file.Old, line) {
+			} else if isNew {
 				p.report.Waived = append(p.report.Waived, f)
 			}
 		}
 	}
 }
 
-// onDefinition reports whether a note is on or above a function that holds a line, or a type that starts on it.
-func onDefinition(f *syntax.File, n syntax.Note, line int) bool {
-	return slices.ContainsFunc(f.Defs, func(d *syntax.Def) bool {
-		first := f.Line(d.Start)
-		return first <= n.Above && n.Above <= d.Line && (line == d.Line || d.Body != nil && first <= line && line < first+f.Lines(d))
-	})
+// waivers says, for each line that a comment covers, whether the change added that comment.
+func (p *Pass) waivers(name string, file change.File) map[int]bool {
+	notes, source := p.notes(name, file.New)
+	if len(notes) == 0 {
+		return nil
+	}
+	lines, gained := strings.Split(string(file.New), "\n"), map[string]int{}
+	for _, line := range lines {
+		gained[strings.TrimSpace(line)]++
+	}
+	for line := range strings.Lines(string(file.Old)) {
+		gained[strings.TrimSpace(line)]--
+	}
+	direct := map[int]bool{}
+	for _, n := range notes {
+		direct[n.Above] = direct[n.Above] || gained[strings.TrimSpace(lines[n.Line-1])] > 0
+	}
+	if source == nil {
+		return direct
+	}
+	covered := maps.Clone(direct)
+	for _, d := range source.Defs {
+		first, last := source.Line(d.Start), d.Line
+		if d.Body != nil { // a type's comment does not reach its methods
+			last = source.Line(d.End - 1)
+		}
+		for head := first; head <= d.Line; head++ {
+			if isNew, ok := direct[head]; ok {
+				for line := first; line <= last; line++ {
+					covered[line] = covered[line] || isNew
+				}
+				break
+			}
+		}
+	}
+	return covered
 }
 
 // notes returns a file's ponytail: comments and, if it has any and can be parsed, its syntax.

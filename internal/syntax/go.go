@@ -55,12 +55,15 @@ func scanGo(f *File) (err error) {
 	goTokens(f.Text, scanner.ScanComments, func(at int, tok token.Token, lit string) {
 		switch tok {
 		case token.COMMENT:
-			f.Comments = append(f.Comments, Span{at, at + len(lit)})
+			// What tools read is code: directives, and the types in swag's annotations.
+			if !strings.HasPrefix(lit, "//go:") && !strings.Contains(lit, " {object} ") && !strings.Contains(lit, " {array} ") {
+				f.Comments = append(f.Comments, Span{at, at + len(lit)})
+			}
 		case token.STRING, token.CHAR:
 			f.strings = append(f.strings, Span{at, at + len(lit)})
 		case token.LPAREN, token.LBRACE, token.LBRACK:
 			if depth++; depth > maxDepth {
-				err = ErrDeep
+				err = ErrComplex
 			}
 		case token.RPAREN, token.RBRACE, token.RBRACK:
 			depth--
@@ -96,8 +99,24 @@ func (r goReader) def(n ast.Node, name *ast.Ident, kind Kind) *Def {
 	return &Def{
 		Span: r.span(n), Line: r.Line(r.span(name).Start), Kind: kind, Name: name.Name, Variant: r.variant,
 		Private: !name.IsExported() || kind != Method && strings.Contains("/"+r.Path, "/internal/"),
-		Hooked:  name.Name == "_",
+		Hooked:  name.Name == "_" || r.hasDirective(r.span(n).Start),
 	}
+}
+
+// hasDirective reports whether the comment above an offset's line hands a definition to some tool.
+func (r goReader) hasDirective(offset int) bool {
+	for n := r.Line(offset) - 1; n > 0; n-- {
+		comment, ok := strings.CutPrefix(strings.TrimSpace(r.Text[r.lineStarts[n-1]:r.lineStarts[n]]), "//")
+		if !ok {
+			break
+		}
+		for _, directive := range []string{"export ", "go:wasmexport ", "nolint:unused", "lint:ignore U1000", "swagger:", " swagger:", " @Router "} {
+			if strings.HasPrefix(comment, directive) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (r goReader) spec(spec ast.Spec, keyword token.Token) {
@@ -157,16 +176,6 @@ func (r goReader) function(fn *ast.FuncDecl) {
 	d := r.def(fn, fn.Name, kind)
 	if kind == Func && (d.Name == "main" || d.Name == "init") || fn.Body == nil {
 		d.Hooked = true
-	}
-	for above := r.Text[:d.Start]; strings.HasSuffix(above, "\n"); {
-		start := strings.LastIndexByte(above[:len(above)-1], '\n') + 1
-		line := above[start:]
-		if above = above[:start]; !strings.HasPrefix(line, "//") {
-			break
-		}
-		for _, directive := range []string{"//export ", "//go:linkname ", "//go:wasmexport ", "//nolint:unused", "//lint:ignore U1000"} {
-			d.Hooked = d.Hooked || strings.HasPrefix(line, directive)
-		}
 	}
 	s := newShaper(d)
 	if kind == Method {

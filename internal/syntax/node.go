@@ -5,9 +5,6 @@ import (
 	"strings"
 )
 
-// maxDepth is the deepest nesting that is read.
-const maxDepth = 1000
-
 // A grammar names one of tree-sitter's parsers.
 type grammar int
 

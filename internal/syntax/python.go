@@ -100,7 +100,7 @@ func (r pyReader) definition(whole, n *node, outer *Def, variant string) {
 	case outer == nil:
 	case outer.Kind == Type || outer.Kind == Interface:
 		d.Kind, d.Owner = Method, outer.Name
-		d.Hooked = d.Hooked || !plainBases(outer.Bases) && !strings.HasPrefix(d.Name, "__")
+		d.Hooked = d.Hooked || (!plainBases(outer.Bases) || strings.HasSuffix(outer.Name, "Mixin")) && !strings.HasPrefix(d.Name, "__")
 	default:
 		d.Kind, d.Owner, d.Private, d.Local = Closure, outer.Name, true, true
 	}

@@ -111,7 +111,8 @@ func signature(types []string, result string) string {
 // filter, some hundred times cheaper than parsing: it ignores brackets and
 // quotes, and takes any name for a local one.
 func (d *Def) AppearsIn(text string) bool {
-	body := d.Body
+	const maxTokens, maxBytes = 200, 32 << 10 // enough to tell, and no text makes it quadratic
+	body := d.Body[:min(len(d.Body), maxTokens)]
 	// An arrow function's "return" is implied.
 	for len(body) > 0 && (body[0] == "return" || body[0][0] == '"' || isLocal(body[0]) || isLayout(body[0])) {
 		body = body[1:]
@@ -124,7 +125,7 @@ func (d *Def) AppearsIn(text string) bool {
 		if i < 0 {
 			return false
 		}
-		if startsWith(text[i:], body) {
+		if startsWith(text[i:min(len(text), i+maxBytes)], body) {
 			return true
 		}
 		text = text[i+1:]

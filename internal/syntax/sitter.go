@@ -7,6 +7,7 @@ package syntax
 import "C"
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"time"
@@ -18,9 +19,17 @@ import (
 	typescript "github.com/tree-sitter/tree-sitter-typescript/bindings/go"
 )
 
-// parseTimeout bounds one file when the caller sets no earlier deadline:
-// recovering from errors can take tree-sitter quadratic time.
-const parseTimeout = 5 * time.Second
+const (
+	// parseTimeout bounds one file when the caller sets no earlier deadline:
+	// recovering from errors can take tree-sitter quadratic time.
+	parseTimeout = 5 * time.Second
+	// maxTicks bounds its memory. The parser ticks every 100 steps, and a step can cost 400 bytes.
+	maxTicks = 5000
+	// largeFile is the size from which files are parsed one at a time, for the same reason.
+	largeFile = 128 << 10
+)
+
+var parsingLarge sync.Mutex
 
 // A dialect is a loaded grammar, with the names of its kinds and fields by number.
 type dialect struct {
@@ -51,6 +60,10 @@ var dialects = sync.OnceValue(func() (all []dialect) {
 
 // parse returns a file's tree and notes its comments and strings. With ErrSyntax the tree has gaps.
 func parse(ctx context.Context, g grammar, f *File) (*node, error) {
+	if len(f.Text) >= largeFile {
+		parsingLarge.Lock()
+		defer parsingLarge.Unlock()
+	}
 	ctx, cancel := context.WithTimeout(ctx, parseTimeout)
 	defer cancel()
 	d := dialects()[g]
@@ -63,11 +76,13 @@ func parse(ctx context.Context, g grammar, f *File) (*node, error) {
 	read := func(at int, _ sitter.Point) []byte {
 		return []byte(f.Text[min(at, len(f.Text)):min(at+4096, len(f.Text))])
 	}
-	tree := parser.ParseWithOptions(read, nil, &sitter.ParseOptions{
-		ProgressCallback: func(sitter.ParseState) bool { return ctx.Err() != nil },
-	})
+	ticks := 0
+	tree := parser.ParseWithOptions(read, nil, &sitter.ParseOptions{ProgressCallback: func(sitter.ParseState) bool {
+		ticks++
+		return ticks > maxTicks || ctx.Err() != nil
+	}})
 	if tree == nil {
-		return nil, ctx.Err()
+		return nil, cmp.Or(ctx.Err(), ErrComplex)
 	}
 	defer tree.Close()
 	c := copier{ctx: ctx, dialect: d, file: f, cursor: tree.Walk()}
@@ -108,7 +123,7 @@ func (c *copier) copy(depth int) *node {
 		return n
 	}
 	if c.err = c.ctx.Err(); depth > maxDepth {
-		c.err = ErrDeep
+		c.err = ErrComplex
 	}
 	for more := true; more && c.err == nil; more = c.cursor.GotoNextSibling() {
 		if kid := c.copy(depth + 1); kid != nil {

@@ -24,9 +24,15 @@ const (
 
 // Why a file could not be read. Parse also returns its context's error.
 var (
-	ErrSyntax = errors.New("did not parse")
-	ErrDeep   = errors.New("nested too deeply")
-	ErrNoCgo  = errors.New("this stile was built without cgo")
+	ErrSyntax  = errors.New("did not parse")
+	ErrComplex = errors.New("too deeply nested or too dense")
+	ErrNoCgo   = errors.New("this stile was built without cgo")
+)
+
+// Limits on one file.
+const (
+	maxDepth = 1000
+	maxDefs  = 5000
 )
 
 type language struct {
@@ -134,6 +140,9 @@ func Parse(ctx context.Context, name string, text []byte) (*File, error) {
 	err := l.read(ctx, f)
 	if err != nil && !errors.Is(err, ErrSyntax) {
 		return nil, err
+	}
+	if len(f.Defs) > maxDefs {
+		return nil, ErrComplex
 	}
 	code := slices.Clone(text)
 	for _, s := range slices.Concat(f.Comments, f.docs) {

@@ -44,7 +44,20 @@ func TestDeepNestingIsRefused(t *testing.T) {
 	deep := strings.Repeat("(", 2*maxDepth) + "1" + strings.Repeat(")", 2*maxDepth)
 	for name, start := range map[string]string{"a.go": "package a; var x = ", "a.ts": "x = ", "a.py": "x = ", "a.rs": "const X: u8 = "} {
 		t.Run(name, func(t *testing.T) {
-			if _, err := parseOrSkip(t.Context(), t, name, start+deep+";"); !errors.Is(err, ErrDeep) {
+			if _, err := parseOrSkip(t.Context(), t, name, start+deep+";"); !errors.Is(err, ErrComplex) {
+				t.Errorf("got %v", err)
+			}
+		})
+	}
+}
+
+func TestDenseFilesAreRefused(t *testing.T) {
+	for name, text := range map[string]string{
+		"a.go": "package a\n" + strings.Repeat("func _() {}\n", maxDefs+1),
+		"a.ts": strings.Repeat("(", 1<<20),
+	} {
+		t.Run(name, func(t *testing.T) {
+			if _, err := parseOrSkip(t.Context(), t, name, text); !errors.Is(err, ErrComplex) {
 				t.Errorf("got %v", err)
 			}
 		})

@@ -79,6 +79,8 @@ func (r tsReader) statement(whole *node, outer *Def) {
 		}) {
 			d.Kind = Interface
 		}
+		// In a script, an interface adds to the global one. A type named _x is an assertion for the compiler.
+		d.Hooked = !r.module && n.is("interface_declaration") || strings.HasPrefix(d.Name, "_")
 		d.Bases = tsBases(n.child("extends_type_clause"))
 		r.define(d)
 		// A type has no state, so two that read the same are the same.
@@ -124,6 +126,7 @@ func (r tsReader) class(class *Def, n *node) {
 	class.Bases = tsBases(n.child("class_heritage"))
 	r.define(class)
 	var decorator *node
+	computes := strings.Contains(n.text, "this[") || strings.Contains(n.text, "(this as any)[") // a method's name, perhaps
 	for _, m := range n.role("body").children() {
 		if m.is("decorator") {
 			if decorator == nil {
@@ -140,7 +143,7 @@ func (r tsReader) class(class *Def, n *node) {
 			d.Owner, d.Local = class.Name, strings.HasPrefix(d.Name, "#")
 			d.Private = d.Local || m.child("accessibility_modifier").String() == "private"
 			d.Hooked = decorator != nil || m.child("decorator") != nil || d.Name == "constructor" ||
-				m.role("name").is("computed_property_name", "string") || !d.Private && class.Bases != nil
+				m.role("name").is("computed_property_name", "string") || !d.Private && class.Bases != nil || computes && !d.Local
 			if decorator != nil {
 				d.Start = decorator.Start
 			}
