@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/stile/stile/internal/change"
+	"github.com/stile/stile/internal/prose"
 	"github.com/stile/stile/internal/review"
 )
 
@@ -34,15 +35,15 @@ func debtCommand() *cobra.Command {
 			var b strings.Builder
 			open := 0
 			for _, d := range debts {
-				upgrade := " -> " + printable(d.Upgrade)
+				upgrade := " -> " + prose.Printable(d.Upgrade)
 				if d.Upgrade == "" {
 					upgrade = color.YellowString(" (no upgrade path)")
 					open++
 				}
-				fmt.Fprintln(&b, color.New(color.Bold).Sprintf("%s:%d", printable(d.Path), d.Line), printable(d.Ceiling)+upgrade)
+				fmt.Fprintln(&b, color.New(color.Bold).Sprintf("%s:%d", prose.Printable(d.Path), d.Line), prose.Printable(d.Ceiling)+upgrade)
 			}
 			for _, name := range unread {
-				fmt.Fprintln(&b, color.YellowString("skipped:"), printable(name)+": unreadable or larger than 16 MiB")
+				fmt.Fprintln(&b, color.YellowString("skipped:"), prose.Printable(name)+": unreadable or larger than 16 MiB")
 			}
 			if len(debts) == 0 {
 				b.WriteString("No ponytail: comments.\n")

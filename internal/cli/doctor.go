@@ -12,6 +12,7 @@ import (
 	"github.com/stile/stile/internal/config"
 	"github.com/stile/stile/internal/host"
 	"github.com/stile/stile/internal/install"
+	"github.com/stile/stile/internal/prose"
 	"github.com/stile/stile/internal/session"
 )
 
@@ -53,7 +54,7 @@ func runDoctor(w io.Writer, hosts []host.Host) error {
 	show := func(heading string, c install.Checkup) {
 		fmt.Fprintln(w, heading)
 		for _, fact := range c.Facts {
-			fmt.Fprintf(w, "  ok       %s\n", printable(fact))
+			fmt.Fprintf(w, "  ok       %s\n", prose.Printable(fact))
 		}
 		for _, f := range c.Faults {
 			printFault(w, "fault", f)
@@ -114,5 +115,5 @@ func lastFired(name string) string {
 }
 
 func printFault(w io.Writer, label string, f host.Fault) {
-	fmt.Fprintf(w, "  %-8s %s\n    fix    %s\n", label, printable(f.Problem), printable(f.Fix))
+	fmt.Fprintf(w, "  %-8s %s\n    fix    %s\n", label, prose.Printable(f.Problem), prose.Printable(f.Fix))
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/stile/stile/internal/config"
 	"github.com/stile/stile/internal/gate"
+	"github.com/stile/stile/internal/prose"
 )
 
 func doctrineCommand() *cobra.Command {
@@ -21,7 +22,7 @@ func doctrineCommand() *cobra.Command {
 			if text := gate.Doctrine(c.Ponytail.Level, c.Ponytail.Extra); text == "" || config.Disabled() {
 				fmt.Fprintln(os.Stderr, "stile: ponytail is off here, so agents get no doctrine")
 			} else {
-				fmt.Println(printableLines(text))
+				fmt.Println(prose.PrintableLines(text))
 			}
 			return err
 		},

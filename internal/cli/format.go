@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/stile/stile/internal/prose"
 )
 
 // formatFlag adds --format to a command. The first choice is the default.
@@ -30,7 +32,7 @@ func printJSON(value any) error {
 	}
 	var out strings.Builder
 	for _, r := range string(data) {
-		if r > '~' && printable(string(r)) != string(r) {
+		if r > '~' && prose.Printable(string(r)) != string(r) {
 			fmt.Fprintf(&out, `\u%04x`, r)
 		} else {
 			out.WriteRune(r)
@@ -39,3 +41,6 @@ func printJSON(value any) error {
 	_, err = fmt.Println(out.String())
 	return err
 }
+
+// list makes an empty slice print as [] in JSON.
+func list[T any](s []T) []T { return append([]T{}, s...) }

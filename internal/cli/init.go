@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/stile/stile/internal/config"
+	"github.com/stile/stile/internal/prose"
 )
 
 func initCommand() *cobra.Command {
@@ -30,7 +31,7 @@ func initCommand() *cobra.Command {
 			if err := errors.Join(err, f.Close()); err != nil {
 				return errors.Join(err, os.Remove(file))
 			}
-			fmt.Println("Wrote", printable(file))
+			fmt.Println("Wrote", prose.Printable(file))
 			return nil
 		},
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/stile/stile/internal/config"
 	"github.com/stile/stile/internal/host"
 	"github.com/stile/stile/internal/install"
+	"github.com/stile/stile/internal/prose"
 	"github.com/stile/stile/internal/session"
 )
 
@@ -131,16 +132,16 @@ func printOutcome(w io.Writer, in install.Installer, out install.Outcome, done, 
 		} else if c.After == nil {
 			verb = "remove"
 		}
-		fmt.Fprintf(w, "  %-8s %s\n", verb, printable(c.Path))
+		fmt.Fprintf(w, "  %-8s %s\n", verb, prose.Printable(c.Path))
 		if in.DryRun && c.Settings {
-			lines := strings.Split(printableLines(string(diff.Diff("", c.Before, "", c.After))), "\n")
+			lines := strings.Split(prose.PrintableLines(string(diff.Diff("", c.Before, "", c.After))), "\n")
 			for _, line := range lines[3 : len(lines)-1] { // less the header, and the end of the last line
 				fmt.Fprintf(w, "    %s\n", line)
 			}
 		}
 	}
 	for _, k := range out.Kept {
-		fmt.Fprintf(w, "  keep     %s: %s\n", printable(k.Path), printable(k.Why))
+		fmt.Fprintf(w, "  keep     %s: %s\n", prose.Printable(k.Path), prose.Printable(k.Why))
 	}
 }
 
@@ -155,13 +156,13 @@ func printSteps(w io.Writer, out install.Outcome, obstacles []host.Fault) {
 		}
 	}
 	if due {
-		fmt.Fprintf(w, "  next     %s\n", printable(out.Setup.Next))
+		fmt.Fprintf(w, "  next     %s\n", prose.Printable(out.Setup.Next))
 	}
 }
 
 func printNotes(w io.Writer, in install.Installer, report install.Report) {
 	for _, note := range report.Notes {
-		fmt.Fprintln(w, printable(note))
+		fmt.Fprintln(w, prose.Printable(note))
 	}
 	if in.DryRun {
 		fmt.Fprintln(w, "Dry run: nothing was changed.")

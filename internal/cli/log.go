@@ -10,6 +10,7 @@ import (
 
 	"github.com/stile/stile/internal/config"
 	"github.com/stile/stile/internal/gate"
+	"github.com/stile/stile/internal/prose"
 	"github.com/stile/stile/internal/session"
 )
 
@@ -43,7 +44,7 @@ func logCommand() *cobra.Command {
 		total := summarise(lines)
 		lines = lines[uint(len(lines))-min(*limit, uint(len(lines))):]
 		if *format == "json" {
-			return printJSON(map[string]any{"decisions": append([]session.Line{}, lines...), "summary": total})
+			return printJSON(map[string]any{"decisions": list(lines), "summary": total})
 		}
 		printLog(lines, total)
 		return nil
@@ -76,8 +77,8 @@ func printLog(lines []session.Line, s summary) {
 	}
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	for _, line := range lines {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", line.Time.Local().Format(minutes), printable(line.Host),
-			printable(line.Agent), printable(line.Gate), outcome(line.Entry), printable(line.Reason))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", line.Time.Local().Format(minutes), prose.Printable(line.Host),
+			prose.Printable(line.Agent), prose.Printable(line.Gate), outcome(line.Entry), prose.Printable(line.Reason))
 	}
 	table.Flush()
 	fmt.Printf("\nExits: %d passed, %d reminded. Findings gone after the reminder: %d of %d. Spawns denied: %d.\n",
@@ -90,7 +91,7 @@ func printLog(lines []session.Line, s summary) {
 const minutes = "2006-01-02 15:04"
 
 func outcome(e gate.Entry) string {
-	switch word := printable(e.Outcome); {
+	switch word := prose.Printable(e.Outcome); {
 	case e.Observed:
 		return color.YellowString("would have %s", word)
 	case word == gate.Passed || word == gate.Allowed:

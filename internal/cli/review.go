@@ -3,10 +3,8 @@ package cli
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
 	"slices"
@@ -19,6 +17,7 @@ import (
 
 	"github.com/stile/stile/internal/change"
 	"github.com/stile/stile/internal/config"
+	"github.com/stile/stile/internal/prose"
 	"github.com/stile/stile/internal/review"
 )
 
@@ -41,48 +40,45 @@ type tally[T any] struct {
 }
 
 func reviewCommand() *cobra.Command {
-	var base, format string
+	var base string
 	var all bool
-	checks := ""
+	var checks strings.Builder
 	for _, c := range review.Checks() {
-		checks += fmt.Sprintf("\n  %-12s %s", c.Name, c.Doc)
+		fmt.Fprintf(&checks, "\n  %-12s %s", c.Name, c.Doc)
 	}
 	cmd := &cobra.Command{
 		Use:   "review",
 		Short: "Check a change for code it need not add and guards it should not cut",
-		Long: "Check the work tree, untracked files included, against HEAD. These are the checks that an agent's exit gets:\n" + checks +
+		Long: "Check the work tree, untracked files included, against HEAD. These are the checks that an agent's exit gets:\n" + checks.String() +
 			"\n\nA \"ponytail: <reason>\" comment on or above a definition waives its findings.\n" +
 			"Exits 0 with nothing blocking, 1 with a blocking finding, 2 on an error.",
 		Example: "  stile review\n  stile review --base origin/main --format sarif > stile.sarif\n  stile review --all",
 		Args:    cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			write, ok := map[string]func(io.Writer, reviewResult) error{
-				"text":  writeReview,
-				"json":  func(w io.Writer, r reviewResult) error { return writeIndented(w, r) },
-				"sarif": writeSARIF,
-			}[strings.ToLower(format)]
-			if !ok {
-				return fmt.Errorf("--format is %q; it can be text, json or sarif", format)
-			}
-			if base == "" && cmd.Flags().Changed("base") {
-				return errors.New("--base is empty; name a branch or a commit")
-			}
-			result, err := runReview(base, all)
-			if err != nil {
-				return err
-			}
-			if err := write(cmd.OutOrStdout(), result); err != nil {
-				return err
-			}
-			if slices.ContainsFunc(result.Findings, func(f review.Finding) bool { return f.Blocking }) {
-				return errFound
-			}
-			return nil
-		},
+	}
+	format := formatFlag(cmd, "text", "json", "sarif")
+	cmd.RunE = func(*cobra.Command, []string) error {
+		if base == "" && cmd.Flags().Changed("base") {
+			return errors.New("--base is empty; name a branch or a commit")
+		}
+		result, err := runReview(base, all)
+		if err != nil {
+			return err
+		}
+		switch *format {
+		case "json":
+			err = printJSON(result)
+		case "sarif":
+			err = printJSON(sarif(result))
+		default:
+			err = printReview(result)
+		}
+		if err == nil && slices.ContainsFunc(result.Findings, func(f review.Finding) bool { return f.Blocking }) {
+			return errFound
+		}
+		return err
 	}
 	cmd.Flags().StringVar(&base, "base", "", "compare with the merge base of `REV` and HEAD")
 	cmd.Flags().BoolVar(&all, "all", false, "audit the whole repository, largest cut first")
-	cmd.Flags().StringVar(&format, "format", "text", "text, json or sarif")
 	cmd.MarkFlagsMutuallyExclusive("base", "all")
 	return cmd
 }
@@ -127,18 +123,8 @@ func runReview(base string, all bool) (reviewResult, error) {
 	return r, context.Cause(ctx)
 }
 
-// list makes an empty slice print as [] in JSON.
-func list[T any](s []T) []T { return append([]T{}, s...) }
-
-func writeIndented(w io.Writer, v any) error {
-	enc := json.NewEncoder(w)
-	enc.SetIndent("", "  ")
-	enc.SetEscapeHTML(false)
-	return enc.Encode(v)
-}
-
-// writeReview groups the findings by file. Files come in the order of their first finding.
-func writeReview(w io.Writer, r reviewResult) error {
+// printReview groups the findings by file. Files come in the order of their first finding.
+func printReview(r reviewResult) error {
 	bold, red, yellow, faint := color.New(color.Bold), color.New(color.FgRed), color.New(color.FgYellow), color.New(color.Faint)
 	first := map[string]int{}
 	for i, f := range slices.Backward(r.Findings) {
@@ -153,16 +139,16 @@ func writeReview(w io.Writer, r reviewResult) error {
 			check = red.Sprint(f.Check + ":")
 			blocking++
 		}
-		fmt.Fprintln(&b, bold.Sprintf("%s:%d", printable(f.Path), f.Line), check, printable(f.Message))
+		fmt.Fprintln(&b, bold.Sprintf("%s:%d", prose.Printable(f.Path), f.Line), check, prose.Printable(f.Message))
 		if i+1 == len(findings) || findings[i+1].Path != f.Path {
 			b.WriteString("\n")
 		}
 	}
 	for _, f := range r.Waived {
-		fmt.Fprintln(&b, faint.Sprintf("waived: %s:%d %s: %s", printable(f.Path), f.Line, f.Check, printable(f.Message)))
+		fmt.Fprintln(&b, faint.Sprintf("waived: %s:%d %s: %s", prose.Printable(f.Path), f.Line, f.Check, prose.Printable(f.Message)))
 	}
 	for _, s := range r.Skipped {
-		fmt.Fprintln(&b, yellow.Sprint("skipped:"), printable(s))
+		fmt.Fprintln(&b, yellow.Sprint("skipped:"), prose.Printable(s))
 	}
 	switch {
 	case len(findings) > 0:
@@ -174,7 +160,7 @@ func writeReview(w io.Writer, r reviewResult) error {
 	}
 	fmt.Fprintf(&b, "Files: %d. Lines: +%d -%d. Dependencies: +%s -%s.\n",
 		r.Files, r.Lines.Added, r.Lines.Removed, named(r.Dependencies.Added), named(r.Dependencies.Removed))
-	_, err := io.WriteString(w, b.String())
+	_, err := fmt.Print(b.String())
 	return err
 }
 
@@ -183,5 +169,5 @@ func named(packages []string) string {
 	if len(packages) == 0 || len(packages) > 5 {
 		return fmt.Sprint(len(packages))
 	}
-	return fmt.Sprintf("%d (%s)", len(packages), printable(strings.Join(packages, ", ")))
+	return fmt.Sprintf("%d (%s)", len(packages), prose.Printable(strings.Join(packages, ", ")))
 }

@@ -1,15 +1,14 @@
 package cli
 
 import (
-	"io"
 	"net/url"
 	"slices"
 
 	"github.com/stile/stile/internal/review"
 )
 
-// writeSARIF writes SARIF 2.1.0. Waived findings are suppressed results, and what was skipped is a notification.
-func writeSARIF(w io.Writer, r reviewResult) error {
+// sarif is a review in SARIF 2.1.0. Waived findings are suppressed results, and what was skipped is a notification.
+func sarif(r reviewResult) any {
 	type object = map[string]any
 	rules, results, skipped := []object{}, []object{}, []object{}
 	for _, c := range review.Checks() {
@@ -34,7 +33,7 @@ func writeSARIF(w io.Writer, r reviewResult) error {
 	for _, s := range r.Skipped {
 		skipped = append(skipped, object{"level": "warning", "message": object{"text": "skipped " + s}})
 	}
-	return writeIndented(w, object{
+	return object{
 		"$schema": "https://json.schemastore.org/sarif-2.1.0.json",
 		"version": "2.1.0",
 		"runs": []object{{
@@ -42,5 +41,5 @@ func writeSARIF(w io.Writer, r reviewResult) error {
 			"invocations": []object{{"executionSuccessful": true, "toolExecutionNotifications": skipped}},
 			"results":     results,
 		}},
-	})
+	}
 }

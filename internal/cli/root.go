@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
+
+	"github.com/stile/stile/internal/prose"
 )
 
 // version is set by the linker in a release.
@@ -61,6 +63,6 @@ func Run(args []string) int {
 	case errors.Is(err, errFound):
 		return 1
 	}
-	fmt.Fprintln(os.Stderr, "stile:", printableLines(err.Error()))
+	fmt.Fprintln(os.Stderr, "stile:", prose.PrintableLines(err.Error()))
 	return 2
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/stile/stile/internal/config"
 	"github.com/stile/stile/internal/gate"
+	"github.com/stile/stile/internal/prose"
 	"github.com/stile/stile/internal/session"
 )
 
@@ -89,11 +90,11 @@ func printStatus(s status) {
 	if s.Disabled {
 		color.Red("STILE_DISABLE is set, so stile does nothing in hosts started from this shell.\n\n")
 	}
-	bold.Println("Policy in", printable(s.Repo))
+	bold.Println("Policy in", prose.Printable(s.Repo))
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	for _, setting := range s.Policy {
 		value, _ := json.Marshal(setting.Value) // plain values
-		fmt.Fprintf(table, "  %s\t%.60s\t%s\n", printable(setting.Key), printable(string(value)), printable(setting.Source))
+		fmt.Fprintf(table, "  %s\t%.60s\t%s\n", prose.Printable(setting.Key), prose.Printable(string(value)), prose.Printable(setting.Source))
 	}
 	table.Flush()
 
@@ -102,7 +103,7 @@ func printStatus(s status) {
 		fmt.Println("\nNo session has run here yet.")
 		return
 	}
-	bold.Printf("\nLatest session: %s, %s\n", printable(latest.Host), latest.Updated.Format(minutes))
+	bold.Printf("\nLatest session: %s, %s\n", prose.Printable(latest.Host), latest.Updated.Format(minutes))
 	if latest.Ended {
 		fmt.Println("  It has ended, which closes its gates.")
 	}
@@ -115,16 +116,16 @@ func printStatus(s status) {
 		if slices.ContainsFunc(conditions, func(c gate.Condition) bool { return !c.Met && c.Key != "max_spawns" }) {
 			state = "closed"
 		}
-		fmt.Printf("  gate %s: %s\n", printable(name), state)
+		fmt.Printf("  gate %s: %s\n", prose.Printable(name), state)
 		for _, c := range conditions {
 			met := color.GreenString("met    ")
 			if !c.Met {
 				met = color.RedString("not met")
 			}
-			fmt.Printf("    %s  %-10s  %s\n", met, c.Key, printable(c.Text))
+			fmt.Printf("    %s  %-10s  %s\n", met, c.Key, prose.Printable(c.Text))
 		}
 	}
 	if d := latest.LastDenial; d != nil {
-		fmt.Printf("\nLast denial here: %s, %s: %s\n", printable(d.Agent), d.Time.Local().Format(minutes), printable(d.Reason))
+		fmt.Printf("\nLast denial here: %s, %s: %s\n", prose.Printable(d.Agent), d.Time.Local().Format(minutes), prose.Printable(d.Reason))
 	}
 }
