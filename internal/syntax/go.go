@@ -76,19 +76,19 @@ func scanGo(f *File) (err error) {
 func goVariant(f *File, clause int) string {
 	const platforms = " aix android darwin dragonfly freebsd illumos ios js linux netbsd openbsd plan9 solaris wasip1 windows zos" +
 		" 386 amd64 arm arm64 loong64 mips mips64 mips64le mipsle ppc64 ppc64le riscv64 s390x wasm "
-	variant := ""
+	var conditions []string
 	for _, word := range slices.Backward(strings.Split(strings.TrimSuffix(path.Base(f.Path), ".go"), "_")[1:]) {
 		if !strings.Contains(platforms, " "+word+" ") {
 			break
 		}
-		variant += word + " "
+		conditions = append(conditions, word)
 	}
 	for line := range strings.Lines(f.Text[:clause]) {
 		if strings.HasPrefix(line, "//go:build") || strings.HasPrefix(line, "// +build") {
-			variant += line
+			conditions = append(conditions, line)
 		}
 	}
-	return variant
+	return strings.Join(conditions, " ")
 }
 
 func (r goReader) span(n ast.Node) Span { return Span{int(n.Pos()) - 1, int(n.End()) - 1} }

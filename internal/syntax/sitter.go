@@ -2,7 +2,12 @@
 
 package syntax
 
-// #include <stddef.h>
+// #include <stdlib.h>
+// #ifdef __GLIBC__
+// #include <malloc.h>
+// /* With an arena for each thread, glibc would keep the largest parse's memory several times over. */
+// __attribute__((constructor)) static void one_arena(void) { mallopt(M_ARENA_MAX, 1); }
+// #endif
 // void ts_set_allocator(void *(*)(size_t), void *(*)(size_t, size_t), void *(*)(void *, size_t), void (*)(void *));
 import "C"
 
