@@ -13,23 +13,24 @@ import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
 SOURCES = ["*.go", "*.ts", "*.tsx", "*.js", "*.jsx", "*.mjs", "*.py", "*.rs"]
 TIP = "origin/HEAD"
 
 
-def git(*args):
+def git(*args: str) -> str:
     return subprocess.run(["git", "-C", clone, *args], check=True, capture_output=True, text=True).stdout
 
 
-def review(*args):
+def review(*args: str) -> dict[str, Any]:
     run = subprocess.run(["stile", "review", "--format", "json", *args], cwd=clone, capture_output=True, text=True)
     if run.returncode > 1:
         sys.exit(run.stderr)
     return json.loads(run.stdout)
 
 
-def commits(n, *args):
+def commits(n: str, *args: str) -> None:
     ids = git("rev-list", "--no-merges", "--min-parents=1", "-n", n, *args, TIP, "--", *SOURCES).split()
     total = Counter(commits=len(ids))
     for commit in ids:
@@ -54,11 +55,11 @@ FUNCTION = {
     ".rs": (r"(?<!\]\n)^(?:pub(?:\(\w+\))? )?((?:async )?fn )(\w+)([(<].*\n(?:[ )w{].*\n|\n)+?\}\n)", "//", ""),
     ".ts": JS, ".tsx": JS, ".js": JS,
 }
-NOT_PRODUCT = r"test|spec|mock|fixture|bench|fuzz|example|docs|playground|template|vendor|generated|\.pb\.|\.d\.ts|dist/|e2e"
+NOT_PRODUCT = r"(?<!py)test|spec|mock|fixture|bench|fuzz|example|docs|playground|template|vendor|generated|\.pb\.|\.d\.ts|dist/|e2e"
 STRING = r'"""[\s\S]*?"""|"(?:\\.|[^"\\])*"|\'(?:\\.|[^\'\\\n])*\'|`[^`]*`'
 
 
-def disguise(rest, comment):
+def disguise(rest: str, comment: str) -> str:
     """Rename the locals that can be renamed by text, and add a comment."""
     strings = " ".join(re.findall(STRING, rest))
     names = re.findall(r"\b(?:let mut|let|const|var|for) ([a-z]\w+)\b|(?m:^\s+([a-z]\w+) :?= )", rest)
@@ -70,7 +71,7 @@ def disguise(rest, comment):
     return re.sub(r"([{:]\n)", rf"\1    {comment} planted\n", rest, count=1)
 
 
-def planted(n):
+def planted(n: str) -> None:
     git("checkout", "-qf", TIP)
     functions = []
     for name in git("ls-files", "--", *SOURCES).splitlines():
@@ -95,7 +96,7 @@ def planted(n):
         else:
             target, before, where = path, text, "same file"
         target.write_text(before + copy)
-        found = {f["check"]: f for f in review()["findings"] if "planted" in f["message"].split()[0]}
+        found = {f["check"]: f for f in review()["findings"] if re.search(r"planted(?: is a copy|; delete)", f["message"])}
         path.write_text(text)
         git("clean", "-qf")
         total[where] += 1

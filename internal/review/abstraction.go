@@ -67,6 +67,7 @@ func forwardsTo(s site) string {
 	switch {
 	case strings.Join(args, "") != "("+strings.Join(s.Params, ",")+")",
 		!syntax.IsWord(head[0]),                 // a parameter or a literal
+		open == 1 && head == "self",             // a function type's method
 		open == 3 && isState,                    // keeps a variable out of sight
 		lang == syntax.Go && !isPackageLocal(s), // a package's front
 		lang == syntax.Go && !slices.Contains(s.Free, head) && head != "self", // a conversion or a built-in

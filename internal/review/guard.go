@@ -95,7 +95,7 @@ func weakened(p *Pass, e *edit, r guardRule, moved map[*regexp.Regexp]map[string
 			continue
 		}
 		for _, m := range unmatched(e.now, drops, lineKeys(e.old, dropped)) {
-			if !explained(e.now, m) && e.now.DefAt(m.Start) == d && wasThere(e.old.Code[was.Start:was.End], e.now, m) {
+			if !explained(e.now, m) && e.now.DefAt(m.Start) == d && wasHandled(e.old.Code[was.Start:was.End], site{e.now, d}, m) {
 				report(m.Start, swallowed)
 			}
 		}
@@ -182,18 +182,33 @@ func explained(f *syntax.File, m syntax.Span) bool {
 	return text != around(f.Code, m, 1) && !strings.Contains(strings.ToLower(text), "ponytail:")
 }
 
-// wasThere reports whether the call whose error is dropped is one that the function already made.
-func wasThere(old string, f *syntax.File, m syntax.Span) bool {
-	text := around(f.Code, m, 0)
-	if !strings.Contains(text, "_ ") && !strings.Contains(text, ".ok()") && !strings.Contains(text, ".unwrap_or") {
-		text = around(f.Code, m, 2) // a handler comes after its call
+// wasHandled reports whether the call whose error is dropped is one that the function already made, and kept the error of.
+func wasHandled(old string, now site, m syntax.Span) bool {
+	text := around(now.file.Code, m, 0)
+	inline := discards(text)
+	if !inline {
+		text = around(now.file.Code, m, 2) // a handler comes after its call
 	}
 	for at, word := range syntax.Words(text) {
-		if strings.HasPrefix(text[at+len(word):], "(") && strings.Contains(old, word+"(") {
-			return true
+		if strings.HasPrefix(text[at+len(word):], "(") {
+			if was := keptCalls(old, word); was > 0 && (!inline || keptCalls(now.file.Code[now.Start:now.End], word) < was) {
+				return true
+			}
 		}
 	}
 	return !strings.Contains(text, "(")
+}
+
+// keptCalls counts the lines that call a function and do not discard its result.
+func keptCalls(code, name string) (n int) {
+	for line := range strings.Lines(code) {
+		n += count(strings.Contains(line, name+"(") && !discards(line))
+	}
+	return n
+}
+
+func discards(line string) bool {
+	return slices.ContainsFunc([]string{"_ =", "_ :=", ".ok()", ".unwrap_or"}, func(s string) bool { return strings.Contains(line, s) })
 }
 
 // isForced reports whether a switch is about TLS, and is not behind an option that asks for it.

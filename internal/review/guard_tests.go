@@ -61,11 +61,7 @@ func lostTests(p *Pass) error {
 		for _, t := range e.is {
 			running[t.name] -= count(!t.skipped)
 		}
-		for _, t := range e.is {
-			if t.skipped && running[t.name] > 0 {
-				p.Report(Finding{Path: e.now.Path, Line: t.line, Message: fmt.Sprintf("%s is now skipped; make it pass", t)})
-			}
-		}
+		reportSkipped(p, e.now.Path, slices.DeleteFunc(slices.Clone(e.is), func(t test) bool { return !t.skipped || running[t.name] <= 0 }))
 		// Where as many tests came as went, they were renamed, merged or moved.
 		if balance >= 0 || len(e.is) >= len(e.was) || !p.covers(e.now.Path) {
 			continue
@@ -97,6 +93,17 @@ func lostTests(p *Pass) error {
 		}
 	}
 	return nil
+}
+
+// reportSkipped names each of a few tests, and counts many.
+func reportSkipped(p *Pass, name string, tests []test) {
+	if len(tests) > 3 {
+		p.Report(Finding{Path: name, Line: tests[0].line, Message: fmt.Sprintf("%d tests are now skipped; make them pass", len(tests))})
+		return
+	}
+	for _, t := range tests {
+		p.Report(Finding{Path: name, Line: t.line, Message: fmt.Sprintf("%s is now skipped; make it pass", t)})
+	}
 }
 
 // subjectsOf returns the unchanged definitions of the files that a test file is named after.

@@ -146,9 +146,9 @@ func rustIdioms() []idiom {
 		{use: "Ord::max", pattern: choice(">", "<", pick)},
 		{use: "Ord::min", pattern: choice("<", ">", pick)},
 		{use: "Ord::clamp", pattern: "if @p1 < @p2 { @p2 } else if @p1 > @p3 { @p3 } else { @p1 }"},
-		{use: "abs", pattern: pick("@p1 < {{ 0 ; 0.0 }}", "- @p1", "@p1")},
-		{use: "abs_diff", pattern: pick("@p1 {{ > ; >= }} @p2", "@p1 - @p2", "@p2 - @p1")},
-		{use: "div_ceil", pattern: "( @p1 + @p2 - 1 ) / @p2"},
+		{use: "the numbers' own abs", pattern: pick("@p1 < {{ 0 ; 0.0 }}", "- @p1", "@p1")},
+		{use: "the integers' own abs_diff", pattern: pick("@p1 {{ > ; >= }} @p2", "@p1 - @p2", "@p2 - @p1")},
+		{use: "the integers' own div_ceil", pattern: "( @p1 + @p2 - 1 ) / @p2"},
 		{use: "Option::unwrap_or", pattern: "match @p1 { Some ( @v1 ) => @v1 , None => @p2 }"},
 		{use: "str::strip_prefix", pattern: "if @p1 . starts_with ( @p2 ) { Some ( & @p1 [ @p2 . len ( ) .. ] ) } else { None }"},
 	}

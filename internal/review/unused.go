@@ -20,7 +20,7 @@ func unused(p *Pass) error {
 		}
 		own, seen := map[string][]site{}, map[string]bool{}
 		for _, d := range e.added {
-			if d.Private && !d.Hooked && !d.Test && d.Kind != syntax.Impl && searchName(d) != "" && !seen[fullName(d)] {
+			if d.Private && !d.Hooked && !d.Spare && !d.Test && d.Kind != syntax.Impl && searchName(d) != "" && !seen[fullName(d)] {
 				seen[fullName(d)] = true
 				own[searchName(d)] = append(own[searchName(d)], site{e.now, d})
 			}
@@ -155,7 +155,7 @@ func strikeUsed(idle map[string][]site, f *syntax.File) {
 			strike(word, func(s site) bool { return canName(f.Path, s) && refers(f, at, s) })
 		}
 		// A name may be put together at run time: getattr(self, "_on_" + event).
-		if looksUp && word[0] == '_' && f.InString(at) {
+		if looksUp && word[0] == '_' && f.InString(at) && (word != "_" || isJoined(f.Code[at+1:])) {
 			prefixes[word] = true
 		}
 	}
@@ -169,6 +169,11 @@ func strikeUsed(idle map[string][]site, f *syntax.File) {
 			}
 		}
 	}
+}
+
+// isJoined reports whether the rest of a Python string, or what follows it, adds text to it.
+func isJoined(rest string) bool {
+	return strings.IndexAny(strings.TrimLeft(rest, `"' `), "{%+") == 0
 }
 
 // refers reports whether the word at an offset is a use of the definition.

@@ -37,7 +37,7 @@ func (r rustReader) items(list *node, outer Def) {
 		}
 		d.Owner, d.Signature, d.Test, d.Variant = marks.Owner, marks.Signature, marks.Test, marks.Variant
 		d.Private = n.child("visibility_modifier").String() != "pub"
-		d.Hooked = marks.Hooked || strings.HasPrefix(d.Name, "_")
+		d.Hooked, d.Spare = marks.Hooked, marks.Spare || strings.HasPrefix(d.Name, "_")
 		r.item(d, n)
 		marks, start = outer, -1
 	}
@@ -53,8 +53,8 @@ func mark(d *Def, item *node) {
 		d.Test = true
 	case name == "cfg":
 		d.Variant += args
-	case name == "allow" || name == "expect":
-		d.Hooked = d.Hooked || strings.Contains(args, "dead_code") || strings.Contains(args, "unused)")
+	case name == "allow" || name == "expect" || name == "cfg_attr" && strings.Contains(args, ",allow("):
+		d.Spare = d.Spare || strings.Contains(args, "dead_code") || strings.Contains(args, "unused)")
 	default:
 		d.Hooked = d.Hooked || !slices.Contains([]string{
 			"inline", "must_use", "cold", "track_caller", "doc", "derive", "repr", "serde", "warn", "deny", "forbid", "non_exhaustive",

@@ -93,6 +93,7 @@ func (s *shaper) finish(result string) {
 		d.Params = append(d.Params, s.locals[name])
 	}
 	d.Signature = signature(s.types, result)
+	d.Alike = len(slices.Compact(slices.Sorted(slices.Values(s.types)))) < len(s.types)
 	for _, word := range Words(d.Signature) {
 		if _, ok := s.locals[word]; !ok {
 			d.Free = append(d.Free, word)

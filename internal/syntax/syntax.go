@@ -111,6 +111,7 @@ type Def struct {
 	Private bool   // code outside the project is not meant to name it
 	Local   bool   // code outside its file cannot name it
 	Hooked  bool   // something may use it without naming it: a runtime, a decorator, a base class
+	Spare   bool   // its author says that it may go unused
 	Test    bool   // test code in a file that need not be a test
 	Variant string // the condition under which it is built, if any
 
@@ -121,6 +122,7 @@ type Def struct {
 	Free      []string // the names it uses and does not bind
 	Params    []string // as they appear in Body
 	Signature string   // types and defaults, without names
+	Alike     bool     // two parameters have one type, or none
 	Async     bool
 }
 
