@@ -171,6 +171,12 @@ func strikeUsed(idle map[string][]site, f *syntax.File) {
 	}
 }
 
+// inSentence reports whether a word has another on each side, one space away.
+func inSentence(text string, start, end int) bool {
+	return start > 1 && end+1 < len(text) && text[start-1] == ' ' && text[end] == ' ' &&
+		syntax.IsWord(text[start-2]) && syntax.IsWord(text[end+1])
+}
+
 // isJoined reports whether the rest of a Python string, or what follows it, adds text to it.
 func isJoined(rest string) bool {
 	return strings.IndexAny(strings.TrimLeft(rest, `"' `), "{%+") == 0
@@ -181,8 +187,11 @@ func refers(f *syntax.File, at int, s site) bool {
 	if f == s.file && s.Has(at) {
 		return false
 	}
-	if f.Lang == "" || f.InString(at) {
+	if f.Lang == "" {
 		return true
+	}
+	if f.InString(at) { // Go cannot look up an unexported name
+		return !isPackageLocal(s) && !inSentence(f.Code, at, at+len(searchName(s.Def)))
 	}
 	// A type's own methods do not use it, and nor does its twin for another platform.
 	if in := f.DefAt(at); in != nil && sameScope(f, s.file) &&
