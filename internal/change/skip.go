@@ -44,7 +44,7 @@ func Unauthored(name string, text []byte) Skip {
 			return Generated
 		}
 		// Other languages have packages named dist.
-		if isJS && strings.HasSuffix("-"+part, "-dist") {
+		if isJS && slices.Contains(strings.Split(strings.ReplaceAll(part, "_", "-"), "-"), "dist") {
 			return Generated
 		}
 	}

@@ -17,8 +17,9 @@ const minCopy = 14
 // files that a search by text cannot rule out.
 func duplicate(p *Pass) error {
 	var fresh []site
-	isFresh := map[*syntax.Def]bool{}
+	isFresh, editOf := map[*syntax.Def]bool{}, map[*syntax.File]*edit{}
 	for _, e := range p.edits() {
+		editOf[e.now] = e
 		for _, d := range e.added {
 			if shareable(d) && p.covers(e.now.Path) && !syntax.IsTest(e.now.Path) {
 				fresh, isFresh[d] = append(fresh, site{e.now, d}), true
@@ -63,7 +64,7 @@ func duplicate(p *Pass) error {
 			if twin.Def == s.Def || fit == sure {
 				break
 			}
-			if f := fitness(p, s, twin); f > fit {
+			if f := fitness(p, s, twin); f > fit && !inStep(editOf[s.file], editOf[twin.file]) {
 				best, fit = twin, f
 			}
 		}
