@@ -103,7 +103,9 @@ func standsApart(a, b string) bool {
 // inStep reports whether two files of one name had the same definitions before the change and have after it,
 // as a source file and its committed build output do. An unchanged file's edit is nil.
 func inStep(a, b *edit) bool {
-	alike := func(x, y *syntax.File) bool { return len(x.Defs) > 0 && len(x.Defs) == len(y.Defs) && len(missing(x, y)) == 0 }
+	alike := func(x, y *syntax.File) bool {
+		return len(x.Defs) > 0 && len(x.Defs) == len(y.Defs) && len(missing(x, y)) == 0
+	}
 	return b != nil && a != b && stem(a.now.Path) == stem(b.now.Path) && alike(a.old, b.old) && alike(a.now, b.now)
 }
 
