@@ -84,3 +84,14 @@ func TestNotesByPrefix(t *testing.T) {
 		}
 	}
 }
+
+func TestIsTest(t *testing.T) {
+	for name, want := range map[string]bool{
+		"a_test.go": true, "src/__testfixtures__/a.input.tsx": true, "internal/testenv/env.go": true, "internal/btesting/db.go": true,
+		"src/Testimonials.tsx": false, "latest.py": false, "src/_pytest/main.py": false,
+	} {
+		if IsTest(name) != want {
+			t.Errorf("IsTest(%s) is not %v", name, want)
+		}
+	}
+}

@@ -37,9 +37,13 @@ func PathWords(name string) []string {
 func IsTest(name string) bool {
 	for _, word := range PathWords(name) {
 		switch word {
-		case "test", "tests", "testdata", "testing", "testutil", "testutils", "testhelper", "testhelpers", "testsuite", "conftest",
-			"e2e", "cypress", "playground", "fixture", "fixtures", "mock", "mocks", "fakes", "snapshots", "stories",
-			"bench", "benches", "benchmarks", "fuzz":
+		case "conftest", "unittest", "unittests", "e2e", "cypress", "playground", "fixture", "fixtures", "golden", "mock", "mocks", "fakes",
+			"snapshots", "stories", "bench", "benches", "benchmarks", "fuzz":
+			return true
+		case "testimonial", "testimonials", "testament", "testnet":
+			continue
+		}
+		if strings.HasPrefix(word, "test") || strings.HasSuffix(word, "testing") { // testdata, __testfixtures__, btesting
 			return true
 		}
 	}
