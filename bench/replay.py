@@ -48,7 +48,7 @@ def commits(n: str, *args: str) -> None:
 
 
 # A top-level function in formatted code, and what comes before the name of a private one.
-JS = (r"^(?:export )?((?:async )?function )(\w+)([(<].*\n(?:[ \t)}].+\n|\n)+?\}\n)", "//", "")
+JS = (r"^(?:export )?((?:async )?function )(\w+)( ?[(<].*\n(?:[ \t)}].+\n|\n)+?\}\n)", "//", "")
 FUNCTION = {
     ".go": (r"^(func )(\w+)([(\[].*\n(?:[\t)].*\n|\n)+?\}\n)", "//", ""),
     ".py": (r"(?<=\n\n)((?:async )?def )(\w+)(\(.*\n(?:[ )].*\n|\n)+)", "#", "_"),
@@ -76,7 +76,7 @@ def planted(n: str) -> None:
     functions = []
     for name in git("ls-files", "--", *SOURCES).splitlines():
         path = Path(clone, name)
-        if path.suffix in FUNCTION and not re.search(NOT_PRODUCT, name):
+        if path.suffix in FUNCTION and path.is_file() and not path.is_symlink() and not re.search(NOT_PRODUCT, name):
             text = path.read_text()
             for m in re.finditer(FUNCTION[path.suffix][0], text, re.M):
                 code = re.sub(STRING + r"|//.*|# .*", "", m[3])

@@ -22,8 +22,9 @@ func (r rustReader) items(list *node, outer Def) {
 	for _, n := range list.children() {
 		switch n.kind {
 		case "inner_attribute_item":
-			mark(&outer, n)
-			marks = outer
+			mark(&marks, n)
+			marks.Hooked = outer.Hooked // an attribute of the whole module is no macro
+			outer = marks
 			continue
 		case "attribute_item":
 			if mark(&marks, n); start < 0 {

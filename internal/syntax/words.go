@@ -38,7 +38,7 @@ func IsTest(name string) bool {
 	for _, word := range PathWords(name) {
 		switch word {
 		case "conftest", "unittest", "unittests", "e2e", "cypress", "playground", "fixture", "fixtures", "golden", "mock", "mocks", "fakes",
-			"snapshots", "stories", "bench", "benches", "benchmarks", "fuzz":
+			"stories", "bench", "benches", "benchmarks", "fuzz":
 			return true
 		case "testimonial", "testimonials", "testament", "testnet":
 			continue
