@@ -80,14 +80,8 @@ func standsApart(a, b string) bool {
 	}
 	var platforms [2][]string
 	for i, name := range []string{a, b} {
-		if path.Base(name) == "build.rs" {
+		if path.Base(name) == "build.rs" || isExample(name) || isUnder(name, "migrations", "versions") {
 			return true
-		}
-		for dir := range strings.SplitSeq(strings.ToLower(path.Dir(name)), "/") {
-			switch strings.Trim(dir, "_") {
-			case "example", "examples", "sample", "samples", "demo", "demos", "docs", "docs_src", "template", "templates", "migrations", "versions":
-				return true
-			}
 		}
 		for _, word := range syntax.PathWords(name) {
 			switch word {
@@ -98,6 +92,17 @@ func standsApart(a, b string) bool {
 	}
 	return !slices.Equal(platforms[0], platforms[1]) &&
 		(platforms[0] != nil && platforms[1] != nil || stem(a) == stem(b) && path.Dir(a) == path.Dir(b))
+}
+
+// isExample reports whether a file is there to be read or copied rather than run.
+func isExample(name string) bool {
+	return isUnder(name, "example", "examples", "sample", "samples", "demo", "demos", "docs", "docs_src", "template", "templates")
+}
+
+func isUnder(name string, dirs ...string) bool {
+	return slices.ContainsFunc(strings.Split(strings.ToLower(path.Dir(name)), "/"), func(dir string) bool {
+		return slices.Contains(dirs, strings.Trim(dir, "_"))
+	})
 }
 
 // inStep reports whether two files of one name had the same definitions before the change and have after it,

@@ -44,6 +44,8 @@ func unused(p *Pass) error {
 				// It goes with its type.
 			case s.file.Lang == syntax.Go && !isPackageLocal(s):
 				p.Advise(f) // exported from internal/, perhaps on request, for a caller yet to be written
+			case isExample(s.file.Path):
+				p.Advise(f)
 			default:
 				p.Report(f)
 			}

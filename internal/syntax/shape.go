@@ -160,7 +160,8 @@ func startsWith(text string, body []string) bool {
 				text = text[n:]
 				break
 			}
-			if token == ":" && i+1 < len(body) && isLocal(body[i+1]) && !strings.HasPrefix(strings.TrimLeft(text, " \n\t)\"'`"), ":") {
+			if token == ":" && IsWord(body[max(0, i-1)][0]) && i+1 < len(body) && isLocal(body[i+1]) &&
+				!strings.HasPrefix(strings.TrimLeft(text, " \n\t"), ":") {
 				i++ // {name} is short for {name: name}
 				break
 			}
