@@ -26,7 +26,7 @@ e2e:
 bench:
 	npm install --prefix .cache/bench --no-audit --no-fund --silent fallow@3.49.0
 	STILE_BENCH_REPO='$(REPO)' STILE_BENCH_FALLOW='$(CURDIR)/.cache/bench/node_modules/.bin/fallow' \
-		go test -run '^$$' -bench . -timeout 60m $(TESTFLAGS) ./bench
+		go test -run '^$$' -bench . -benchtime 10s -timeout 60m $(TESTFLAGS) ./bench
 
 fuzz:
 	for dir in $$(go list ./...); do for target in $$(go test -list '^Fuzz' $$dir | grep ^Fuzz); do \

@@ -6,11 +6,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 )
 
 // A stateHome is a scratch home with a repository, in which a session has begun and taken its baseline.
@@ -57,38 +55,12 @@ func (h stateHome) toolEvent(i int) string {
 	return h.event("s", []string{"PreToolUse", "PostToolUse"}[i%2], fmt.Sprintf(tool, i/2))
 }
 
-// interleaved runs each job in turn for as long as the benchmark loops, and returns their medians in microseconds.
-func interleaved(b *testing.B, jobs ...func(i int)) []float64 {
-	times := make([][]float64, len(jobs))
-	for i := 0; b.Loop(); i++ {
-		for j, job := range jobs {
-			start := time.Now()
-			job(i)
-			times[j] = append(times[j], float64(time.Since(start))/1e3)
-		}
-	}
-	medians := make([]float64, len(jobs))
-	for j := range times {
-		slices.Sort(times[j])
-		medians[j] = times[j][len(times[j])/2]
-	}
-	b.ReportMetric(0, "ns/op")
-	return medians
-}
-
 func (h stateHome) runs(args ...string) func(int) {
 	return func(i int) { h.output(h.toolEvent(i), args...) }
 }
 
-// peakMB asks GNU time, because a child of this process would inherit this process's own peak.
 func (h stateHome) peakMB(input string, args ...string) float64 {
-	if _, err := exec.LookPath("time"); err != nil {
-		h.Log("memory is not measured: GNU time is not installed")
-		return 0
-	}
-	out := strings.Fields(h.output(input, append([]string{"time", "-f", "%M"}, args...)...))
-	kb, _ := strconv.ParseFloat(out[len(out)-1], 64)
-	return kb / 1000
+	return peakMB(h.B, func(args ...string) string { return h.output(input, args...) }, args...)
 }
 
 func BenchmarkHook(b *testing.B) {

@@ -1,18 +1,13 @@
-//go:build unix
-
 package bench
 
 import (
-	"bytes"
 	"fmt"
 	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -24,13 +19,13 @@ import (
 func BenchmarkBaseline(b *testing.B) {
 	w, store := sampleTree(b), b.TempDir()
 	w.addFunctions(30, 30)
-	t := alternate(b, func() { w.run("git", "status") }, func() {
+	t := interleaved(b, func(int) { w.run("git", "status") }, func(int) {
 		if err := change.Take(b.Context(), w.dir, store); err != nil {
 			b.Fatal(err)
 		}
 	})
-	b.ReportMetric(t[0], "git-status-ms")
-	b.ReportMetric(t[1], "baseline-ms")
+	b.ReportMetric(t[0]/1000, "git-status-ms")
+	b.ReportMetric(t[1]/1000, "baseline-ms")
 	b.ReportMetric(t[1]/t[0], "x-git-status")
 }
 
@@ -38,11 +33,11 @@ func BenchmarkBaseline(b *testing.B) {
 func BenchmarkReview(b *testing.B) {
 	w := sampleTree(b)
 	w.addFunctions(20, 5)
-	t := alternate(b, func() { w.run("git", "grep", "-wF", "added0") }, w.review)
-	b.ReportMetric(t[0], "git-grep-ms")
-	b.ReportMetric(t[1], "review-ms")
+	t := interleaved(b, func(int) { w.run("git", "grep", "-wF", "added0") }, w.review)
+	b.ReportMetric(t[0]/1000, "git-grep-ms")
+	b.ReportMetric(t[1]/1000, "review-ms")
 	b.ReportMetric(t[1]/t[0], "x-git-grep")
-	b.ReportMetric(w.peak, "peak-MB")
+	b.ReportMetric(w.reviewMB(), "peak-MB")
 }
 
 // BenchmarkReviewBesideFallow needs STILE_BENCH_FALLOW, the path of fallow 3.49.0.
@@ -53,9 +48,9 @@ func BenchmarkReviewBesideFallow(b *testing.B) {
 	}
 	w := sampleTree(b)
 	w.addFunctions(20, 5)
-	t := alternate(b, func() { w.run(fallow, "audit", "--only", "dead-code,dupes", "--base", "HEAD") }, w.review)
-	b.ReportMetric(t[0], "fallow-ms")
-	b.ReportMetric(t[1], "review-ms")
+	t := interleaved(b, func(int) { w.run(fallow, "audit", "--only", "dead-code,dupes", "--base", "HEAD") }, w.review)
+	b.ReportMetric(t[0]/1000, "fallow-ms")
+	b.ReportMetric(t[1]/1000, "review-ms")
 	b.ReportMetric(t[0]/t[1], "times-faster")
 }
 
@@ -74,32 +69,11 @@ func BenchmarkReviewTenTimes(b *testing.B) {
 				w[i] = generatedTree(b, row.files[i])
 				w[i].addFunctions(row.diffs[i], row.diffs[i]/4)
 			}
-			t := alternate(b, w[0].review, w[1].review)
+			t := interleaved(b, w[0].review, w[1].review)
 			b.ReportMetric(t[1]/t[0], "x-time")
-			b.ReportMetric(w[1].peak/w[0].peak, "x-memory")
+			b.ReportMetric(w[1].reviewMB()/w[0].reviewMB(), "x-memory")
 		})
 	}
-}
-
-// alternate runs each job once to warm it, then all in turn, and returns their median times in milliseconds.
-func alternate(b *testing.B, jobs ...func()) (medians []float64) {
-	times := make([][]float64, len(jobs))
-	for _, job := range jobs {
-		job()
-	}
-	for b.Loop() {
-		for i, job := range jobs {
-			start := time.Now()
-			job()
-			times[i] = append(times[i], time.Since(start).Seconds()*1000)
-		}
-	}
-	for _, t := range times {
-		slices.Sort(t)
-		medians = append(medians, t[len(t)/2])
-	}
-	b.ReportMetric(0, "ns/op")
-	return medians
 }
 
 // A workTree is a scratch TypeScript repository.
@@ -107,7 +81,6 @@ type workTree struct {
 	b         *testing.B
 	dir, home string
 	random    *rand.Rand
-	peak      float64 // stile's, in MB
 }
 
 func newTree(b *testing.B) *workTree {
@@ -121,8 +94,8 @@ func sampleTree(b *testing.B) *workTree {
 		return generatedTree(b, 6000)
 	}
 	w := newTree(b)
-	names, _ := w.run("git", "-C", from, "ls-files", "-z")
-	for name := range strings.SplitSeq(string(names), "\x00") {
+	names := w.run("git", "-C", from, "ls-files", "-z")
+	for name := range strings.SplitSeq(names, "\x00") {
 		if text, err := os.ReadFile(filepath.Join(from, name)); err == nil { // not a submodule or a broken link
 			w.append(name, string(text))
 		}
@@ -163,8 +136,8 @@ func (w *workTree) function(name string) string {
 
 // addFunctions spreads n new functions over some of the source files. One is dead, and a copy of another.
 func (w *workTree) addFunctions(n, files int) {
-	out, _ := w.run("git", "ls-files", "-z", "*src/*.ts")
-	names := slices.DeleteFunc(strings.Split(string(out), "\x00"), func(name string) bool {
+	out := w.run("git", "ls-files", "-z", "*src/*.ts")
+	names := slices.DeleteFunc(strings.Split(out, "\x00"), func(name string) bool {
 		return name == "" || syntax.IsTest(name) || strings.HasSuffix(name, ".d.ts")
 	})
 	if len(names) < files {
@@ -178,17 +151,14 @@ func (w *workTree) addFunctions(n, files int) {
 	}
 }
 
-func (w *workTree) review() {
-	out, state := w.run(stile, "review")
-	if !bytes.Contains(out, []byte("copied is a copy of added0")) || !bytes.Contains(out, []byte("no code refers to copied")) {
+func (w *workTree) review(int) {
+	out := w.run(stile, "review")
+	if !strings.Contains(out, "copied is a copy of added0") || !strings.Contains(out, "no code refers to copied") {
 		w.b.Fatalf("the planted faults were not found:\n%s", out)
 	}
-	peak := float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024
-	if runtime.GOOS == "darwin" { // which counts bytes
-		peak /= 1024
-	}
-	w.peak = max(w.peak, peak)
 }
+
+func (w *workTree) reviewMB() float64 { return peakMB(w.b, w.run, stile, "review") }
 
 func (w *workTree) append(name, text string) {
 	name = filepath.Join(w.dir, name)
@@ -210,12 +180,12 @@ func (w *workTree) commit() *workTree {
 }
 
 // run takes exit 1, which means findings, as success.
-func (w *workTree) run(name string, args ...string) ([]byte, *os.ProcessState) {
-	cmd := exec.Command(name, args...)
+func (w *workTree) run(args ...string) string {
+	cmd := exec.Command(args[0], args[1:]...)
 	cmd.Dir, cmd.Env = w.dir, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + w.home, "TMPDIR=" + w.home, "DO_NOT_TRACK=1"}
 	out, err := cmd.CombinedOutput()
 	if err != nil && cmd.ProcessState.ExitCode() != 1 {
 		w.b.Fatalf("%s: %v\n%s", cmd, err, out)
 	}
-	return out, cmd.ProcessState
+	return string(out)
 }
