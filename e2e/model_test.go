@@ -95,9 +95,10 @@ func (m *model) next(body obj) (reply, string) {
 }
 
 // isAside reports whether a request is the host's own, for a title or a summary: it offers no tools.
+// Codex lists its tools in the input, and does so for a title too, which only its instructions give away.
 func isAside(body obj, request string) bool {
 	tools, _ := body["tools"].([]any)
-	return len(tools) == 0 && !strings.Contains(request, "additional_tools")
+	return len(tools) == 0 && (!strings.Contains(request, "additional_tools") || strings.Contains(request, "Do not answer the request."))
 }
 
 // flatten joins the strings in a request. With prompts set it leaves out tool calls and their results.

@@ -135,12 +135,13 @@ func TestTerminal(t *testing.T) {
 	t.Run("opencode", func(t *testing.T) {
 		h := opencode()
 		tr := installed(t, h)
-		tr.script("chief", "Level set.", h.write("a.txt", "a\n"), h.spawn("momus", "momus"), "No marker.", pass)
+		tr.script("chief", h.write("a.txt", "a\n"), h.spawn("momus", "momus"), "No marker.", pass, "Level set.")
 		tr.terminal("opencode")
 		tr.see("Ask anything")
-		tr.enter("/ponytail lite", "ponytail is now lite")
-		tr.enter("write a file", "momus was denied")
+		tr.enter("write a file", "momus was denied") // first, because a toast raised on the home screen hides the next
 		tr.see("PONYTAIL: PASS")
+		tr.enter("/ponytail lite", "ponytail is now lite")
+		tr.see("Level set.")
 		tr.played("")
 	})
 
