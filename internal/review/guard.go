@@ -94,7 +94,7 @@ func weakened(p *Pass, e *edit, r guardRule, moved map[*regexp.Regexp]map[string
 		if len(drops) <= len(dropped) || len(matches(e.now, d.Span, r.handle)) >= len(matches(e.old, was.Span, r.handle)) {
 			continue
 		}
-		for _, m := range unmatched(e.now, drops, lineKeys(e.old, dropped)) {
+		for _, m := range unmatched(drops, lineKey(e.now), tally(dropped, lineKey(e.old))) {
 			if !explained(e.now, m) && e.now.DefAt(m.Start) == d && wasHandled(e.old.Code[was.Start:was.End], site{e.now, d}, m) {
 				report(m.Start, swallowed)
 			}
@@ -125,20 +125,25 @@ func matches(f *syntax.File, in syntax.Span, expr *regexp.Regexp) (spans []synta
 func introduced(p *Pass, e *edit, expr *regexp.Regexp, moved map[*regexp.Regexp]map[string]int) []syntax.Span {
 	all := func(f *syntax.File) []syntax.Span { return matches(f, syntax.Span{End: len(f.Code)}, expr) }
 	now := all(e.now)
-	if len(now) == 0 || len(now) <= len(all(e.old)) {
+	if len(now) == 0 {
+		return nil
+	}
+	old := all(e.old)
+	if len(now) <= len(old) {
 		return nil
 	}
 	if moved[expr] == nil {
 		moved[expr] = map[string]int{}
 		for _, other := range p.edits() {
 			if other.old.Lang == e.now.Lang && other.old.Code != "" {
-				for _, m := range unmatched(other.old, all(other.old), lineKeys(other.now, all(other.now))) {
-					moved[expr][lineKey(other.old, m)]++
+				for _, m := range unmatched(all(other.old), lineKey(other.old), tally(all(other.now), lineKey(other.now))) {
+					moved[expr][lineKey(other.old)(m)]++
 				}
 			}
 		}
 	}
-	return unmatched(e.now, unmatched(e.now, now, lineKeys(e.old, all(e.old))), moved[expr])
+	gained := unmatched(now, lineKey(e.now), tally(old, lineKey(e.old)))
+	return unmatched(gained, lineKey(e.now), moved[expr])
 }
 
 // around returns a match's lines and as many before them.
@@ -154,25 +159,28 @@ func around(text string, m syntax.Span, before int) string {
 	return text[start : m.End+len(rest)]
 }
 
-// lineKey tells one match from another by its line and the one above.
-func lineKey(f *syntax.File, m syntax.Span) string {
-	return strings.Join(strings.Fields(around(f.Code, m, 1)), "")
+// lineKey tells one of a file's matches from another by its line and the one above.
+func lineKey(f *syntax.File) func(syntax.Span) string {
+	return func(m syntax.Span) string { return strings.Join(strings.Fields(around(f.Code, m, 1)), "") }
 }
 
-func lineKeys(f *syntax.File, spans []syntax.Span) map[string]int {
+func tally[T any](items []T, key func(T) string) map[string]int {
 	keys := map[string]int{}
-	for _, m := range spans {
-		keys[lineKey(f, m)]++
+	for _, item := range items {
+		keys[key(item)]++
 	}
 	return keys
 }
 
-// unmatched uses up the known keys and returns the matches left over.
-func unmatched(f *syntax.File, spans []syntax.Span, known map[string]int) []syntax.Span {
-	return slices.DeleteFunc(spans, func(m syntax.Span) bool {
-		known[lineKey(f, m)]--
-		return known[lineKey(f, m)] >= 0
-	})
+// unmatched uses up the known keys and returns the items left over.
+func unmatched[T any](items []T, key func(T) string, known map[string]int) (rest []T) {
+	for _, item := range items {
+		k := key(item)
+		if known[k]--; known[k] < 0 {
+			rest = append(rest, item)
+		}
+	}
+	return rest
 }
 
 // explained reports whether a match has a comment in or beside it. A ponytail:

@@ -47,18 +47,9 @@ func lostLabels(p *Pass) {
 }
 
 // relabelled returns the elements of a that b has not, with the same labels.
-func relabelled(a, b []element) (rest []element) {
+func relabelled(a, b []element) []element {
 	id := func(e element) string { return e.key + "\n" + strings.Join(e.labels, " ") }
-	has := map[string]int{}
-	for _, e := range b {
-		has[id(e)]++
-	}
-	for _, e := range a {
-		if has[id(e)]--; has[id(e)] < 0 {
-			rest = append(rest, e)
-		}
-	}
-	return rest
+	return unmatched(a, id, tally(b, id))
 }
 
 func elements(text string) (found []element) {

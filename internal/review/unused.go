@@ -42,9 +42,8 @@ func unused(p *Pass) error {
 				p.Skip(s.file.Path, "a file that might use "+s.name()+" is unreadable or larger than 16 MiB")
 			case s.Kind == syntax.Method && slices.ContainsFunc(idle[s.Owner], func(t site) bool { return sameScope(t.file, s.file) }):
 				// It goes with its type.
-			case s.file.Lang == syntax.Go && !isPackageLocal(s):
-				p.Advise(f) // exported from internal/, perhaps on request, for a caller yet to be written
-			case isExample(s.file.Path):
+			case s.file.Lang == syntax.Go && !isPackageLocal(s), // exported from internal/, perhaps for a caller yet to be written
+				isExample(s.file.Path):
 				p.Advise(f)
 			default:
 				p.Report(f)
