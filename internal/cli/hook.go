@@ -18,9 +18,19 @@ func hookCommand() *cobra.Command {
 		Long: `Read one of a host's hook events as JSON and print the reply. It needs no install step.
 It always exits 0, because hosts read other exit codes as a denial.`,
 		Example:           `  echo '{"hook_event_name":"SessionStart","session_id":"s1","cwd":"."}' | stile hook claude`,
-		ValidArgsFunction: cobra.FixedCompletions([]string{"claude", "codex", "gemini"}, cobra.ShellCompDirectiveNoFileComp),
+		ValidArgsFunction: hookHosts,
 		Run:               func(_ *cobra.Command, args []string) { runHook(args) },
 	}
+}
+
+// hookHosts completes the names of the hosts that run a command and load no shim.
+func hookHosts(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {
+	for _, h := range host.All() {
+		if h.Setup(host.Place{Getenv: os.Getenv}).Shim == "" {
+			names = append(names, h.Name)
+		}
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
 }
 
 // runHook ignores all but the host's name, so that a command installed by a later version still works.
