@@ -138,14 +138,15 @@ func TestInputNeverCloses(t *testing.T) {
 
 func TestEventOverTheLimit(t *testing.T) {
 	a := newAgent(t)
-	huge := strings.Repeat(" ", 64<<20) + "{}\n"
+	huge := strings.Repeat(" ", 64<<20) + a.event("SessionStart", nil) + "\n"
 	serve := a.stile("serve", "omp")
 	serve.Stdin = io.MultiReader(strings.NewReader(huge), strings.NewReader(`{"from":{"session":"s"},"event":{"type":"before_agent_start"}}`+"\n"))
 	out, err := serve.Output()
 	if first, second, _ := strings.Cut(string(out), "\n"); err != nil || !strings.Contains(first, "64 MiB") || !strings.Contains(second, doctrine) {
 		t.Errorf("%v: %s", err, out)
 	}
-	a.has(a.answer(a.hook(huge)), "64 MiB", "passed unchecked")
+	// On a busy machine a hook meets its limit of time first. TestInputLimits holds which one it names.
+	a.has(a.answer(a.hook(huge)), "passed unchecked", "!"+doctrine)
 }
 
 func TestWithoutGitTheMarkerAloneIsChecked(t *testing.T) {
