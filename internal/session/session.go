@@ -3,7 +3,6 @@ package session
 
 import (
 	"bytes"
-	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -13,7 +12,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/natefinch/atomic"
@@ -23,9 +21,6 @@ import (
 
 // Version is that of the session record and of each line of the log.
 const Version = 1
-
-// lockWait outlasts the longest hold, which is the taking of a baseline.
-const lockWait = 6 * time.Second
 
 // Dir is the state directory.
 func Dir() (string, error) {
@@ -68,7 +63,7 @@ func (s *Session) Open(host, id string) error {
 	}
 	sum := sha256.Sum256([]byte(id))
 	s.dir = filepath.Join(root, "sessions", host, hex.EncodeToString(sum[:16]))
-	lockErr := s.acquire()
+	lockErr := s.acquire(lockWait)
 	switch err := s.load(); {
 	case lockErr != nil:
 		return lockErr
@@ -79,22 +74,6 @@ func (s *Session) Open(host, id string) error {
 	default:
 		return err
 	}
-}
-
-func (s *Session) acquire() error {
-	s.lock = flock.New(filepath.Join(s.dir, "lock"), flock.SetFlag(os.O_CREATE|os.O_RDWR))
-	locked, err := s.lock.TryLock()
-	if errors.Is(err, fs.ErrNotExist) {
-		err = os.MkdirAll(s.dir, 0o700)
-	}
-	if err == nil && !locked {
-		ctx, cancel := context.WithTimeout(context.Background(), lockWait)
-		defer cancel()
-		if _, err = s.lock.TryLockContext(ctx, 2*time.Millisecond); ctx.Err() != nil && err != nil {
-			return fmt.Errorf("another process has held %s for %s", s.lock.Path(), lockWait)
-		}
-	}
-	return err
 }
 
 var errDamaged = errors.New("damaged")
@@ -132,13 +111,6 @@ func (s *Session) Save() error {
 func (s *Session) Revert() {
 	s.State = gate.State{}
 	_ = json.Unmarshal(s.saved, &record{State: &s.State}) // it decoded before, or is empty
-}
-
-// Close releases the lock.
-func (s *Session) Close() {
-	if s.lock != nil {
-		_ = s.lock.Close() // the process's exit releases it too
-	}
 }
 
 // Work is the directory for what one agent's turn needs kept: its baseline, and its first hand-back.
