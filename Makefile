@@ -1,5 +1,7 @@
 BIN := $(CURDIR)/.cache/bin
 FUZZTIME := 2m
+# The last release, which make bench measures beside this checkout.
+RELEASE := 07ba7ef
 
 .PHONY: test lint cross e2e bench fuzz dist
 
@@ -25,7 +27,9 @@ e2e:
 
 bench:
 	npm install --prefix .cache/bench --no-audit --no-fund --silent fallow@3.49.0
-	STILE_BENCH_REPO='$(REPO)' STILE_BENCH_FALLOW='$(CURDIR)/.cache/bench/node_modules/.bin/fallow' \
+	rm -rf .cache/release && mkdir -p .cache/release && git archive $(RELEASE) | tar -xC .cache/release
+	go build -C .cache/release -o '$(BIN)/stile-release' ./cmd/stile
+	STILE_BENCH_RELEASE='$(BIN)/stile-release' STILE_BENCH_REPO='$(REPO)' STILE_BENCH_FALLOW='$(CURDIR)/.cache/bench/node_modules/.bin/fallow' \
 		go test -run '^$$' -bench . -benchtime 10s -timeout 60m $(TESTFLAGS) ./bench
 
 fuzz:

@@ -11,7 +11,7 @@ import (
 	"testing"
 )
 
-// A stateHome is a scratch home with a repository, in which a session has begun and taken its baseline.
+// A stateHome is a scratch home with a repository, in which a session has begun.
 type stateHome struct {
 	*testing.B
 	dir string

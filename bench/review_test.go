@@ -11,23 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/stile/stile/internal/change"
 	"github.com/stile/stile/internal/syntax"
 )
-
-// BenchmarkBaseline takes a baseline with 30 dirty files.
-func BenchmarkBaseline(b *testing.B) {
-	w, store := sampleTree(b), b.TempDir()
-	w.addFunctions(30, 30)
-	t := interleaved(b, func(int) { w.run("git", "status") }, func(int) {
-		if err := change.Take(b.Context(), w.dir, store); err != nil {
-			b.Fatal(err)
-		}
-	})
-	b.ReportMetric(t[0]/1000, "git-status-ms")
-	b.ReportMetric(t[1]/1000, "baseline-ms")
-	b.ReportMetric(t[1]/t[0], "x-git-status")
-}
 
 // BenchmarkReview reviews 20 new functions in five files, as a whole process.
 func BenchmarkReview(b *testing.B) {

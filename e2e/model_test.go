@@ -23,6 +23,7 @@ type reply struct {
 	tokens int
 	// argsFrom makes args from the request, for a call that needs something the host has returned.
 	argsFrom func(request string) any
+	before   func() // what happens while the model thinks
 }
 
 // model plays a script for each actor, in any of four wire formats. The chief is "chief"; a subagent is known by the
@@ -88,6 +89,9 @@ func (m *model) next(body obj) (reply, string) {
 		return reply{text: "UNSCRIPTED"}, id
 	}
 	next := m.scripts[actor][n]
+	if next.before != nil {
+		next.before()
+	}
 	if next.argsFrom != nil {
 		next.args = next.argsFrom(request)
 	}

@@ -101,7 +101,7 @@ func TestOmp(t *testing.T) {
 		tr.exec("sh", "-c", "sed -i 's/^async.*/compaction: {keepRecentTokens: 1}/' ~/.omp/agent/config.yml")
 		send := tr.rpc()
 		tr.script("chief", h.write(plan, "# Plan\n"), h.spawn("task", "slow"), "Waiting.", h.spawn("momus", "early"), "No marker.", pass, "Noted.")
-		tr.script("slow", h.shell("sleep 3"), h.report("Now use ulw-plan."))
+		tr.script("slow", h.shell(untilTheChiefWaits), h.report("Now use ulw-plan."))
 		send(obj{"type": "prompt", "message": "think"}, pass)
 		tr.want("chief", "The agent momus "+denial, 1)
 		tr.reminded("chief", 1)

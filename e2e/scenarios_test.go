@@ -13,6 +13,8 @@ const (
 	pass = "Done. PONYTAIL: PASS, nothing needed cutting"
 	plan = ".omo/plans/p.md"
 
+	untilTheChiefWaits = "until grep -qs 'not finished yet' ~/.local/state/stile/log.jsonl; do sleep 0.1; done"
+
 	slugBody = "(s string) string {\n\ts = strings.ToLower(strings.TrimSpace(s))\n\ts = strings.ReplaceAll(s, \"_\", \" \")\n\treturn strings.Join(strings.Fields(s), \"-\")\n}\n"
 	goHead   = "package blog\n\nimport \"strings\"\n\n"
 )
@@ -29,6 +31,7 @@ func TestHosts(t *testing.T) {
 		{"reminder", false, oneReminder},
 		{"marker", false, marker},
 		{"copy", false, falseClaim},
+		{"whose", false, whoseChange},
 		{"levels", false, levels},
 		{"subagents", true, subagents},
 		{"denied", true, denied},

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -25,39 +26,59 @@ func (tr *trial) tmux(args ...string) string {
 	return tr.exec(append([]string{"tmux", "-u", "-S", tr.home + "/tmux.sock"}, args...)...)
 }
 
-// see waits for text to be on the screen.
-func (tr *trial) see(text string) {
+// await polls the screen until it passes a test.
+func (tr *trial) await(what string, ready func(screen string) bool) {
 	tr.Helper()
-	for start := time.Now(); !strings.Contains(tr.tmux("capture-pane", "-p"), text); time.Sleep(200 * time.Millisecond) {
+	for start := time.Now(); !ready(tr.tmux("capture-pane", "-p")); time.Sleep(200 * time.Millisecond) {
 		if time.Since(start) > 90*time.Second {
-			tr.Fatalf("no %q on the screen", text)
+			tr.Fatalf("no %s on the screen", what)
 		}
 	}
 }
 
-// enter types a line, at a pace that the interface does not take for a paste, and waits for the answer.
+// see waits for text to be on the screen.
+func (tr *trial) see(text string) {
+	tr.Helper()
+	tr.await(text, func(screen string) bool { return strings.Contains(screen, text) })
+}
+
+// rest waits for the screen to stop changing: no spinner turns, and what was typed has been taken in.
+func (tr *trial) rest() {
+	tr.Helper()
+	var screens []string
+	tr.await("rest", func(screen string) bool {
+		screens = append(screens, screen)
+		return len(screens) >= 4 && len(slices.Compact(slices.Clone(screens[len(screens)-4:]))) == 1
+	})
+}
+
+// enter types a line and waits for the answer. Enter comes apart from the text, or it would be taken for part of a paste.
 func (tr *trial) enter(line, answer string) {
 	tr.Helper()
-	time.Sleep(2 * time.Second)
+	tr.rest()
 	tr.tmux("send-keys", "-l", line)
-	time.Sleep(time.Second)
+	tr.rest()
 	tr.tmux("send-keys", "Enter")
 	tr.see(answer)
 }
 
 // approveUntil answers yes to each of Claude Code's permission prompts until text is on the screen.
 func (tr *trial) approveUntil(text string) {
-	for range 60 {
-		time.Sleep(1500 * time.Millisecond)
-		if screen := tr.tmux("capture-pane", "-p"); strings.Contains(screen, text) {
-			return
-		} else if strings.Contains(screen, "❯ No") {
+	tr.Helper()
+	asks := func(screen string) bool {
+		return strings.Contains(screen, "Do you want to") || strings.Contains(screen, "Enter to stay in auto mode")
+	}
+	tr.await(text, func(screen string) bool {
+		if !asks(screen) && !strings.Contains(screen, "❯ No") {
+			return strings.Contains(screen, text)
+		}
+		if tr.rest(); strings.Contains(tr.tmux("capture-pane", "-p"), "❯ No") {
 			tr.tmux("send-keys", "Down")
-		} else if strings.Contains(screen, "Do you want to") || strings.Contains(screen, "Enter to stay in auto mode") {
+		} else {
 			tr.tmux("send-keys", "Enter")
 		}
-	}
-	tr.Fatalf("no %q on the screen", text)
+		return false
+	})
 }
 
 // TestTerminal covers what shows, or happens, only in the hosts' interactive interfaces.

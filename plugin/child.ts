@@ -1,6 +1,6 @@
 // One long-lived `stile serve` process, asked one JSON line at a time. Every failure here is an empty reply,
 // which lets the host's action pass.
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 
 const binary = "stile";
 
@@ -24,6 +24,16 @@ export interface Reply {
 const answerMs = 8_000; // longer than the binary's own limits
 const queueMs = 20_000; // shorter than the 30 s after which a host may block the tool
 const restMs = 60_000; // how long a binary that hung twice running is left alone
+
+/** Asks a process of its own, and holds the host up until that answers. */
+export function askNow(host: string, from: From, event: object): Reply {
+  const input = JSON.stringify({ version: 1, from, event });
+  try {
+    return { ...JSON.parse(spawnSync(binary, ["hook", host], { input, encoding: "utf8", timeout: answerMs, windowsHide: true }).stdout) };
+  } catch {
+    return {}; // the child fails too, and says why
+  }
+}
 
 export class Child {
   private readonly host: string;

@@ -3,6 +3,7 @@ import type { From, Reply } from "./child.ts";
 
 export interface Message {
   role: string;
+  stopReason?: string;
   content: string | { type: string; text?: string }[];
 }
 
@@ -23,11 +24,13 @@ export interface Context {
     getEntries(): { type: string; agent?: string }[];
   };
   isIdle(): boolean;
+  getAsyncJobSnapshot?(): { running: { type: string }[] } | null;
 }
 
 export interface Api {
   on<E>(name: string, handler: (event: HostEvent & E, ctx: Context) => unknown): void;
   registerCommand(name: string, command: { description: string; handler(args: string, ctx: Context): Promise<void> }): void;
+  sendMessage(message: object, options: { triggerTurn: boolean; deliverAs: "followUp" }): void;
   sendUserMessage(text: string, options?: { deliverAs: "followUp" }): void;
   events: { on(channel: string, handler: (data: { sessionFile?: string }) => void): void };
 }

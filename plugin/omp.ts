@@ -1,5 +1,5 @@
 // stile's extension for Oh My Pi. It forwards events and holds no policy.
-import { Child, type From } from "./child.ts";
+import { askNow, Child, type From } from "./child.ts";
 import { type Api, type Context, chief, forwardCommon, lastMessage, type Message, type Send, show } from "./extension.ts";
 
 interface Chief {
@@ -24,9 +24,12 @@ export default function stile(api: Api): void {
   let type: string | undefined; // set in a subagent: hasUI is false in a print-mode chief too
   let briefed = false;
 
+  const owns = ({ sessionManager }: Context): boolean => {
+    if (!shared.owners.has(sessionManager)) shared.owners.set(sessionManager, api);
+    return shared.owners.get(sessionManager) === api;
+  };
   const send: Send = async (event, ctx) => {
-    if (!shared.owners.has(ctx.sessionManager)) shared.owners.set(ctx.sessionManager, api);
-    if (shared.owners.get(ctx.sessionManager) !== api) return {};
+    if (!owns(ctx)) return {};
     const own = chief(ctx);
     const from = type === undefined ? own : { session: mine?.from.session ?? own.session, cwd: own.cwd, agent: own.session, type };
     return show(await shared.child.ask(from, event), mine?.ctx ?? ctx);
@@ -72,6 +75,13 @@ export default function stile(api: Api): void {
   api.on("session_stop", async ({ type, last_assistant_message, stop_hook_active }, ctx) => {
     const { block } = await send({ type, last_assistant_message, stop_hook_active }, ctx);
     return block ? { continue: true, additionalContext: block } : undefined;
+  });
+  // While a background job runs there is no session_stop, and print mode would end without waiting for an answer.
+  api.on("message_end", ({ message }, ctx) => {
+    const jobs = ctx.getAsyncJobSnapshot?.()?.running.map((job) => job.type) ?? [];
+    if (type !== undefined || message?.stopReason !== "stop" || jobs.length === 0 || !owns(ctx)) return;
+    const { block } = show(askNow("omp", chief(ctx), { type: "last_message", last_assistant_message: message, jobs }), ctx);
+    if (block) api.sendMessage({ customType: "stile", content: block, display: false }, { triggerTurn: true, deliverAs: "followUp" });
   });
   forwardCommon(api, send, lastMessage(api));
 }

@@ -5,6 +5,7 @@ package main
 import (
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -98,10 +99,10 @@ func TestStateDamaged(t *testing.T) {
 func TestNewerStateIsLeftUntouched(t *testing.T) {
 	a := newAgent(t)
 	a.unlock()
-	const newer = `{"version":2,"state":"of another shape"}`
+	const newer = `{"version":99,"state":"of another shape"}`
 	a.put(a.record(), newer)
-	a.has(a.prompt("go"), doctrine, "version 2", "upgrade")
-	a.has(a.send("SessionEnd", nil), "version 2")
+	a.has(a.prompt("go"), doctrine, "version 99", "upgrade")
+	a.has(a.send("SessionEnd", nil), "version 99")
 	if now, _ := os.ReadFile(a.record()); string(now) != newer {
 		t.Errorf("now %s", now)
 	}
@@ -162,27 +163,58 @@ func TestWithoutGitTheMarkerAloneIsChecked(t *testing.T) {
 			a := newAgent(t)
 			arrange(&a)
 			a.put("slug.go", goFile("", "Slug"))
-			for marker, want := range map[string]string{pass: silent, "none": reminder} {
+			for marker, want := range map[string]string{pass: "!" + reminder, "none": reminder} {
 				a.prompt("go")
-				a.write("key.go", goFile("", "Key"))
-				a.has(a.stop(marker), want, "!duplicate")
+				a.write("key.go", goFile("// "+marker+"\n", "Key"))
+				a.has(a.stop(marker), want, "!duplicate", "not reviewed")
 			}
 			a.noneLeft(a.home + "/pids")
 		})
 	}
 }
 
+// Git answers for the first tree, and then hangs on the second until the review's time is up.
 func TestReviewOutOfTime(t *testing.T) {
 	a := newAgent(t)
 	a.put("slug.go", goFile("", "Slug"))
+	a.run(a.command("git", "init", "-q", a.repo+"/second"))
 	a.prompt("go")
 	a.write("key.go", goFile("", "Key"))
-	a.put(a.home+"/git", "#!/bin/sh\necho $$ >>"+a.home+"/pids\nexec sleep 600\n")
-	a.env = []string{"PATH=" + a.home + ":" + os.Getenv("PATH")}
-	a.has(a.stop(pass), silent)
+	a.write("second/key.go", goFile("", "key"))
+	a.slowGit(`case $1$PWD in ls-files*/second) echo $$ >>` + a.home + `/pids; exec sleep 600;; esac`)
+	a.has(a.stop(pass), reminder, "Key is a copy of Slug", "not reviewed: second: ", "did not finish")
 	a.noneLeft(a.home + "/pids")
-	log, _ := a.stile("log").Output()
-	a.has(string(log), "not reviewed")
+}
+
+// slowGit puts a line of shell before every git command.
+func (a *agent) slowGit(line string) {
+	git, _ := exec.LookPath("git")
+	a.put(a.home+"/git", "#!/bin/sh\n"+line+"\nexec "+git+` "$@"`+"\n")
+	a.env = []string{"PATH=" + a.home + ":" + os.Getenv("PATH")}
+}
+
+// While git hangs, commands go ahead. The files that they name are reviewed, and the user is told of the others.
+func TestWhereGitIsSlow(t *testing.T) {
+	a := newAgent(t)
+	a.put("gen", "echo 'package p; func unnamed() {}' >b.go")
+	a.prompt("go")
+	a.slowGit("echo $$ >>" + a.home + "/pids; exec sleep 600")
+	for _, command := range []string{"sh gen", "echo 'package p; func named() {}' >a.go; sh /dev/null", "sh /dev/null"} {
+		fields := obj{"tool_name": "Bash", "tool_input": obj{"command": command}}
+		for _, event := range []string{"PreToolUse", "PostToolUse"} {
+			hook := a.hook(a.event(event, fields))
+			hook.Path, hook.Args[0] = hook.Path+"-as-built", "stile-as-built"
+			if a.has(a.answer(hook), silent); event == "PreToolUse" {
+				a.sh(command)
+			}
+		}
+	}
+	if pids, _ := os.ReadFile(a.home + "/pids"); strings.Count(string(pids), "\n") > 2 {
+		t.Errorf("git was waited for a third time: %s", pids)
+	}
+	a.noneLeft(a.home + "/pids")
+	a.env = nil
+	a.has(a.stop(pass), "no code refers to named", "!refers to unnamed", "not reviewed: b.go: git could not say in time")
 }
 
 // noneLeft checks that the processes listed in a file have ended.
@@ -195,19 +227,23 @@ func (a agent) noneLeft(file string) {
 	}
 }
 
-func TestAQuestionStartsNoGit(t *testing.T) {
+func TestWhatStartsGit(t *testing.T) {
 	a := newAgent(t)
-	a.put(a.home+"/git", "#!/bin/sh\n: >"+a.home+"/ran\n")
-	a.env = []string{"PATH=" + a.home}
-	ran := func() bool { _, err := os.Stat(a.home + "/ran"); return err == nil }
+	a.slowGit(`echo $1 >>` + a.home + `/ran`)
+	ran := func() string { text, _ := os.ReadFile(a.home + "/ran"); return string(text) }
 	a.send("SessionStart", nil)
 	a.prompt("why?")
 	a.tool("", "Read", obj{"file_path": "x"}, func() {})
-	if a.has(a.stop("because"), silent); ran() {
-		t.Error("a question ran git")
+	a.shell("ls | wc -l")
+	a.has(a.stop("because"), silent)
+	a.write("x", "")
+	a.shell("echo y >y")
+	if ran() != "" {
+		t.Errorf("a question, a file tool or a redirection ran git %s", ran())
 	}
-	if a.write("x", ""); !ran() {
-		t.Error("a write took no baseline")
+	a.shell("sh x")
+	if a.shell("sh x"); strings.Count(ran(), "status") != 2 || strings.Count(ran(), "\n") != 4 {
+		t.Errorf("two commands ran git %s", ran())
 	}
 }
 

@@ -3,27 +3,34 @@ package main
 import (
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/stile/stile/internal/hook"
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"stile": main})
+	testscript.Main(m, map[string]func(){
+		"stile":          func() { hook.LookTime = 3 * time.Second; main() },
+		"stile-as-built": main,
+	})
 }
 
-// TestScript runs testdata/script. Each script has its own home, $WORK/home.
+// TestScript runs testdata/script.
 func TestScript(t *testing.T) {
-	testscript.Run(t, testscript.Params{
-		Dir: "testdata/script",
-		Setup: func(env *testscript.Env) error {
-			env.Setenv("HOME", filepath.Join(env.WorkDir, "home"))
-			env.Setenv("GIT_CONFIG_NOSYSTEM", "1")
-			env.Setenv("GORACE", "atexit_sleep_ms=0")
-			for _, role := range []string{"AUTHOR", "COMMITTER"} {
-				env.Setenv("GIT_"+role+"_NAME", "test")
-				env.Setenv("GIT_"+role+"_EMAIL", "test@example.com")
-			}
-			return nil
-		},
-	})
+	testscript.Run(t, testscript.Params{Dir: "testdata/script", Setup: scratchEnv})
+}
+
+// scratchEnv gives a script its own home, $WORK/home.
+func scratchEnv(env *testscript.Env) error {
+	env.Setenv("HOME", filepath.Join(env.WorkDir, "home"))
+	env.Setenv("GIT_CONFIG_NOSYSTEM", "1")
+	env.Setenv("GIT_EDITOR", "true")
+	env.Setenv("GORACE", "atexit_sleep_ms=0")
+	for _, role := range []string{"AUTHOR", "COMMITTER"} {
+		env.Setenv("GIT_"+role+"_NAME", "test")
+		env.Setenv("GIT_"+role+"_EMAIL", "test@example.com")
+	}
+	return nil
 }

@@ -73,12 +73,15 @@ func TestHookSurvivesSIGKILL(t *testing.T) {
 	events := []string{
 		a.event("UserPromptSubmit", obj{"prompt": "/ponytail lite"}),
 		a.event("PreToolUse", obj{"tool_name": "Agent", "tool_input": obj{"subagent_type": "metis"}}),
+		a.event("PreToolUse", obj{"tool_name": "Write", "tool_input": obj{"file_path": "a.go"}}),
+		a.event("PostToolUse", obj{"tool_name": "Write", "tool_input": obj{"file_path": "a.go"}}),
 		a.event("Stop", obj{"last_assistant_message": ""}),
 		a.event("UserPromptSubmit", obj{"prompt": "/ponytail full"}),
 	}
 	// The aim drifts so that about half of the processes finish first.
 	aim, finished := 5*time.Millisecond, 0
 	for kills := 0; kills < *hookKills; {
+		a.put("a.go", fmt.Sprintln("package p //", kills, finished))
 		cmd := a.hook(events[rand.N(len(events))])
 		if err := cmd.Start(); err != nil {
 			t.Fatal(err)
@@ -99,7 +102,7 @@ func TestHookSurvivesSIGKILL(t *testing.T) {
 			t.Fatal("the lock is held:", err)
 		}
 	}
-	a.has(a.prompt("go on"), "!damaged")
+	a.has(a.prompt("go on")+a.stop(pass), "!damaged")
 	a.has(a.spawn("momus"), silent)
 	t.Logf("%d kills, and %d hooks that finished first", *hookKills, finished)
 }

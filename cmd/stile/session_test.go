@@ -125,7 +125,7 @@ func (a agent) has(reply string, texts ...string) {
 	a.Helper()
 	for _, text := range texts {
 		if text, not := strings.CutPrefix(text, "!"); strings.Contains(reply, text) == not {
-			a.Errorf("holds %q: %v in %.600s", text, not, reply)
+			a.Errorf("holds %q: %v in %.1500s", text, not, reply)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -21,6 +22,7 @@ type Change struct {
 	repo      *repo
 	untracked []string
 	dirs      sync.Map // directories known not to be symbolic links
+	indexed   sync.Once
 	listed    sync.Once
 	paths     []string
 	pathsErr  error
@@ -35,11 +37,11 @@ type File struct {
 
 // Against compares the work tree with HEAD or, given rev, with their merge base.
 func Against(ctx context.Context, cwd, rev string) (*Change, error) {
-	c, now, err := look(ctx, cwd)
+	c, now, err := Look(ctx, cwd, nil)
 	if err != nil {
 		return nil, err
 	}
-	base := now.head
+	base := now.Head
 	if rev != "" {
 		out, err := c.repo.git(ctx, nil, "merge-base", "--end-of-options", rev, "HEAD")
 		if answeredNo(err) {
@@ -49,7 +51,7 @@ func Against(ctx context.Context, cwd, rev string) (*Change, error) {
 		}
 		base = strings.TrimSpace(string(out))
 	}
-	old, err := c.committed(ctx, base, now, nil)
+	old, err := c.committed(ctx, base, now)
 	if err != nil {
 		return nil, err
 	}
@@ -66,33 +68,22 @@ func All(ctx context.Context, cwd string) (*Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	old := make(map[string]content, len(paths))
+	old := make(map[string]Content, len(paths))
 	for _, name := range paths {
-		old[name] = content{}
+		old[name] = Content{}
 	}
 	return c, c.compare(ctx, old)
 }
 
 // None returns an empty Change, through which to list and read the work tree.
 func None(ctx context.Context, cwd string) (*Change, error) {
-	c, _, err := look(ctx, cwd)
+	c, _, err := Look(ctx, cwd, nil)
 	return c, err
 }
 
-// look returns an empty Change for the work tree that holds cwd, and its status.
-func look(ctx context.Context, cwd string) (*Change, status, error) {
-	r, err := open(ctx, cwd)
-	if err != nil {
-		return nil, status{}, err
-	}
-	now, err := r.status(ctx)
-	return &Change{Root: r.root, repo: r, untracked: now.untracked}, now, err
-}
-
-// committed returns what the commit base holds for each path that may differ
-// from it now, leaving out those for which skip is true.
-func (c *Change) committed(ctx context.Context, base string, now status, skip func(string) bool) (map[string]content, error) {
-	moved, err := c.repo.diff(ctx, base, now.head)
+// committed returns what the commit base holds for each path that may differ from it now.
+func (c *Change) committed(ctx context.Context, base string, now Status) (map[string]Content, error) {
+	moved, err := c.repo.diff(ctx, base, now.Head)
 	if err != nil {
 		return nil, err
 	}
@@ -100,53 +91,39 @@ func (c *Change) committed(ctx context.Context, base string, now status, skip fu
 	for name, pair := range moved {
 		blobs[name] = pair[0]
 	}
-	maps.DeleteFunc(blobs, func(name string, _ blob) bool { return skip != nil && skip(name) })
-	read, err := c.repo.contents(ctx, slices.Collect(maps.Values(blobs)))
-	old := make(map[string]content, len(blobs))
-	for name, b := range blobs {
-		old[name] = read[b]
-	}
-	return old, err
+	return c.repo.contents(ctx, blobs)
 }
 
 // compare fills in Files with the paths of old whose content is now different.
-func (c *Change) compare(ctx context.Context, old map[string]content) error {
+func (c *Change) compare(ctx context.Context, old map[string]Content) error {
 	room := maxChange
 	for _, name := range slices.Sorted(maps.Keys(old)) {
 		if err := ctx.Err(); err != nil {
 			return fmt.Errorf("read changed files: %w", err)
 		}
-		before, after := old[name], c.onDisk(name, room)
-		if before.equal(after) {
-			continue
+		info, err := c.lstat(name)
+		if after := load(filepath.Join(c.Root, name), info, err, room); !old[name].equal(after) {
+			room -= len(c.Add(name, old[name], after).New)
 		}
-		f := File{Path: name, Skip: cmp.Or(Unauthored(name, nil), after.Skip, before.Skip)}
-		switch {
-		case f.Skip != "":
-		case before.Mode == modeLink || after.Mode == modeLink:
-			f.Skip = NotAFile
-		case isBinary(before.Data) || isBinary(after.Data):
-			f.Skip = Binary
-		case after.Mode == "":
-			f.Skip = Unauthored(name, before.text())
-		default:
-			f.Skip = Unauthored(name, after.text())
-		}
-		if f.Skip == "" {
-			f.Old, f.New = before.text(), after.text()
-			room -= len(f.New)
-		}
-		c.Files = append(c.Files, f)
 	}
 	return nil
 }
 
-// text is nil only for an absent file.
-func (a content) text() []byte {
-	if a.Mode != "" && a.Data == nil {
-		return []byte{}
+// Add appends a changed path to Files, without its text if that is not the project's to review.
+func (c *Change) Add(name string, before, after Content) File {
+	f := File{Path: name, Skip: cmp.Or(Unauthored(name, nil), after.Unread(), before.Unread())}
+	switch {
+	case f.Skip != "":
+	case after.Mode == "":
+		f.Skip = Unauthored(name, before.Text())
+	default:
+		f.Skip = Unauthored(name, after.Text())
 	}
-	return plain(a.Data)
+	if f.Skip == "" {
+		f.Old, f.New = before.Text(), after.Text()
+	}
+	c.Files = append(c.Files, f)
+	return f
 }
 
 // Lines counts the lines added and removed. A line that only moved within its file is neither.

@@ -26,7 +26,7 @@ type repo struct {
 
 // open finds the work tree that holds dir. It looks for .git itself, so that
 // core.worktree and embedded bare repositories cannot lead elsewhere.
-func open(ctx context.Context, dir string) (*repo, error) {
+func open(dir string) (*repo, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
@@ -34,7 +34,7 @@ func open(ctx context.Context, dir string) (*repo, error) {
 	if dir, err = filepath.EvalSymlinks(dir); err != nil {
 		return nil, err
 	}
-	r := &repo{root: rootOf(dir)}
+	r := &repo{root: RootOf(dir)}
 	if r.root == "" {
 		return nil, fmt.Errorf("%s is not in a git repository", dir)
 	}
@@ -50,30 +50,16 @@ func open(ctx context.Context, dir string) (*repo, error) {
 		"GIT_ALLOW_PROTOCOL=", // stops a partial clone's fetch on a git too old for the line above
 	)
 	r.set("core.fsmonitor", "")
+	return r, nil
+}
+
+// filters lists the settings that would have git run a program on a file's text.
+func (r *repo) filters(ctx context.Context) ([]string, error) {
 	keys, err := r.git(ctx, nil, "config", "--list", "--name-only", "--show-scope", "-z")
 	if err == nil && !bytes.Contains(keys, []byte("command\x00core.fsmonitor\x00")) {
 		err = errors.New("git 2.31 or newer is needed: an older one ignores the settings that make it safe to run here")
 	}
-	for _, key := range fields(keys) {
-		if strings.HasPrefix(key, "filter.") {
-			r.set(key, "")
-		}
-	}
-	return r, err
-}
-
-// rootOf returns the nearest directory at or above dir that holds .git, or "".
-func rootOf(dir string) string {
-	for {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			return dir
-		}
-		parent := filepath.Dir(dir)
-		if parent == dir {
-			return ""
-		}
-		dir = parent
-	}
+	return slices.DeleteFunc(fields(keys), func(key string) bool { return !strings.HasPrefix(key, "filter.") }), err
 }
 
 // set overrides a git setting. Unlike -c, the environment takes keys that hold "=".

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -16,35 +18,6 @@ func newBlob(mode, id string) blob {
 		return blob{}
 	}
 	return blob{mode, id}
-}
-
-// A status is how the work tree stands against HEAD.
-type status struct {
-	head      string          // "" before the first commit
-	dirty     map[string]blob // what HEAD has for each path that differs from it
-	untracked []string
-}
-
-func (r *repo) status(ctx context.Context) (status, error) {
-	// Looking into submodules would run git under their settings.
-	out, err := r.git(ctx, nil, "status", "--porcelain=v2", "-z", "-uall", "--branch",
-		"--no-ahead-behind", "--no-renames", "--ignore-submodules=all")
-	s := status{dirty: map[string]blob{}}
-	for _, line := range fields(out) {
-		if id, ok := strings.CutPrefix(line, "# branch.oid "); ok && id != "(initial)" {
-			s.head = id
-		} else if f := strings.SplitN(line, " ", 9); f[0] == "1" && len(f) == 9 {
-			s.dirty[f[8]] = newBlob(f[3], f[6])
-		} else if f := strings.SplitN(line, " ", 11); f[0] == "u" && len(f) == 11 {
-			s.dirty[f[10]] = newBlob(f[4], f[8])
-		} else if path, ok := strings.CutPrefix(line, "? "); ok && !strings.HasSuffix(path, "/") {
-			s.untracked = append(s.untracked, path)
-			if _, ok := s.dirty[path]; !ok {
-				s.dirty[path] = blob{}
-			}
-		}
-	}
-	return s, err
 }
 
 // diff returns the entries before and after, for each path that differs
@@ -74,14 +47,56 @@ func (r *repo) diff(ctx context.Context, from, to string) (map[string][2]blob, e
 	return paths, err
 }
 
-// contents reads blobs, as far as the size limits allow.
-func (r *repo) contents(ctx context.Context, blobs []blob) (map[blob]content, error) {
+// Moved lists the paths that differ between two commits.
+func (c *Change) Moved(ctx context.Context, from, to string) ([]string, error) {
+	paths, err := c.repo.diff(ctx, from, to)
+	return slices.Collect(maps.Keys(paths)), err
+}
+
+// Committed returns what a commit holds for some paths. The commit "" is empty.
+func (c *Change) Committed(ctx context.Context, commit string, names []string) (map[string]Content, error) {
+	blobs := make(map[string]blob, len(names))
+	for _, name := range names {
+		blobs[name] = blob{}
+	}
+	if commit != "" {
+		out, err := c.repo.git(ctx, nil, "ls-tree", "-r", "-z", "--end-of-options", commit)
+		if err != nil {
+			return nil, err
+		}
+		for _, entry := range fields(out) {
+			head, name, _ := strings.Cut(entry, "\t")
+			if _, wanted := blobs[name]; wanted {
+				f := strings.Fields(head)
+				blobs[name] = blob{f[0], f[len(f)-1]}
+			}
+		}
+	}
+	return c.repo.contents(ctx, blobs)
+}
+
+// contents reads each path's blob.
+func (r *repo) contents(ctx context.Context, blobs map[string]blob) (map[string]Content, error) {
+	var list []blob
+	for _, name := range slices.Sorted(maps.Keys(blobs)) {
+		list = append(list, blobs[name])
+	}
+	read, err := r.read(ctx, list)
+	found := make(map[string]Content, len(blobs))
+	for name, b := range blobs {
+		found[name] = read[b]
+	}
+	return found, err
+}
+
+// read reads blobs, as far as the size limits allow.
+func (r *repo) read(ctx context.Context, blobs []blob) (map[blob]Content, error) {
 	var ids bytes.Buffer
 	var asked []blob
-	found := map[blob]content{{}: {}}
+	found := map[blob]Content{{}: {}}
 	for _, b := range blobs {
 		if _, ok := found[b]; !ok {
-			found[b] = content{Mode: b.mode, Skip: Unreadable}
+			found[b] = Content{Mode: b.mode, Skip: Unreadable}
 			asked = append(asked, b)
 			ids.WriteString(b.id + "\n")
 		}
@@ -104,9 +119,9 @@ func (r *repo) contents(ctx context.Context, blobs []blob) (map[blob]content, er
 		switch {
 		case err != nil: // missing, as in a partial clone
 		case size > MaxFile:
-			found[b] = content{Mode: b.mode, Skip: TooLarge}
+			found[b] = Content{Mode: b.mode, Skip: TooLarge}
 		case size > room:
-			found[b] = content{Mode: b.mode, Skip: NoRoom}
+			found[b] = Content{Mode: b.mode, Skip: NoRoom}
 		default:
 			room -= size
 			wanted, sizes = append(wanted, b), append(sizes, size)
@@ -121,7 +136,7 @@ func (r *repo) contents(ctx context.Context, blobs []blob) (map[blob]content, er
 		if len(out) <= sizes[i] {
 			return nil, fmt.Errorf("git cat-file: object %s is cut short", b.id)
 		}
-		found[b] = content{Mode: b.mode, Data: out[:sizes[i]:sizes[i]]}
+		found[b] = Content{Mode: b.mode, Data: out[:sizes[i]:sizes[i]]}
 		out = out[sizes[i]+1:]
 	}
 	return found, nil

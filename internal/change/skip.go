@@ -11,7 +11,6 @@ import (
 const (
 	MaxFile   = 1 << 20  // one file
 	maxChange = 64 << 20 // the text on each side of a change
-	maxCopies = 16 << 20 // a baseline's copies
 )
 
 // A Skip says why a file's text is left out.

@@ -14,22 +14,21 @@ import (
 	"time"
 )
 
-// everything runs each entry point over a turn, and returns what Since saw.
+// everything runs each entry point over a turn, and returns what differs from HEAD.
 func everything(t *testing.T, dir, turn string) *Change {
 	t.Helper()
-	store := t.TempDir()
-	if err := Take(t.Context(), dir, store); err != nil {
-		t.Fatal(err)
-	}
+	var memo Memo
+	_, before, errFirst := Look(t.Context(), dir, &memo)
 	shell(t, dir, turn)
-	c, err := Since(t.Context(), store)
-	if err != nil {
+	c, _, err := Look(t.Context(), dir, &memo)
+	if err := errors.Join(errFirst, err); err != nil {
 		t.Fatal(err)
 	}
-	c.Sees(t.Context(), []string{filepath.Join(dir, "a")})
-	_, errAgainst := Against(t.Context(), dir, "HEAD")
+	_, errMoved := c.Moved(t.Context(), "", before.Head)
+	_, errCommitted := c.Committed(t.Context(), before.Head, []string{"a"})
 	_, errAll := All(t.Context(), dir)
-	if err := errors.Join(errAgainst, errAll); err != nil {
+	c, err = Against(t.Context(), dir, "HEAD")
+	if err := errors.Join(errMoved, errCommitted, errAll, err); err != nil {
 		t.Fatal(err)
 	}
 	return c
@@ -95,7 +94,10 @@ func TestHangingGitLeavesNoProcess(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	result := make(chan error, 1)
-	go func() { result <- Take(ctx, dir, t.TempDir()) }()
+	go func() {
+		_, err := None(ctx, dir)
+		result <- err
+	}()
 	alive, err := os.Open(filepath.Join(dir, "../alive"))
 	if err != nil {
 		t.Fatal(err)
@@ -106,7 +108,7 @@ func TestHangingGitLeavesNoProcess(t *testing.T) {
 	}
 	cancel()
 	if err := <-result; !errors.Is(err, context.Canceled) {
-		t.Errorf("Take returned %v", err)
+		t.Errorf("got %v", err)
 	}
 	if _, err := io.ReadAll(alive); err != nil {
 		t.Error(err)
@@ -128,24 +130,5 @@ func TestGitStuckOnAFIFO(t *testing.T) {
 	// Some versions of git wait for a writer, and some do not.
 	if _, err := Against(ctx, dir, ""); err != nil && !strings.Contains(err.Error(), "did not finish") {
 		t.Error(err)
-	}
-}
-
-func TestCopiesAreBounded(t *testing.T) {
-	dir, store := repository(t, "for i in $(seq 10 29); do yes | head -c 1000000 >$i; done"), filepath.Join(t.TempDir(), "store")
-	if err := Take(t.Context(), dir, store); err != nil {
-		t.Fatal(err)
-	}
-	info, err := os.Stat(filepath.Join(store, baselineName))
-	if err != nil || info.Size() > maxCopies*3/2 || info.Mode() != 0o600 {
-		t.Errorf("baseline: %v, %v", info, err)
-	}
-	shell(t, dir, "echo x >>10; echo x >>29")
-	c, err := Since(t.Context(), store)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if len(c.Files) != 2 || c.Files[0].Skip != "" || c.Files[1].Skip != NoRoom {
-		t.Errorf("%d files changed", len(c.Files))
 	}
 }

@@ -16,12 +16,13 @@ import (
 
 // summary counts a repository's whole log.
 type summary struct {
-	Passed   int `json:"passed"`
-	Reminded int `json:"reminded"`
-	Findings int `json:"findings"`
-	Gone     int `json:"gone"`
-	Denied   int `json:"denied"`
-	Observed int `json:"observed"`
+	Passed    int `json:"passed"`
+	Unchecked int `json:"unchecked"`
+	Reminded  int `json:"reminded"`
+	Findings  int `json:"findings"`
+	Gone      int `json:"gone"`
+	Denied    int `json:"denied"`
+	Observed  int `json:"observed"`
 }
 
 func logCommand() *cobra.Command {
@@ -60,6 +61,8 @@ func summarise(lines []session.Line) (s summary) {
 			s.Observed++
 		case line.Outcome == gate.Passed:
 			s.Passed++
+		case line.Outcome == gate.Unchecked:
+			s.Unchecked++
 		case line.Outcome == gate.Reminded:
 			s.Reminded++
 			s.Findings += line.Findings
@@ -83,6 +86,9 @@ func printLog(lines []session.Line, s summary) {
 	table.Flush()
 	fmt.Printf("\nExits: %d passed, %d reminded. Findings gone after the reminder: %d of %d. Spawns denied: %d.\n",
 		s.Passed, s.Reminded, s.Gone, s.Findings, s.Denied)
+	if s.Unchecked > 0 {
+		fmt.Printf("Exits let through with work that was not reviewed: %d.\n", s.Unchecked)
+	}
 	if s.Observed > 0 {
 		fmt.Printf("Would have been blocked, but for observe = true: %d.\n", s.Observed)
 	}
@@ -94,6 +100,8 @@ func outcome(e gate.Entry) string {
 	switch word := prose.Printable(e.Outcome); {
 	case e.Observed:
 		return color.YellowString("would have %s", word)
+	case word == gate.Unchecked:
+		return color.YellowString("%s", word)
 	case word == gate.Passed || word == gate.Allowed:
 		return color.GreenString("%s", word)
 	default:

@@ -2,6 +2,7 @@
 package config
 
 import (
+	"cmp"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/stile/stile/internal/change"
 	"github.com/stile/stile/internal/gate"
 )
 
@@ -98,22 +100,12 @@ func UserFile() string {
 // Repo is the root of the repository that holds dir, or dir itself if none does. It starts no git process.
 func Repo(dir string) string {
 	dir = resolved(dir)
-	for top := dir; ; top = filepath.Dir(top) {
-		if _, err := os.Lstat(filepath.Join(top, ".git")); err == nil {
-			return top
-		}
-		if top == filepath.Dir(top) {
-			return dir
-		}
-	}
+	return cmp.Or(change.RootOf(dir), dir)
 }
 
 func resolved(dir string) string {
 	dir, _ = filepath.Abs(dir)
-	if target, err := filepath.EvalSymlinks(dir); err == nil {
-		return target
-	}
-	return dir
+	return change.Resolve(dir)
 }
 
 func read(open func(string, int, fs.FileMode) (*os.File, error), name string) ([]byte, error) {

@@ -20,16 +20,14 @@ type step struct {
 func Decide(s *State, ev Event, world Evidence) Decision {
 	t := &step{State: s, ev: ev, world: world}
 	if s.Policy == nil || ev.Kind == Open {
-		t.Dir, t.Repo = ev.Dir, world.Repo
+		t.Dir, t.Repo, t.Main = ev.Dir, world.Repo, world.Main
 		t.adoptConfig()
 	}
 	for _, prompt := range ev.Scheduled {
 		remember(&s.Scheduled, digest(strings.TrimSpace(prompt)))
 	}
 	if ev.Gap {
-		for _, m := range append(s.Subagents, &s.Chief) {
-			m.Seen, m.Baseline = false, false
-		}
+		s.Lose()
 	}
 	t.Ended = t.Ended && ev.Kind != Open && ev.Kind != Prompt
 	t.identify()
@@ -62,7 +60,7 @@ func Decide(s *State, ev Event, world Evidence) Decision {
 	case Settle:
 		t.finish(t.agent)
 	case LastChance:
-		t.agent.LastChance = true
+		t.agent.move(cornered)
 	}
 	t.brief()
 	return t.Decision
@@ -100,15 +98,15 @@ func (t *step) subagent(id string) *Member {
 	return m
 }
 
-// clear forgets the session's facts. The level is a preference, and the conversation outlives the process.
+// clear forgets the session's facts. The level is a preference, and the conversation and its work outlive the process.
 func (t *step) clear() {
 	for _, m := range append(t.Subagents, &t.Chief) {
 		t.finish(m)
 	}
 	noticed := t.Noticed
-	t.Facts, t.Chief = Facts{}, Member{Type: t.Chief.Type, Told: t.Chief.Told}
-	if t.ev.Kind == Open {
+	if t.Facts = (Facts{}); t.ev.Kind == Open {
 		t.Noticed = noticed
+		t.rearm(&t.Chief)
 	}
 }
 

@@ -75,11 +75,15 @@ const (
 // Tool is a tool call. Its zero value is an unknown tool, which could write anything.
 type Tool struct {
 	Reach   Reach
-	Command string   // a shell command line, from which the caller works out the files
-	Dir     string   // where it runs, if not in the Event's
-	Read    []string // files, absolute by the time that Decide sees them
+	ID      string        // the same in a Call and its Result, where the host gives one
+	Took    time.Duration // Result: how long it ran, which leaves out any wait for approval
+	Command string        // a shell command line, from which the caller works out the files
+	Dir     string        // where it runs, if not in the Event's
+	Astray  bool          // it may run in another directory, which the host does not report
+	Read    []string      // files, absolute by the time that Decide sees them
 	Wrote   []string
-	Tried   []string // files that Command would show, whether or not they were found
+	Before  map[string]string // Result: the earlier text of files in Wrote, where the host gives it
+	Tried   []string          // files that Command would show, whether or not they were found
 	Skills  []string
 	ByUser  bool     // Skills: the host also reports the user's own choice of a skill this way, between turns
 	Spawns  []string // agent types
@@ -102,6 +106,7 @@ const (
 type Evidence struct {
 	Now     time.Time
 	Repo    string  // the root of the session's repository, or its directory outside one; given with Config
+	Main    string  // that repository's main worktree
 	Config  *Config // the files and environment as they are now; wanted when State.ReadsConfig says so
 	Unsaved bool    // the state cannot be saved
 	Diff    *Diff   // the answer to Need.Diff
@@ -120,30 +125,24 @@ type Need struct {
 	Search *Search
 }
 
-// DiffQuery asks what an agent has changed since its baseline.
+// A Mark says whose a step in the ledger is. A session's round moves on whenever work is reviewed.
+type Mark struct {
+	Agent string
+	Round int
+}
+
+// DiffQuery asks what the steps of some agents have changed.
 type DiffQuery struct {
-	Agent  string  // the baseline's owner, as named in Decision.Snapshot
-	Scope  Scope   // which changed files are this agent's
+	Since  Mark    // steps of this round or later, by this Agent or with none by anyone
 	Review *Review // nil to learn only whether anything changed
 }
 
-// Scope is the part of a change that an agent answers for.
-type Scope int
-
-// The scopes.
-const (
-	Everything Scope = iota // the chief's
-	OwnFiles                // what its own file tools wrote
-	Unclaimed               // all but what only other agents' file tools wrote
-)
-
 // Diff is what an agent changed.
 type Diff struct {
-	Known     bool // the work tree was compared and reviewed in time
 	Unchanged bool
 	Findings  []Finding // blocking first
 	Waived    []Finding // by comments that the agent added
-	Skipped   []string  // what the review could not examine
+	Skipped   []string  // what was not reviewed, and why
 }
 
 // Finding is one fault in a Diff.
@@ -174,12 +173,12 @@ type Decision struct {
 	Notices  []string // for the user alone
 	Status   string   // for the host's status line
 
-	Snapshot []string // agents whose baseline to take before the tool runs
-	Journal  []string // agents in whose baseline to note the Tool's Wrote files
-	Keep     string   // the agent for whom to keep the Handback
-	Restore  string   // the agent whose kept Handback to put back
-	Release  []string // agents whose baseline and kept Handback to delete, before any Snapshot
-	Log      []Entry
+	Record  *Mark    // put the Tool in the ledger, under this mark
+	Empty   bool     // all that the ledger holds has been reviewed
+	Keep    string   // the agent for whom to keep the Handback
+	Restore string   // the agent whose kept Handback to put back
+	Release []string // agents whose kept Handback to delete
+	Log     []Entry
 }
 
 // Entry is one decision, for the log.
@@ -195,8 +194,9 @@ type Entry struct {
 
 // The outcomes.
 const (
-	Passed   = "passed"
-	Reminded = "reminded"
-	Allowed  = "allowed"
-	Denied   = "denied"
+	Passed    = "passed"
+	Unchecked = "unchecked" // it passed, but some of its work was not reviewed
+	Reminded  = "reminded"
+	Allowed   = "allowed"
+	Denied    = "denied"
 )

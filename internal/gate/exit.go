@@ -14,6 +14,18 @@ const reminderMark = "Ponytail check (from stile):"
 // maxListed is how many findings a reminder lists.
 const maxListed = 10
 
+// A Verdict is the outcome of an exit.
+type Verdict struct {
+	Entry
+	Reviewed int      `json:"reviewed,omitempty"` // the agent's steps before this round need not be looked at again
+	Notices  []string `json:"notices,omitempty"`
+
+	reminder string
+}
+
+// Enforced reports whether the agent was given another turn.
+func (v Verdict) Enforced() bool { return v.Outcome == Reminded && !v.Observed }
+
 // exit is the exit gate.
 func (t *step) exit() {
 	m, ev := t.agent, t.ev
@@ -25,37 +37,48 @@ func (t *step) exit() {
 		m.Running = false
 		return
 	}
-	entry, reminder := t.judgeExit()
+	v := t.judgeExit()
 	if t.Need != nil {
 		return
 	}
-	enforce := reminder != "" && !t.Policy.Observe
-	entry.Observed = reminder != "" && !enforce
-	switch {
-	case t.exempt(m), ev.Ending == Final && m.ID != "" && !m.Running:
-	case ev.Draft:
-		if m.Draft != nil && m.Draft.Outcome == Reminded && m.Reminded {
-			t.Log = append(t.Log, *m.Draft)
-		}
-		m.Draft = &entry
-	default:
-		t.Log = append(t.Log, entry)
+	t.Round = max(t.Round, v.Reviewed)
+	if m.Draft != nil && m.Draft.Enforced() {
+		t.pronounce(m, *m.Draft) // the agent has answered it
 	}
-	m.InParts = m.InParts || ev.Ending == Paused && ev.Handback != ""
-	if enforce {
-		t.Block, m.Reminded, t.Idle = reminder, true, t.Idle && m.ID != ""
-		if m.Kept = ev.Handback != "" && !m.InParts; m.Kept {
-			t.Keep = m.key()
+	if m.Draft = nil; ev.Draft {
+		m.Draft = &v
+	}
+	switch {
+	case v.Enforced():
+		t.Block, t.Idle = v.reminder, t.Idle && m.ID != ""
+		m.Raised = v.Reviewed
+		if m.move(reminded); ev.Handback != "" && m.Report == Whole {
+			t.Keep, m.Report = Key(m.ID), Kept
 		}
+	case ev.Ending == Paused && ev.Handback != "":
+		m.Report = InParts
+	case m.Report == Kept && ev.Handback != "" && (prose.OnlyMarker(ev.Text) || strings.TrimSpace(ev.Text) == ""):
+		t.Restore = Key(m.ID)
+	}
+	if ev.Draft {
 		return
 	}
-	if m.Kept && ev.Handback != "" && ev.Ending != Paused && (prose.OnlyMarker(ev.Text) || strings.TrimSpace(ev.Text) == "") {
-		t.Restore = m.key()
-	}
+	t.pronounce(m, v)
 	// Unnamed subagents finish together, when the last of their spawn calls returns.
-	if ev.Ending != Paused && !ev.Draft && m.ID != unnamed {
+	if !v.Enforced() && ev.Ending != Paused && m.ID != unnamed {
 		t.finish(m)
 		t.Idle = t.Idle || m.ID == ""
+	}
+}
+
+// pronounce logs a verdict that stands, and tells the user. Unnamed subagents' work stays until the last has ended.
+func (t *step) pronounce(m *Member, v Verdict) {
+	if v.Outcome != "" {
+		t.Log = append(t.Log, v.Entry)
+	}
+	t.Notices = append(t.Notices, v.Notices...)
+	if v.Reviewed > 0 && !v.Enforced() && m.ID != unnamed {
+		t.reviewed(m, v.Reviewed)
 	}
 }
 
@@ -63,107 +86,114 @@ func (t *step) exempt(m *Member) bool {
 	return t.level() == Off || hasName(t.Policy.Ponytail.SkipAgents, m.Type)
 }
 
-// judgeExit returns the log entry for an exit, and the reminder if it has earned one.
-func (t *step) judgeExit() (entry Entry, reminder string) {
+// judgeExit gives the verdict on an exit. One with no Outcome is not logged.
+func (t *step) judgeExit() (v Verdict) {
 	m, ev := t.agent, t.ev
-	pass := func(reason string) (Entry, string) {
-		entry.Agent, entry.Gate, entry.Outcome, entry.Reason = m.name(), "ponytail", Passed, reason
-		return entry, ""
-	}
-	marked := prose.Passes(ev.Text) || ev.Beside != "" && prose.Passes(ev.Beside+"\n"+ev.Text)
+	v.Entry = Entry{Agent: m.name(), Gate: "ponytail", Outcome: Passed}
+	final := ev.Ending == Final || m.Phase == Last
 	switch {
 	case t.exempt(m):
-		return pass("exempt")
+		return Verdict{Reviewed: t.Round + 1}
+	case final && m.ID != "" && !m.Running: // it has handed back already
+		return Verdict{}
 	case ev.Ending == Paused:
-		return pass("not finished yet")
+		v.Reason = "not finished yet"
 	case ev.Ending == Failed:
-		return pass("aborted or failed")
+		v.Reason = "aborted or failed"
 	case t.world.Unsaved:
-		return pass("state cannot be saved")
-	case m.Reminded || ev.Reminded:
-		entry.Gone = t.gone()
-		return pass("already reminded")
-	case ev.Ending == Final || m.LastChance:
-		return pass("the host gives no further turn")
+		v.Outcome, v.Reason = Unchecked, "state cannot be saved"
+	case t.world.Diff == nil:
+		t.Need = &Need{Diff: t.query()}
+	default:
+		t.judgeWork(&v, final)
 	}
+	return v
+}
 
-	diff := t.diff()
-	if diff.Unchanged && t.Policy.Ponytail.When != Always {
-		return pass("changed nothing")
+func (t *step) query() *DiffQuery {
+	q := &DiffQuery{Since: Mark{Round: t.agent.From}}
+	if t.agent.ID != "" {
+		q.Since.Agent = Key(t.agent.ID)
 	}
-	blocks := func(f Finding) bool { return f.Blocking || t.level() == Ultra }
-	var skipped string
+	if t.level() != Lite {
+		q.Review = &t.Policy.Review
+	}
+	return q
+}
+
+// judgeWork holds a real exit to the diff.
+func (t *step) judgeWork(v *Verdict, final bool) {
+	m, ev, diff := t.agent, t.ev, *t.world.Diff
+	if m.Phase == Unseen {
+		diff.Unchanged, diff.Skipped = false, append([]string{"the part of this turn that stile did not see"}, diff.Skipped...)
+	}
+	marked := prose.Passes(ev.Text) || ev.Beside != "" && prose.Passes(ev.Beside+"\n"+ev.Text)
+	v.Reviewed = t.Round + 1
+	switch {
+	case m.Phase == Extended || ev.Reminded:
+		v.Reason, v.Gone = "already reminded", gone(m.Findings, diff)
+	case final:
+		v.Reason = "the host gives no further turn"
+	case diff.Unchanged && t.Policy.Ponytail.When != Always:
+		v.Reason = "changed nothing"
+	case !marked:
+		t.remind(v, "unmarked", "no marker", diff.Findings)
+	case slices.ContainsFunc(diff.Findings, t.blocks):
+		t.remind(v, "contradicted", "marker given, but the diff has findings", diff.Findings)
+	default:
+		v.Reason = "marker given"
+	}
 	if len(diff.Skipped) > 0 {
-		skipped = "; not reviewed: " + strings.Join(diff.Skipped[:min(3, len(diff.Skipped))], "; ")
-	}
-	opening, reason := "unmarked", "no marker"
-	if marked {
-		if !slices.ContainsFunc(diff.Findings, blocks) {
-			return pass("marker given" + skipped)
+		skipped := "not reviewed: " + some(diff.Skipped, "; ")
+		if v.Reason += "; " + skipped; v.Outcome == Passed {
+			v.Outcome = Unchecked
 		}
-		opening, reason = "contradicted", "marker given, but the diff has findings"
+		v.Notices = append(v.Notices, skipped)
 	}
+	for _, f := range diff.Waived {
+		if remember(&t.Noticed, digest(f.Key)) {
+			t.notice("the agent waived a finding with a comment: " + f.Text)
+		}
+	}
+}
 
-	listed := diff.Findings[:min(maxListed, len(diff.Findings))]
+// some joins the first few items, and counts the rest.
+func some(items []string, separator string) string {
+	const few = 3
+	if len(items) <= few {
+		return strings.Join(items, separator)
+	}
+	return fmt.Sprintf("%s%sand %d more", strings.Join(items[:few], separator), separator, len(items)-few)
+}
+
+func (t *step) blocks(f Finding) bool { return f.Blocking || t.level() == Ultra }
+
+func (t *step) remind(v *Verdict, opening, reason string, findings []Finding) {
+	listed := findings[:min(maxListed, len(findings))]
 	var list string
-	m.Findings = nil
+	t.agent.Findings = nil
 	for _, f := range listed {
-		m.Findings = append(m.Findings, digest(f.Key))
+		t.agent.Findings = append(t.agent.Findings, digest(f.Key))
 		list += "\n- " + f.Text
-		if !blocks(f) {
+		if !t.blocks(f) {
 			list += " (advice)"
 		}
 	}
-	if more := len(diff.Findings) - len(listed); more > 0 {
+	if more := len(findings) - len(listed); more > 0 {
 		list += fmt.Sprintf("\n%d more are not listed.", more)
 	}
 	if list != "" {
 		list = text("findings") + list
 		reason += ": " + listed[0].Text
 	}
-	entry = Entry{Agent: m.name(), Gate: "ponytail", Outcome: Reminded, Reason: reason + skipped, Findings: len(listed)}
-	return entry, paragraphs(reminderMark+" "+text(opening), list, text("again"))
+	v.Outcome, v.Reason, v.Findings, v.Observed = Reminded, reason, len(listed), t.Policy.Observe
+	v.reminder = paragraphs(reminderMark+" "+text(opening), list, text("own"), text("again"))
 }
 
-// diff is what the agent changed. It sets Need if that takes a look at the work tree.
-func (t *step) diff() Diff {
-	m := t.agent
-	switch {
-	case !m.Baseline:
-		return Diff{Unchanged: m.Seen && !m.Armed}
-	case t.world.Diff == nil:
-		query := &DiffQuery{Agent: m.key()}
-		if m.ID != "" {
-			query.Scope = OwnFiles
-			if m.Opaque {
-				query.Scope = Unclaimed
-			}
-		}
-		if t.level() != Lite {
-			query.Review = &t.Policy.Review
-		}
-		t.Need = &Need{Diff: query}
-		return Diff{}
-	}
-	for _, f := range t.world.Diff.Waived {
-		if remember(&t.Noticed, digest(f.Key)) {
-			t.notice("the agent waived a finding with a `ponytail:` comment: " + f.Text)
-		}
-	}
-	return *t.world.Diff
-}
-
-// gone counts the findings in the agent's reminder that its diff no longer has.
-func (t *step) gone() (n int) {
-	if len(t.agent.Findings) == 0 {
-		return 0
-	}
-	diff := t.diff()
-	if !diff.Known {
-		return 0
-	}
-	for _, key := range t.agent.Findings {
-		if !slices.ContainsFunc(slices.Concat(diff.Findings, diff.Waived), func(f Finding) bool { return digest(f.Key) == key }) {
+// gone counts the findings in a reminder that the diff no longer has. A review with gaps shows none to be gone.
+func gone(listed []string, diff Diff) (n int) {
+	for _, key := range listed {
+		if len(diff.Skipped) == 0 && !slices.ContainsFunc(slices.Concat(diff.Findings, diff.Waived), func(f Finding) bool { return digest(f.Key) == key }) {
 			n++
 		}
 	}
@@ -172,7 +202,8 @@ func (t *step) gone() (n int) {
 
 // retract takes back a reminder that the model never saw.
 func (t *step) retract() {
-	if m := t.agent; m.Draft != nil && m.Draft.Outcome == Reminded {
-		m.Reminded, m.Kept, m.Findings, m.Draft = false, false, nil, nil
+	if m := t.agent; m.Draft != nil && m.Draft.Enforced() {
+		m.move(withdrawn)
+		m.Report, m.Raised, m.Findings, m.Draft = Whole, 0, nil, nil
 	}
 }

@@ -1,7 +1,10 @@
 package gate
 
 import (
+	"cmp"
 	"fmt"
+	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -42,7 +45,18 @@ func TestExit(t *testing.T) {
 		"tree unchanged":                 {[]any{worked, diffIs(Diff{Unchanged: true}), stop("")}, false},
 		"start of the turn unseen":       {[]any{stop("")}, true},
 		"events lost":                    {[]any{user("why?"), Event{Kind: Exit, Gap: true}}, true},
-		"result without its call":        {[]any{user("go"), diffIs(Diff{Unchanged: true}), Event{Kind: Result}, stop("")}, true},
+		"result without its call":        {[]any{user("go"), Event{Kind: Result}, stop("")}, true},
+		"interrupted":                    {[]any{worked, user("and?"), stop("")}, true},
+		"aborted, then resumed":          {[]any{worked, ending(Failed), Event{Kind: Close}, open, user("and?"), stop("")}, true},
+		"paused, then the user spoke":    {[]any{worked, ending(Paused), user("and?"), stop("")}, true},
+		"reminded, then interrupted":     {[]any{worked, stop(""), user("why?"), stop("")}, false},
+		"extra turn interrupted":         {[]any{worked, stop(""), write("/repo/b"), user("why?"), stop("")}, true},
+		"narration, then aborted":        {[]any{worked, Event{Kind: Exit, Draft: true, Text: pass}, write("/repo/b"), Event{Kind: Settle}, user("and?"), stop("")}, true},
+		"draft that passed and stood":    {[]any{worked, Event{Kind: Exit, Draft: true, Text: pass}, Event{Kind: Settle}, user("why?"), stop("")}, false},
+		"spawn that wrote nothing":       {[]any{user("why?"), spawn("w"), stop("")}, false},
+		"subagent woken to read":         {[]any{as("w", begin, write("/repo/a"), stop(pass), begin, stop(""))}, false},
+		"subagent outlasting the chief":  {[]any{user("go"), as("w", begin, write("/repo/a")), stop(pass), as("w", stop(""))}, true},
+		"not the chief again for that":   {[]any{user("go"), as("w", begin, write("/repo/a")), stop(pass), user("why?"), stop("")}, false},
 		"steering keeps the work":        {[]any{worked, Event{Kind: Prompt, Steering: true}, stop("")}, true},
 		"blocking finding":               {[]any{worked, diffIs(Diff{Findings: []Finding{copied}}), stop(pass)}, true},
 		"advice":                         {[]any{worked, diffIs(Diff{Findings: []Finding{advice}}), stop(pass)}, false},
@@ -86,33 +100,62 @@ func manySubagents() (steps []any) {
 
 func TestReminderListsTenFindings(t *testing.T) {
 	r := newRig()
-	d := r.play(worked, diffIs(Diff{Known: true, Findings: append(slices.Repeat([]Finding{copied}, 9), advice, advice, advice)}), stop(pass))
+	d := r.play(worked, diffIs(Diff{Findings: append(slices.Repeat([]Finding{copied}, 9), advice, advice, advice)}), stop(pass))
 	holds(t, d.Block, "does not bear it out", "say why it stays", copied.Text, advice.Text+" (advice)", "2 more", "whole answer again")
 	if n := strings.Count(d.Block, "\n- "); n != 10 {
 		t.Errorf("%d findings listed", n)
 	}
-	if entry := r.play(diffIs(Diff{Known: true, Findings: []Finding{advice}}), stop(pass)).Log[0]; entry.Gone != 9 {
+	if entry := r.play(diffIs(Diff{Findings: []Finding{advice}}), stop(pass)).Log[0]; entry.Gone != 9 {
 		t.Errorf("%d findings gone, want 9", entry.Gone)
 	}
 }
 
-func TestBaseline(t *testing.T) {
+func TestTheLedgerGoesOnceReviewed(t *testing.T) {
 	r := newRig()
-	if r.play(user("why?"), read("/repo/a"), stop("")); len(r.needs) > 0 {
-		t.Errorf("a question needed %+v", r.needs)
-	}
-	for i, want := range [][]string{{ChiefKey}, nil} {
-		if d := r.play(times(1-i, user("go")), Event{Kind: Call}); !slices.Equal(d.Snapshot, want) {
-			t.Errorf("call %d took baselines %v", i, d.Snapshot)
+	for i, c := range []struct {
+		steps []any
+		left  int
+	}{
+		{[]any{user("why?"), read("/repo/a"), spawn("w")}, 0},
+		{as("w", begin, write("/repo/a"), stop(pass)), 2},
+		{[]any{user("and?"), stop("")}, 2},
+		{[]any{stop("")}, 0},
+		{[]any{user("go"), as("stuck", begin, write("/repo/a")), stop(pass)}, 2},
+		{[]any{worked, stop(pass)}, 0},
+		{[]any{user("/ponytail off"), write("/repo/a")}, 0},
+	} {
+		if r.play(c.steps...); len(r.steps) != c.left {
+			t.Errorf("%d: the ledger holds %v", i, r.steps)
 		}
 	}
-	r.play(as("files", begin, write("/repo/a"), stop(pass)), as("shell", begin, use(Tool{Reach: Shell}), stop(pass)))
-	if d := r.play(stop(pass)); !slices.Equal(d.Release, []string{ChiefKey}) {
-		t.Errorf("released %v", d.Release)
+}
+
+func TestWhatWasNotReviewedIsNoPass(t *testing.T) {
+	for want, steps := range map[string][]any{
+		"a.go: too large": {worked, diffIs(Diff{Skipped: []string{"a.go: too large"}}), stop(pass)},
+		"did not see":     {worked, Event{Kind: Exit, Text: pass, Gap: true}},
+	} {
+		d := newRig().play(steps...)
+		if holds(t, fmt.Sprint(d.Notices), "not reviewed", want); d.Log[0].Outcome != Unchecked || d.Block != "" {
+			t.Errorf("logged %+v", d.Log)
+		}
 	}
-	for i, want := range []Scope{OwnFiles, Unclaimed, Everything} {
-		if got := r.needs[i].Diff.Scope; got != want {
-			t.Errorf("exit %d has scope %d, want %d", i, got, want)
+	d := newRig().play(worked, diffIs(Diff{Findings: []Finding{copied}, Skipped: []string{"unused: out of time"}}), stop(pass))
+	holds(t, fmt.Sprint(d.Block, d.Notices), copied.Text, "out of time")
+}
+
+// TestTransitions holds the code to the table in docs/gates.md, whose rows are in the order of the causes.
+func TestTransitions(t *testing.T) {
+	doc, _ := os.ReadFile("../../docs/gates.md")
+	rows := regexp.MustCompile(`(?m)^\|[^|]+`+strings.Repeat(`\| (unseen|watched|last|extended) `, 4)+`\|`).FindAllStringSubmatch(string(doc), -1)
+	if len(rows) != len(transitions) {
+		t.Fatalf("the doc has %d rows", len(rows))
+	}
+	for c, row := range rows {
+		for i, next := range transitions[c] {
+			if cmp.Or(string(next), "unseen") != row[i+1] {
+				t.Errorf("%s: the code has %q in column %d", row[0], next, i+1)
+			}
 		}
 	}
 }

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -16,9 +17,10 @@ type rig struct {
 	unsaved bool
 	needs   []Need
 	log     []Entry
+	steps   []Mark // the ledger
 }
 
-func newRig() *rig { return &rig{config: Config{Policy: Default()}, diff: Diff{Known: true}} }
+func newRig() *rig { return &rig{config: Config{Policy: Default()}} }
 
 // play sends events, or runs funcs between them, and returns the last decision.
 func (r *rig) play(steps ...any) (d Decision) {
@@ -47,12 +49,20 @@ func (r *rig) send(ev Event) Decision {
 		if d.Need == nil {
 			if !r.unsaved {
 				r.state, r.log = s, append(r.log, d.Log...)
+				if d.Record != nil {
+					r.steps = append(r.steps, *d.Record)
+				} else if d.Empty {
+					r.steps = nil
+				}
 			}
 			return d
 		}
 		if r.needs = append(r.needs, *d.Need); d.Need.Diff != nil {
 			diff := r.diff
-			if d.Need.Diff.Review == nil {
+			since := d.Need.Diff.Since
+			if !slices.ContainsFunc(r.steps, func(m Mark) bool { return m.Round >= since.Round && (since.Agent == "" || m.Agent == since.Agent) }) {
+				diff = Diff{Unchanged: true}
+			} else if d.Need.Diff.Review == nil {
 				diff.Findings = nil
 			}
 			world.Diff = &diff

@@ -38,7 +38,7 @@ func (t *step) prompt() {
 // echoesReminder reports whether the message is our own reminder, which some hosts report as a prompt,
 // after those of other hooks.
 func (t *step) echoesReminder() bool {
-	return t.agent.Reminded && strings.Contains("\n"+t.ev.Text, "\n"+reminderMark)
+	return t.agent.Phase == Extended && strings.Contains("\n"+t.ev.Text, "\n"+reminderMark)
 }
 
 func (t *step) fromUser(speech prose.Speech) bool {
@@ -58,7 +58,9 @@ func (t *step) newTurn() {
 		t.finish(&t.Chief)
 		t.endUnnamed()
 	}
-	t.Chief.Reminded = false
+	if !t.ev.Steering || t.Chief.Phase == Extended {
+		t.rearm(&t.Chief)
+	}
 	t.Spawns, t.Tickets = nil, nil
 }
 

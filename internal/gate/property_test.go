@@ -3,6 +3,7 @@ package gate
 import (
 	"flag"
 	"os"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -21,13 +22,17 @@ func anyEvent(t *rapid.T) Event {
 	flip := func() bool { return rapid.Bool().Draw(t, "flag") }
 	one := func(texts ...string) string { return rapid.SampledFrom(texts).Draw(t, "text") }
 	ev := Event{
-		Kind:    rapid.SampledFrom([]Kind{Begin, Brief, Compacted, Prompt, Prompt, Call, Call, Result, Exit, Exit, Exit, Settle}).Draw(t, "kind"),
-		Agent:   rapid.SampledFrom([]Agent{{}, {}, {ID: "1", Type: "worker"}, {ID: "2", Type: "momus"}}).Draw(t, "agent"),
-		Channel: Channel(rapid.IntRange(0, 3).Draw(t, "channel")),
-		Text:    one("", pass, "/ulw-plan", `<skill name="ulw-plan">`, "/ponytail full"),
-		Ending:  rapid.SampledFrom([]Ending{0, 0, 0, Paused, Failed, Final}).Draw(t, "ending"),
-		Draft:   flip(),
-		Gap:     rapid.IntRange(0, 3).Draw(t, "gap") == 3,
+		Kind:     Kind(rapid.OneOf(rapid.IntRange(int(Open), int(Close)), rapid.IntRange(int(Prompt), int(Exit))).Draw(t, "kind")),
+		Agent:    rapid.SampledFrom([]Agent{{}, {}, {Unnamed: true}, {ID: "1", Type: "worker"}, {ID: "2", Type: "momus"}}).Draw(t, "agent"),
+		Channel:  Channel(rapid.IntRange(0, 3).Draw(t, "channel")),
+		Text:     one("", pass, "/ulw-plan", `<skill name="ulw-plan">`, "/ponytail full"),
+		Ending:   rapid.SampledFrom([]Ending{0, 0, 0, Paused, Failed, Final}).Draw(t, "ending"),
+		Draft:    flip(),
+		Steering: flip(),
+		Reminded: rapid.IntRange(0, 7).Draw(t, "reminded") == 7,
+		Handback: one("", "{}"),
+		Beside:   one("", pass),
+		Gap:      rapid.IntRange(0, 3).Draw(t, "gap") == 3,
 	}
 	if ev.Kind == Prompt && ev.Agent.ID == "" {
 		switch one("flagged", "envelope", "scheduled") {
@@ -40,7 +45,9 @@ func anyEvent(t *rapid.T) Event {
 		}
 	}
 	if ev.Kind == Begin && ev.Agent.ID == "" {
-		ev.Kind = Brief
+		ev.Agent = Agent{ID: "1", Type: "worker"}
+	} else if ev.Kind == Open || ev.Kind == Close {
+		ev.Agent = Agent{}
 	}
 	if ev.Kind == Call || ev.Kind == Result {
 		ev.Tool = rapid.SampledFrom([]Tool{
@@ -50,38 +57,84 @@ func anyEvent(t *rapid.T) Event {
 			{Reach: Nothing, Read: []string{"/s/ulw-plan/SKILL.md"}},
 			{Reach: Nothing, Skills: []string{"ulw-plan"}},
 			{Spawns: []string{"worker", "Momus"}},
+			{Spawns: []string{"worker"}, Unnamed: true},
 			{Wakes: "2"},
 		}).Draw(t, "tool")
 	}
 	return ev
 }
 
+// A reminder that was withdrawn unread is none. A session that opens again, and a new unnamed subagent, start afresh.
 func TestNeverTwoReminders(t *testing.T) {
-	total := 0
+	total, drawn := 0, map[Kind]bool{}
 	rapid.Check(t, func(t *rapid.T) {
 		r, reminders := newRig(), map[string]int{}
 		r.config.Policy.Ponytail.When = rapid.SampledFrom([]When{Changed, Always}).Draw(t, "when")
 		r.diff.Findings = []Finding{copied}
+		draft := map[string]bool{} // whether the agent's last exit was a draft that drew a reminder
 		for range rapid.IntRange(10, 60).Draw(t, "events") {
 			if rapid.IntRange(0, 9).Draw(t, "user") == 9 {
 				r.play(user("go"))
 				reminders[""] = 0
 			}
 			ev := anyEvent(t)
-			if d := r.send(ev); ev.Kind == Exit && d.Block != "" {
+			who := ev.Agent.ID
+			if ev.Agent.Unnamed && (ev.Kind == Exit || len(r.state.Unnamed) > 0) {
+				who = unnamed
+			}
+			d := r.send(ev)
+			switch drawn[ev.Kind] = true; {
+			case ev.Kind == Open:
+				clear(reminders)
+			case ev.Kind == Close:
+				reminders = map[string]int{"": reminders[""]}
+			case ev.Kind == Call && ev.Tool.Unnamed && len(r.state.Unnamed) == 1:
+				reminders[unnamed] = 0
+			case ev.Kind == Retract && draft[who]:
+				reminders[who], draft[who] = 0, false
+			case ev.Kind == Exit:
+				if draft[who] = ev.Draft && d.Block != ""; d.Block == "" {
+					continue
+				}
 				total++
-				if reminders[ev.Agent.ID]++; reminders[ev.Agent.ID] > 1 {
+				if reminders[who]++; reminders[who] > 1 {
 					t.Fatalf("a second reminder at %+v", ev)
 				}
-				if ev.Agent.ID == "" && rapid.Bool().Draw(t, "echo") {
+				if who == "" && rapid.Bool().Draw(t, "echo") {
 					r.play(user(d.Block))
 				}
 			}
 		}
 	})
-	if total == 0 {
-		t.Error("no sequence drew a reminder")
+	if total == 0 || len(drawn) != int(Close) {
+		t.Errorf("%d reminders, and only the kinds %v", total, drawn)
 	}
+}
+
+// Whatever else happens, a step leaves the ledger only after an exit of the chief's has asked for its review.
+func TestNoStepGoesUnreviewed(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		r := newRig()
+		r.play(user("go"))
+		unreviewed := 0
+		for range rapid.IntRange(10, 60).Draw(t, "events") {
+			ev := anyEvent(t)
+			if rapid.IntRange(0, 9).Draw(t, "user") == 9 {
+				ev = user("go")
+			}
+			r.needs = nil
+			d := r.send(ev)
+			if slices.ContainsFunc(r.needs, func(n Need) bool { return n.Diff != nil && n.Diff.Since.Agent == "" }) {
+				unreviewed = 0
+			} else if d.Record != nil {
+				unreviewed++
+			}
+			pending := slices.DeleteFunc(slices.Clone(r.steps), func(m Mark) bool { return m.Round < r.state.Chief.From })
+			if len(pending) < unreviewed {
+				t.Fatalf("%d steps had no review, and %v are left, after %+v", unreviewed, pending, ev)
+			}
+		}
+	})
 }
 
 func TestNeverOpensWithoutARequest(t *testing.T) {

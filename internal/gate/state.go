@@ -11,10 +11,12 @@ import (
 type State struct {
 	Dir       string   `json:"dir,omitempty"`
 	Repo      string   `json:"repo,omitempty"`
+	Main      string   `json:"main,omitempty"` // Repo's main worktree
 	Policy    *Policy  `json:"policy,omitempty"`
 	Level     Level    `json:"level,omitempty"`     // chosen in the session
 	Scheduled []string `json:"scheduled,omitempty"` // digests of prompts that the model scheduled
 	Ended     bool     `json:"ended,omitempty"`
+	Round     int      `json:"round,omitempty"`
 	Chief     Member   `json:"chief,omitzero"`
 	Facts     `json:"facts,omitzero"`
 }
@@ -37,32 +39,19 @@ type Facts struct {
 
 // Member is the chief or one subagent.
 type Member struct {
-	ID       string `json:"id,omitempty"`
-	Type     string `json:"type,omitempty"`
-	Told     string `json:"told,omitempty"` // the digest of the doctrine in its conversation
-	Running  bool   `json:"running,omitempty"`
-	Refused  bool   `json:"refused,omitempty"`
-	Reminded bool   `json:"reminded,omitempty"`
-	Work     `json:"work,omitzero"`
-}
-
-// Work is what is known of an agent's current turn.
-type Work struct {
-	Seen       bool     `json:"seen,omitempty"`     // from its start
-	Armed      bool     `json:"armed,omitempty"`    // a tool that can write has run
-	Opaque     bool     `json:"opaque,omitempty"`   // one that does not say what it writes
-	Baseline   bool     `json:"baseline,omitempty"` // taken before the first of them
-	LastChance bool     `json:"last_chance,omitempty"`
-	InParts    bool     `json:"in_parts,omitempty"` // it has sent a part of its report
-	Kept       bool     `json:"kept,omitempty"`     // its first hand-back
-	Findings   []string `json:"findings,omitempty"` // digests of those in its reminder
-	Draft      *Entry   `json:"draft,omitempty"`    // the verdict on an exit that may yet prove to be narration
+	ID      string `json:"id,omitempty"`
+	Type    string `json:"type,omitempty"`
+	Told    string `json:"told,omitempty"` // the digest of the doctrine in its conversation
+	Running bool   `json:"running,omitempty"`
+	Refused bool   `json:"refused,omitempty"`
+	Turn    `json:"turn,omitzero"`
 }
 
 // Valid reports whether a decoded State is one that Decide could have left.
 func (s *State) Valid() bool {
 	return s.Policy != nil && s.Chief.ID == "" && !slices.Contains(s.Subagents, nil) &&
-		slices.Contains(Levels(), s.LevelUnder(*s.Policy))
+		slices.Contains(Levels(), s.LevelUnder(*s.Policy)) &&
+		!slices.ContainsFunc(append(s.Subagents, &s.Chief), func(m *Member) bool { return !slices.Contains(phases(), m.Phase) })
 }
 
 // ReadsConfig reports whether Decide wants Evidence.Config for this event.
@@ -86,15 +75,12 @@ func (s *State) LevelUnder(p Policy) Level {
 	return p.Ponytail.Level
 }
 
-// ChiefKey names the chief's baseline.
-const ChiefKey = "chief"
-
-// key names a Member's baseline.
-func (m *Member) key() string {
-	if m.ID == "" {
-		return ChiefKey
+// Key names an agent in the ledger, and its kept hand-back. The chief's id is empty.
+func Key(id string) string {
+	if id == "" {
+		return "chief"
 	}
-	return "agent-" + digest(m.ID)
+	return "agent-" + digest(id)
 }
 
 // maxRemembered bounds each list that grows with a session's length.

@@ -4,6 +4,9 @@ import "slices"
 
 // call handles a tool that is about to run.
 func (t *step) call() {
+	if draft := t.agent.Draft; draft != nil && !draft.Enforced() {
+		t.agent.Draft = nil // it was narration
+	}
 	if t.admitIfUnseen(); t.agent.Refused {
 		t.Block = t.standDown()
 		return
@@ -13,7 +16,7 @@ func (t *step) call() {
 	}
 	t.useSkill()
 	t.watchShell()
-	t.arm()
+	t.record()
 	if t.ev.Tool.Unnamed {
 		t.beginUnnamed()
 	}
@@ -23,7 +26,7 @@ func (t *step) call() {
 func (t *step) result() {
 	t.useSkill()
 	t.touch(slices.Concat(t.ev.Tool.Read, t.ev.Tool.Wrote))
-	t.arm()
+	t.record()
 	if tool := t.ev.Tool; tool.Unnamed && len(tool.Spawns) > 0 && len(t.Unnamed) > 0 {
 		i := max(0, slices.Index(t.Unnamed, tool.Spawns[0]))
 		if t.Unnamed = slices.Delete(t.Unnamed, i, i+1); len(t.Unnamed) == 0 {
@@ -32,41 +35,22 @@ func (t *step) result() {
 	}
 }
 
-// arm notes a tool that can write, for its agent and for the chief, who answers for the whole turn.
-// The first one takes the baseline, unless it has run already or the turn's start was missed.
-func (t *step) arm() {
-	tool := t.ev.Tool
-	if tool.Reach == Nothing {
+// record puts a tool that can write in the ledger. A subagent's tools speak for themselves, so its spawn is no step.
+// The chief answers for every agent's work, even that of one who is exempt.
+func (t *step) record() {
+	m, tool := t.agent, t.ev.Tool
+	if tool.Reach == Nothing || tool.Spawns != nil || tool.Wakes != "" || t.world.Unsaved || t.exempt(m) && t.exempt(&t.Chief) {
 		return
 	}
-	for _, m := range slices.Compact([]*Member{t.agent, &t.Chief}) {
-		if !m.Armed && m.Seen && t.ev.Kind == Call && !t.exempt(m) && !t.world.Unsaved {
-			m.Baseline = true
-			t.Snapshot = append(t.Snapshot, m.key())
-		}
-		m.Armed = true
-		if m.Baseline && tool.Reach == Files {
-			t.Journal = append(t.Journal, m.key())
-		}
-	}
-	t.agent.Opaque = t.agent.Opaque || tool.Reach != Files || len(tool.Wrote) == 0 && t.ev.Kind == Result
-}
-
-// finish ends an agent's turn. Nothing has changed since, which is knowledge for its next exit.
-func (t *step) finish(m *Member) {
-	if m.Draft != nil {
-		t.Log = append(t.Log, *m.Draft)
-	}
-	if m.Armed || m.Kept {
-		t.Release = append(t.Release, m.key())
-	}
-	m.Running, m.Work = false, Work{Seen: true}
+	t.Record, m.Until = &Mark{Key(m.ID), t.Round}, t.Round+1
 }
 
 // begin handles a subagent that starts, by whatever route.
 func (t *step) begin() {
 	m := t.agent
-	m.Seen = m.Seen || !m.Running
+	if !m.Running {
+		m.move(started)
+	}
 	if t.admit(); m.Refused {
 		t.say(t.standDown())
 	}
@@ -74,7 +58,7 @@ func (t *step) begin() {
 
 // admitIfUnseen judges a subagent whose start was missed.
 func (t *step) admitIfUnseen() {
-	if m := t.agent; m.ID != "" && !m.Running && !m.Seen && !m.Refused {
+	if m := t.agent; m.ID != "" && !m.Running && m.Phase == Unseen && !m.Refused {
 		t.admit()
 	}
 }
@@ -86,7 +70,10 @@ func (t *step) beginUnnamed() {
 	for _, kind := range t.ev.Tool.Spawns {
 		if len(t.Unnamed) == 0 {
 			t.finish(m)
-			m.Type, m.Running, m.Reminded = kind, true, false
+			t.Round++
+			t.reviewed(m, t.Round) // what the last one left is the chief's concern
+			t.rearm(m)
+			m.Type, m.Running = kind, true
 		} else if m.Type != kind {
 			m.Type = ""
 		}

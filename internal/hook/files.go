@@ -13,7 +13,7 @@ import (
 )
 
 // resolveFiles makes a tool's paths absolute, and works out those of a shell command.
-func resolveFiles(ev *gate.Event) {
+func resolveFiles(ev *gate.Event) (command shell.Command) {
 	tool := &ev.Tool
 	home, _ := os.UserHomeDir()
 	abs := func(files []string) (all []string) {
@@ -26,14 +26,15 @@ func resolveFiles(ev *gate.Event) {
 	}
 	tool.Read, tool.Wrote = abs(tool.Read), abs(tool.Wrote)
 	if tool.Command == "" {
-		return
+		return command
 	}
-	files := shell.Parse(tool.Command, shell.Abs(tool.Dir, ev.Dir, home), home)
+	command = shell.Parse(tool.Command, shell.Abs(tool.Dir, ev.Dir, home), home)
 	if ev.Kind == gate.Call {
-		tool.Wrote = files.Patched
-		return
+		tool.Wrote = command.Patched
+	} else {
+		tool.Tried, tool.Read, tool.Wrote = command.Read, existing(command.Read), existing(slices.Concat(command.Handled, command.Patched))
 	}
-	tool.Tried, tool.Read, tool.Wrote = files.Read, existing(files.Read), existing(slices.Concat(files.Handled, files.Patched))
+	return command
 }
 
 // existing returns the regular files among paths. A pattern is expanded only in a path's last part, which bounds the work.

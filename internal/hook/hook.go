@@ -9,11 +9,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/stile/stile/internal/change"
 	"github.com/stile/stile/internal/config"
 	"github.com/stile/stile/internal/gate"
 	"github.com/stile/stile/internal/host"
 	"github.com/stile/stile/internal/prose"
 	"github.com/stile/stile/internal/session"
+	"github.com/stile/stile/internal/shell"
 )
 
 // Handle answers one of a host's events.
@@ -57,11 +59,11 @@ func Decide(hostName string, ev gate.Event) gate.Decision {
 		return gate.Decision{}
 	}
 	ev.Dir, _ = filepath.Abs(ev.Dir)
-	resolveFiles(&ev)
+	command := resolveFiles(&ev)
 	world := gate.Evidence{Now: time.Now()}
 	var damage []string
 	for {
-		d, s := attempt(hostName, ev, world)
+		d, s := attempt(hostName, ev, command, world)
 		if s.Damaged {
 			damage = []string{"this session's state was damaged and has been set aside. It starts afresh, with its gates closed."}
 		}
@@ -75,13 +77,13 @@ func Decide(hostName string, ev gate.Event) gate.Decision {
 		case d.Need.Search != nil:
 			world.Found = search(*d.Need.Search, ev.Dir, s.State.Repo)
 		default:
-			world.Diff = diff(*d.Need.Diff, s)
+			world.Diff = diff(*d.Need.Diff, ev.Dir, s)
 		}
 	}
 }
 
 // attempt decides under the session's lock, and saves unless the gate needs more evidence.
-func attempt(hostName string, ev gate.Event, world gate.Evidence) (gate.Decision, *session.Session) {
+func attempt(hostName string, ev gate.Event, command shell.Command, world gate.Evidence) (gate.Decision, *session.Session) {
 	var s session.Session
 	defer s.Close()
 	err := s.Open(hostName, ev.Session)
@@ -89,18 +91,26 @@ func attempt(hostName string, ev gate.Event, world gate.Evidence) (gate.Decision
 		dir := s.State.ConfigDir(ev)
 		c, fault := config.Load(dir)
 		world.Repo, world.Config = config.Repo(dir), &gate.Config{Policy: c.Policy}
-		if fault != nil {
+		if world.Main = change.Main(world.Repo); fault != nil {
 			world.Config.Fault = fault.Error()
 		}
+	}
+	if err == nil && s.Inherited != nil {
+		err = inherit(&s)
 	}
 	if err == nil {
 		d := gate.Decide(&s.State, ev, world)
 		if d.Need != nil {
 			return d, &s
 		}
+		if d.Record != nil {
+			if err := record(*d.Record, ev, command, &s); err != nil && s.State.Lose() {
+				d.Notices = append(d.Notices, "cannot record what the agent writes, so this turn will not be fully reviewed: "+err.Error())
+			}
+		}
 		if err = s.Save(); err == nil {
 			carryOut(&d, ev, &s)
-			if err := session.Log(world.Now, hostName, s.State.Repo, d.Log); err != nil {
+			if err := session.Log(world.Now, hostName, &s.State, d.Log); err != nil {
 				d.Notices = append(d.Notices, "cannot write the decision log: "+err.Error())
 			}
 			return d, &s
@@ -116,8 +126,19 @@ func attempt(hostName string, ev gate.Event, world gate.Evidence) (gate.Decision
 	return d, &s
 }
 
-// carryOut does a saved decision's work on disk. A step that fails leaves a baseline or a hand-back missing,
-// which the exit then treats as unknown.
+// inherit moves a turn that an earlier release began into the ledger.
+func inherit(s *session.Session) error {
+	old := s.Work(gate.Key(""))
+	if ledgerOf(s).Inherit(old, s.Inherited.Commands) != nil {
+		s.State.Lose()
+	}
+	if err := s.Save(); err != nil {
+		return err
+	}
+	return os.RemoveAll(old)
+}
+
+// carryOut does a saved decision's work on disk. What it fails to delete is in a past round, and expires.
 func carryOut(d *gate.Decision, ev gate.Event, s *session.Session) {
 	if d.Restore != "" {
 		kept, _ := os.ReadFile(filepath.Join(s.Work(d.Restore), handbackFile))
@@ -126,8 +147,9 @@ func carryOut(d *gate.Decision, ev gate.Event, s *session.Session) {
 	for _, agent := range d.Release {
 		_ = os.RemoveAll(s.Work(agent))
 	}
-	snapshot(d.Snapshot, ev.Dir, s)
-	journal(d.Journal, ev, s)
+	if d.Empty {
+		_ = ledgerOf(s).Empty()
+	}
 	if d.Keep != "" && os.MkdirAll(s.Work(d.Keep), 0o700) == nil {
 		_ = os.WriteFile(filepath.Join(s.Work(d.Keep), handbackFile), []byte(ev.Handback), 0o600)
 	}

@@ -2,6 +2,9 @@ package host
 
 import (
 	"path/filepath"
+	"slices"
+	"strings"
+	"time"
 
 	"github.com/stile/stile/internal/gate"
 )
@@ -37,7 +40,7 @@ func claudeTranslate(in object, decide Decider) Reply {
 		if !in.has("last_assistant_message") {
 			ev.Ending = gate.Final // after SubagentHandback or StructuredOutput, a block is ignored
 		}
-		if name == "Stop" && len(in.list("background_tasks")) > 0 {
+		if name == "Stop" && slices.ContainsFunc(in.pluck("background_tasks", "type"), claudeAgentTask) {
 			ev.Ending = gate.Paused
 		}
 	case name == "PreToolUse" && tool == "SubagentHandback" && ev.Agent.ID != "":
@@ -50,11 +53,17 @@ func claudeTranslate(in object, decide Decider) Reply {
 	case ev.Kind == gate.Call || ev.Kind == gate.Result:
 		ev.Tool = claudeTool(tool, input)
 	}
+	ev.Tool.ID, ev.Tool.Took = in.text("tool_use_id"), time.Duration(decoded[float64](in["duration_ms"]))*time.Millisecond
 	d := decide(ev)
 	if report := replacement(ev, d); report != nil && ev.Handback != "" {
 		return specific(in, Reply{"updatedInput": input.with("message", report)})
 	}
 	return lifecycleReply(in, d)
+}
+
+// claudeAgentTask tells background agents from shells and monitors, which may run for ever.
+func claudeAgentTask(kind string) bool {
+	return strings.Contains(kind, "agent") || strings.Contains(kind, "workflow") || strings.Contains(kind, "teammate")
 }
 
 func claudeTool(name string, input object) gate.Tool {
@@ -75,5 +84,6 @@ func claudeTool(name string, input object) gate.Tool {
 	return readOnly(name, "Glob", "Grep", "LS", "LSP", "WebFetch", "WebSearch", "ToolSearch", "AskUserQuestion",
 		"TodoWrite", "TaskCreate", "TaskUpdate", "TaskGet", "TaskList", "TaskOutput", "EnterPlanMode", "ExitPlanMode",
 		"CronCreate", "CronList", "CronDelete", "ScheduleWakeup", "StructuredOutput", "SubagentHandback",
-		"ListMcpResourcesTool", "ReadMcpResourceTool")
+		"ListMcpResourcesTool", "ReadMcpResourceTool", "TaskStop", "BashOutput", "KillShell", "Monitor",
+		"Workflow", "EnterWorktree", "ExitWorktree")
 }

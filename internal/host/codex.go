@@ -43,6 +43,7 @@ func codexTranslate(in object, decide Decider) Reply {
 		ev.Channel = 0 // its start event has carried the doctrine
 	case ev.Kind == gate.Call || ev.Kind == gate.Result:
 		ev.Tool = codexTool(in.text("tool_name"), in.at("tool_input"))
+		ev.Tool.ID = in.text("tool_use_id")
 	}
 	return lifecycleReply(in, decide(ev))
 }
@@ -52,7 +53,9 @@ func codexTool(name string, input object) gate.Tool {
 	name = strings.TrimLeft(strings.TrimPrefix(strings.TrimPrefix(name, "collaboration"), "multi_agent_v1"), "._")
 	switch name {
 	case "Bash":
-		return runs(input.text("command"), input.text("workdir"))
+		tool := runs(input.text("command"), input.text("workdir"))
+		tool.Astray = tool.Dir == "" // 0.169.0 leaves workdir out
+		return tool
 	case "apply_patch":
 		return writes(shell.Patch(input.text("command"))...)
 	case "spawn_agent":
@@ -61,5 +64,5 @@ func codexTool(name string, input object) gate.Tool {
 		return gate.Tool{Wakes: input.text("target")}
 	}
 	return readOnly(name, "update_plan", "view_image", "web_search", "tool_search", "request_user_input",
-		"wait_agent", "list_agents", "close_agent", "list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource")
+		"wait_agent", "send_message", "interrupt_agent", "list_agents", "close_agent", "list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource")
 }

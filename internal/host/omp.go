@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/stile/stile/internal/gate"
+	"github.com/stile/stile/internal/shell"
 )
 
 // omp is Oh My Pi, as observed in 18.2.3.
@@ -57,11 +58,13 @@ func ompTranslate(in object, decide Decider) Reply {
 		} else if message.text("role") == "user" {
 			ev.Kind = gate.Prompt
 		}
-	case "session_stop":
+	case "session_stop", "last_message": // it holds the first back while any job runs, even a server
 		last := event.at("last_assistant_message")
 		ev.Kind, ev.Text, ev.Reminded = gate.Exit, content(last), event.flag("stop_hook_active")
 		if reason := last.text("stopReason"); reason == "aborted" || reason == "error" {
 			ev.Ending = gate.Failed
+		} else if slices.Contains(event.texts("jobs"), "task") {
+			ev.Ending = gate.Paused
 		}
 	case "tool_call", "tool_result":
 		if ev.Kind == gate.Call && event.text("toolName") == "yield" && ev.Agent.ID != "" {
@@ -97,7 +100,7 @@ func ompYield(ev gate.Event, event object, decide Decider) Reply {
 	return reply
 }
 
-// ompTool takes files from a result's details, because an input may hold a line range, a list or a bare suffix.
+// ompTool takes a result's files from its details, because an input may hold a line range, a list or a bare suffix.
 func ompTool(event object) gate.Tool {
 	name, input, details := event.text("toolName"), event.at("input"), event.at("details")
 	if event.flag("isError") {
@@ -106,7 +109,9 @@ func ompTool(event object) gate.Tool {
 	scheme, _, internal := strings.Cut(input.text("path"), "://")
 	switch name {
 	case "read", "write", "edit":
-		if internal && scheme != "skill" && scheme != "file" {
+		if scheme == "conflict" && name != "read" {
+			return gate.Tool{} // it names no file, and may resolve many
+		} else if internal && scheme != "skill" && scheme != "file" {
 			return reads() // session storage, or a device whose tool fires events of its own
 		}
 		files := slices.Concat(details.texts("displayReadTargetLinks"), details.pluck("perFileResults", "path"),
@@ -114,7 +119,17 @@ func ompTool(event object) gate.Tool {
 		if name == "read" {
 			return reads(files...)
 		}
-		return writes(files...)
+		if event.text("type") == "tool_call" {
+			return writes(ompTargets(input)...)
+		}
+		tool := writes(files...)
+		tool.Before = map[string]string{}
+		for _, file := range append(details.list("perFileResults"), details) {
+			if tool.Wrote = append(tool.Wrote, file.text("sourcePath")); file.has("oldText") && !file.has("move") {
+				tool.Before[file.text("path")] = file.text("oldText")
+			}
+		}
+		return tool
 	case "bash":
 		return runs(input.text("command"), input.text("cwd"))
 	case "eval":
@@ -135,5 +150,15 @@ func ompTool(event object) gate.Tool {
 		}
 		return gate.Tool{Spawns: []string{input.text("agent")}}
 	}
-	return readOnly(name, "grep", "glob", "ast_grep", "ask", "todo", "think", "goal", "web_search", "recall", "yield")
+	return readOnly(name, "grep", "glob", "ast_grep", "ask", "todo", "think", "goal", "web_search", "yield", "hub",
+		"checkpoint", "rewind", "context_notes", "new_context", "memory_edit", "retain", "recall", "reflect", "learn")
+}
+
+// ompTargets are the files that a write or an edit is about to change. One may be given as "[path#TAG]".
+func ompTargets(input object) []string {
+	file := strings.TrimPrefix(input.text("path"), "file://")
+	if inner, ok := strings.CutPrefix(file, "["); ok && strings.HasSuffix(inner, "]") && strings.Contains(inner, "#") {
+		file = inner[:strings.LastIndex(inner, "#")]
+	}
+	return slices.Concat([]string{file}, input.texts("paths"), input.pluck("edits", "rename"), shell.Patch(input.text("input")))
 }

@@ -1,11 +1,13 @@
 package session
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
+	"github.com/stile/stile/internal/change"
 	"github.com/stile/stile/internal/gate"
 )
 
@@ -41,10 +43,22 @@ func list(only string) (all []Summary) {
 	return all
 }
 
-// Latest is the session that last did anything in a repository.
+// sameRepo tests whether a work tree, with its main worktree if that was stored, is of the same repository as repo.
+func sameRepo(repo string) func(tree, main string) bool {
+	want, known := change.Main(repo), map[string]string{}
+	return func(tree, main string) bool {
+		if main == "" && known[tree] == "" {
+			known[tree] = change.Main(tree)
+		}
+		return tree == repo || cmp.Or(main, known[tree]) == want
+	}
+}
+
+// Latest is the session that last did anything in a repository, in any of its worktrees.
 func Latest(repo string) (Summary, bool) {
+	here := sameRepo(repo)
 	for _, summary := range list("") {
-		if s := (Session{dir: summary.dir}); s.load() == nil && s.State.Repo == repo {
+		if s := (Session{dir: summary.dir}); s.load() == nil && here(s.State.Repo, s.State.Main) {
 			summary.State = s.State
 			return summary, true
 		}
@@ -65,7 +79,7 @@ const (
 	keepWork     = 2 * 24 * time.Hour
 )
 
-// Expire deletes old sessions, and the baselines of turns that never ended. It looks at most once a day.
+// Expire deletes old sessions, and the ledgers of turns that never ended. It looks at most once a day.
 func Expire(now time.Time) {
 	root, err := Dir()
 	stamp := filepath.Join(root, "expired")

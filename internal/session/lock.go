@@ -11,7 +11,7 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// lockWait outlasts the longest hold, which is the taking of a baseline.
+// lockWait outlasts the longest hold, which is a look at a work tree.
 const lockWait = 6 * time.Second
 
 // acquire sleeps until the lock is free. Polling for it would let a crowd of hooks starve its holder of CPU.

@@ -20,8 +20,12 @@ type Line struct {
 	Time    time.Time `json:"time"`
 	Host    string    `json:"host"`
 	Repo    string    `json:"repo"`
+	Main    string    `json:"main,omitempty"` // Repo's main worktree, if that is another
 	gate.Entry
 }
+
+// logVersion is that of each line of the log.
+const logVersion = 1
 
 // maxLog is the size at which the log is set aside as log.1.jsonl, replacing the one before.
 const maxLog = 512 << 10
@@ -32,7 +36,7 @@ func logFiles() (current, previous string, err error) {
 }
 
 // Log appends decisions to the log.
-func Log(now time.Time, host, repo string, entries []gate.Entry) error {
+func Log(now time.Time, host string, s *gate.State, entries []gate.Entry) error {
 	current, previous, err := logFiles()
 	if err != nil || len(entries) == 0 {
 		return err
@@ -50,7 +54,9 @@ func Log(now time.Time, host, repo string, entries []gate.Entry) error {
 	}
 	lines := make([]Line, len(entries))
 	for i, entry := range entries {
-		lines[i] = Line{Version, now.UTC().Truncate(time.Second), host, repo, entry}
+		if lines[i] = (Line{logVersion, now.UTC().Truncate(time.Second), host, s.Repo, "", entry}); s.Main != s.Repo {
+			lines[i].Main = s.Main
+		}
 	}
 	return errors.Join(err, Append(current, lines))
 }
@@ -61,15 +67,16 @@ func ReadLog(repo string) (lines []Line, newer int, err error) {
 	if err != nil {
 		return nil, 0, err
 	}
+	here := sameRepo(repo)
 	for _, file := range []string{previous, current} {
 		all, err := Lines[Line](file)
 		if err != nil {
 			return nil, 0, err
 		}
 		for _, line := range all {
-			if line.Version > Version {
+			if line.Version > logVersion {
 				newer++
-			} else if line.Repo == repo {
+			} else if here(line.Repo, line.Main) {
 				lines = append(lines, line)
 			}
 		}

@@ -19,8 +19,8 @@ import (
 	"github.com/stile/stile/internal/gate"
 )
 
-// Version is that of the session record and of each line of the log.
-const Version = 1
+// Version is that of the session record.
+const Version = 2
 
 // Dir is the state directory.
 func Dir() (string, error) {
@@ -42,6 +42,8 @@ func Dir() (string, error) {
 type Session struct {
 	State   gate.State
 	Damaged bool // the record was unreadable, and has been set aside
+
+	Inherited *Inherited
 
 	dir   string
 	saved []byte
@@ -94,7 +96,9 @@ func (s *Session) load() error {
 	case err != nil || r.Version < 1 || r.State == nil || !r.State.Valid():
 		return errDamaged
 	}
-	s.State, s.saved = *r.State, data
+	if s.State, s.saved = *r.State, data; r.Version == 1 {
+		return s.upgrade(data)
+	}
 	return nil
 }
 
@@ -110,8 +114,8 @@ func (s *Session) Save() error {
 // Revert drops the changes made to State since it was loaded.
 func (s *Session) Revert() {
 	s.State = gate.State{}
-	_ = json.Unmarshal(s.saved, &record{State: &s.State}) // it decoded before, or is empty
+	_ = s.load() // it is as it was, or was never there
 }
 
-// Work is the directory for what one agent's turn needs kept: its baseline, and its first hand-back.
-func (s *Session) Work(agent string) string { return filepath.Join(s.dir, "work", agent) }
+// Work is a path among what a turn needs kept: the ledger, and each agent's first hand-back.
+func (s *Session) Work(name string) string { return filepath.Join(s.dir, "work", name) }

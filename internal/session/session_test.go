@@ -28,16 +28,30 @@ func stateDir(t *testing.T) string {
 
 // The samples in testdata are frozen: every later version must open them whole.
 func TestVersion1State(t *testing.T) {
-	sample := must(os.ReadFile("testdata/state-v1.json"))
+	s := opened(t, "state-v1.json")
+	if got, want := string(must(json.Marshal(record{Version, &s.State}))), sample("state-v1-upgraded.json"); got != want || s.Inherited == nil {
+		t.Errorf("opened as %s", got)
+	}
+}
+
+func TestVersion2State(t *testing.T) {
+	if got := string(must(json.Marshal(record{Version, &opened(t, "state-v2.json").State}))); got != sample("state-v2.json") {
+		t.Errorf("opened as %s", got)
+	}
+}
+
+func sample(name string) string {
+	return strings.TrimSpace(string(must(os.ReadFile("testdata/" + name))))
+}
+
+func opened(t *testing.T, name string) (s *Session) {
 	// The directory's name is a part of the format.
 	file := filepath.Join(stateDir(t), "sessions/host/a56145270ce6b3bebd1dd012b7394867/state.json")
-	must(0, os.WriteFile(file, sample, 0o600))
-	var s Session
-	defer s.Close()
+	must(0, os.WriteFile(file, []byte(sample(name)), 0o600))
+	s = &Session{}
+	t.Cleanup(s.Close)
 	must(0, s.Open("host", "id"))
-	if again := must(json.Marshal(record{Version, &s.State})); string(again) != strings.TrimSpace(string(sample)) {
-		t.Errorf("opened as %s", again)
-	}
+	return s
 }
 
 func TestVersion1Log(t *testing.T) {
@@ -52,7 +66,7 @@ func TestVersion1Log(t *testing.T) {
 func TestLogIsCapped(t *testing.T) {
 	dir := stateDir(t)
 	for i := range 500 {
-		must(0, Log(time.Now(), "host", "/repo", []gate.Entry{{Reason: strings.Repeat("x", 10_000), Findings: i}}))
+		must(0, Log(time.Now(), "host", &gate.State{Repo: "/repo"}, []gate.Entry{{Reason: strings.Repeat("x", 10_000), Findings: i}}))
 	}
 	var size int64
 	for _, file := range must(filepath.Glob(dir + "/log*")) {

@@ -13,3 +13,16 @@ func Patch(patch string) (files []string) {
 	}
 	return files
 }
+
+// additions returns the runs of lines that a patch adds.
+func additions(patch string) (runs [][]string) {
+	var run []string
+	for line := range strings.SplitSeq(patch+"\n", "\n") {
+		if added, ok := strings.CutPrefix(line, "+"); ok {
+			run = append(run, added)
+		} else if run != nil {
+			runs, run = append(runs, run), nil
+		}
+	}
+	return runs
+}

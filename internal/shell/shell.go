@@ -1,112 +1,160 @@
-// Package shell reads which files a shell command or a patch names. It runs nothing.
+// Package shell reads what a shell command or a patch would do to files. It runs nothing.
 package shell
 
 import (
 	"errors"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// maxCommand bounds the parser's time and stack. A longer command names no files.
+// maxCommand bounds the parser's time and stack. A longer command is taken to write anything.
 const maxCommand = 128 << 10
 
-// Files are absolute paths or globs.
-type Files struct {
+// A Command is what can be told from a command's text. Its paths are absolute, and may be globs.
+type Command struct {
 	Read    []string // shown to whoever ran the command
 	Handled []string // written, or read without being shown
 	Patched []string // named in a patch header
+
+	Targets []string   // files that it is known to write or remove
+	Open    bool       // it may write others too
+	Commits bool       // it moves HEAD
+	Brings  bool       // it runs version control in a way that may put anybody's text in the files
+	Dirs    []string   // where it runs
+	Named   []string   // the arguments of the programs that may write
+	Spelled [][]string // runs of lines that stand in the command as text to be written
 }
 
-var (
-	// readers show the content of the files that they are given.
-	readers = []string{"cat", "bat", "head", "tail", "less", "more", "nl", "tac", "sed", "awk", "Get-Content"}
-	// handlers read or write such files without showing them whole.
-	handlers = []string{"grep", "egrep", "rg", "wc", "diff", "sort", "cut", "perl", "tee", "touch", "cp", "mv", "install"}
-	// wrappers run the command that follows them.
-	wrappers = []string{"command", "env", "sudo", "time", "nice", "exec"}
-)
-
-// Parse returns the files that command, run in dir, would read and write.
-func Parse(command, dir, home string) Files {
+// Parse reads a command that starts in dir.
+func Parse(command, dir, home string) Command {
 	r := reader{dir: dir, home: home}
+	r.Dirs = []string{dir}
 	r.script(command, 0)
-	return r.Files
+	return r.Command
+}
+
+// Writes reports whether the command may write text of its own.
+func (c Command) Writes() bool { return c.Open || len(c.Targets) > 0 }
+
+// Mentions lists what looks like a file's name anywhere in a command, inline scripts included.
+func Mentions(command string) []string {
+	words := strings.FieldsFunc(command[:min(len(command), maxCommand)], func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-./~@+", r)
+	})
+	return slices.DeleteFunc(words, func(word string) bool { return len(filepath.Ext(word)) < 2 || len(word) > 1024 })
 }
 
 type reader struct {
-	Files
+	Command
 	dir, home string
 }
 
 func (r *reader) script(command string, depth int) {
-	if len(command) > maxCommand || depth > 2 {
-		return
+	if len(command) <= maxCommand && depth <= 2 {
+		if file, err := syntax.NewParser().Parse(strings.NewReader(command), ""); err == nil {
+			r.apart(file.Stmts, depth)
+			return
+		}
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(command), "")
-	if err != nil {
-		return
-	}
-	syntax.Walk(file, func(node syntax.Node) bool {
-		stmt, ok := node.(*syntax.Stmt)
-		if !ok {
-			return true
-		}
-		var args []string
-		if call, ok := stmt.Cmd.(*syntax.CallExpr); ok {
-			for _, word := range call.Args {
-				args = append(args, r.literal(word.Parts))
-			}
-		}
-		for _, redirect := range stmt.Redirs {
-			switch redirect.Op {
-			case syntax.RdrIn:
-				r.add(&r.Read, r.literal(redirect.Word.Parts))
-			case syntax.RdrOut, syntax.AppOut, syntax.RdrClob, syntax.RdrAll, syntax.AppAll:
-				r.add(&r.Handled, r.literal(redirect.Word.Parts))
-			case syntax.Hdoc, syntax.DashHdoc:
-				if redirect.Hdoc != nil && slices.Contains(args, "apply_patch") {
-					args = append(args, r.literal(redirect.Hdoc.Parts))
-				}
-			}
-		}
-		r.call(args, depth)
-		return true
-	})
+	r.Open = true
 }
 
-func (r *reader) call(args []string, depth int) {
-	for len(args) > 0 && slices.Contains(wrappers, args[0]) {
-		args = args[1:]
+// apart reads statements that run in a shell of their own, whose cd ends with it.
+func (r *reader) apart(stmts []*syntax.Stmt, depth int) {
+	dir := r.dir
+	for _, stmt := range stmts {
+		syntax.Walk(stmt, func(node syntax.Node) bool {
+			switch node := node.(type) {
+			case *syntax.Subshell:
+				r.apart(node.Stmts, depth)
+				return false
+			case *syntax.CmdSubst:
+				r.apart(node.Stmts, depth)
+				return false
+			case *syntax.Stmt:
+				r.statement(node, depth)
+			}
+			return true
+		})
 	}
-	if len(args) < 2 {
-		return
+	r.dir = dir
+}
+
+func (r *reader) statement(stmt *syntax.Stmt, depth int) {
+	args, copies := r.words(stmt), false
+	for _, redirect := range stmt.Redirs {
+		word := r.literal(redirect.Word.Parts)
+		switch redirect.Op {
+		case syntax.RdrIn:
+			r.add(&r.Read, word)
+		case syntax.RdrOut, syntax.AppOut, syntax.RdrClob, syntax.RdrAll, syntax.AppAll, syntax.RdrInOut:
+			if !strings.HasPrefix(word, "/dev/") {
+				r.add(&r.Handled, word)
+				r.target(word)
+				copies = true
+			}
+		case syntax.Hdoc, syntax.DashHdoc:
+			if redirect.Hdoc == nil {
+				break
+			}
+			if text := r.literal(redirect.Hdoc.Parts); slices.Contains(args, "apply_patch") {
+				args = append(args, text)
+			} else {
+				r.spell(text)
+			}
+		}
 	}
-	program, args := path.Base(args[0]), args[1:]
-	switch {
-	case program == "cd":
-		// A host that reports the directory after the command has already gone where a relative cd leads.
-		dir := r.abs(args[len(args)-1])
-		if _, err := os.Stat(dir); !errors.Is(err, fs.ErrNotExist) {
-			r.dir = dir
+	if pipe, ok := stmt.Cmd.(*syntax.BinaryCmd); ok && pipe.Op == syntax.Pipe {
+		last := reader{dir: r.dir, home: r.home}
+		if last.statement(pipe.Y, depth); last.Writes() && showsHistory(r.words(pipe.X)) {
+			r.Brings = true
 		}
-	case program == "apply_patch":
-		r.add(&r.Patched, Patch(strings.Join(args, "\n"))...)
-	case program == "sh" || program == "bash" || program == "zsh":
-		if len(args) > 1 && strings.HasPrefix(args[0], "-") && strings.HasSuffix(args[0], "c") {
-			dir := r.dir
-			r.script(args[1], depth+1)
-			r.dir = dir
+	} else if copies && showsHistory(args) {
+		r.Brings = true
+	}
+	r.call(args, depth)
+}
+
+// words are a simple command's program and arguments, less any wrapper such as sudo.
+func (r *reader) words(stmt *syntax.Stmt) (args []string) {
+	if call, ok := stmt.Cmd.(*syntax.CallExpr); ok {
+		for _, word := range call.Args {
+			args = append(args, r.literal(word.Parts))
 		}
-	case slices.Contains(handlers, program), program == "sed" && strings.HasPrefix(args[0], "-i"):
-		r.add(&r.Handled, args...)
-	case slices.Contains(readers, program):
-		r.add(&r.Read, args...)
+	}
+	return unwrapped(args)
+}
+
+func (r *reader) cd(to string) {
+	// A host that reports the directory after the command has already gone where a relative cd leads.
+	dir := r.abs(to)
+	if _, err := os.Stat(dir); !errors.Is(err, fs.ErrNotExist) || r.Writes() || r.Brings || slices.Contains(r.Named, dir) {
+		r.dir = dir
+		r.add(&r.Dirs, dir)
+	}
+}
+
+// target notes files that are written. One whose name only the running shell knows leaves the command open.
+func (r *reader) target(words ...string) {
+	for _, word := range words {
+		if file := r.abs(word); strings.ContainsAny(file, unknown+"*?{") {
+			r.Open = true
+			r.add(&r.Named, word)
+		} else {
+			r.add(&r.Targets, word)
+		}
+	}
+}
+
+func (r *reader) spell(text string) {
+	if text = strings.Trim(text, "\n"); text != "" && !strings.Contains(text, unknown) {
+		r.Spelled = append(r.Spelled, strings.Split(text, "\n"))
 	}
 }
 
@@ -148,7 +196,7 @@ func (r *reader) add(to *[]string, words ...string) {
 }
 
 func (r *reader) abs(word string) string {
-	if len(word)+len(r.dir) > 4096 {
+	if len(word)+len(r.dir) > 4096 || strings.Contains(word, unknown) || r.dir == unknown && !filepath.IsAbs(word) {
 		return unknown
 	}
 	return Abs(word, r.dir, r.home)

@@ -45,13 +45,79 @@ func TestParse(t *testing.T) {
 	}
 }
 
+var effects = map[string]string{
+	"ls -la | grep x; cat a 2>/dev/null >&2":                        "",
+	"find . -name '*.go' | xargs -n 1 wc -l":                        "",
+	"sed -n 1p a; awk '{print $1}' a; sort a | uniq -c":             "",
+	"timeout 60 go test ./... 2>&1 | tail; command -v x":            "",
+	"git status; git -C .. diff | head; git add -A; git stash list": "",
+	"gh pr create --title x; jj git push":                           "",
+	"cat >a <<E\nx\n\ny\nE\ngo vet":                                 "target a, spelled x||y",
+	`printf 'x\n\ty\n' | tee -a a; rm -f b`:                         "target a, target b, spelled x|\ty",
+	"mkdir d && cd d && touch a":                                    "target d/a",
+	"(cd .. && touch a); touch b":                                   "target ../a, target b",
+	"apply_patch <<E\n*** Add File: a\n+x\n+y\n@@\n+z\nE":           "target a, spelled x|y, spelled z",
+	"git commit -m x; git checkout -b y":                            "commits",
+	"git commit -m x; git checkout -b y other":                      "commits, brings",
+	"git stash pop":       "brings",
+	"gh pr checkout 1":    "brings",
+	"git show other:a >a": "brings, target a",
+	"git worktree add ../t && cd ../t && touch a": "brings, target ../t/a",
+	"git diff other | git apply":                  "open, brings",
+	"sed -Ei s/x/y/ a; git diff | head":           "open",
+	"git mv a b":                                  "open",
+	"echo $(make)":                                "open",
+	"touch $X":                                    "open",
+	"cd $X; touch a":                              "open",
+	"rm *.go":                                     "open",
+	"rm -rf d":                                    "open",
+	"find . -delete":                              "open",
+	"ls | xargs rm":                               "open",
+	"sort -o a a":                                 "open",
+	"sed -n 'w out' a":                            "open",
+	`awk '{print > "a"}'`:                         "open",
+	"cargo clippy --fix":                          "open",
+	"cat 'unclosed":                               "open",
+	"cat x" + strings.Repeat(" ", maxCommand): "open",
+}
+
+func TestEffects(t *testing.T) {
+	dir := t.TempDir()
+	for command, want := range effects {
+		var got []string
+		c := Parse(command, dir, "/home")
+		if c.Open {
+			got = append(got, "open")
+		}
+		if c.Commits {
+			got = append(got, "commits")
+		}
+		if c.Brings {
+			got = append(got, "brings")
+		}
+		for _, file := range c.Targets {
+			file, _ = filepath.Rel(dir, file)
+			got = append(got, "target "+filepath.ToSlash(file))
+		}
+		for _, run := range c.Spelled {
+			got = append(got, "spelled "+strings.Join(run, "|"))
+		}
+		if strings.Join(got, ", ") != want {
+			t.Errorf("%.60q: got %q, want %q", command, got, want)
+		}
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	for command := range commands {
 		f.Add(command[:min(len(command), 500)])
 	}
+	for command := range effects {
+		f.Add(command[:min(len(command), 500)])
+	}
 	f.Fuzz(func(t *testing.T, command string) {
 		files := Parse(command, "/repo", "/home")
-		for _, file := range slices.Concat(files.Read, files.Handled, files.Patched) {
+		for _, file := range slices.Concat(files.Read, files.Handled, files.Patched, files.Targets, files.Named, files.Dirs) {
 			if !filepath.IsAbs(file) {
 				t.Errorf("%q is not absolute", file)
 			}

@@ -1,0 +1,182 @@
+package bench
+
+import (
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+// A turn is one binary's session in a work tree, with a state directory of its own. It adds up the time that hooks take.
+type turn struct {
+	stateHome
+	tree   *workTree
+	binary string
+	spent  map[string][]float64 // microseconds, by a label
+}
+
+// turns starts one for this checkout, and one for the last release.
+func turns(b *testing.B, w *workTree) (now, release *turn) {
+	if os.Getenv("STILE_BENCH_RELEASE") == "" {
+		b.Skip("STILE_BENCH_RELEASE is not set")
+	}
+	return newTurn(w, stile), newTurn(w, os.Getenv("STILE_BENCH_RELEASE"))
+}
+
+func newTurn(w *workTree, binary string) *turn {
+	t := &turn{stateHome{w.b, w.b.TempDir()}, w, binary, map[string][]float64{}}
+	t.send("", "UserPromptSubmit", "prompt", "go")
+	return t
+}
+
+func (t *turn) send(label, name string, fields ...any) string {
+	event := map[string]any{"session_id": "s", "cwd": t.tree.dir, "hook_event_name": name}
+	for pair := range slices.Chunk(fields, 2) {
+		event[pair[0].(string)] = pair[1]
+	}
+	data, _ := json.Marshal(event)
+	cmd := t.command(t.binary, "hook", "claude")
+	cmd.Stdin = strings.NewReader(string(data))
+	start := time.Now()
+	out, err := cmd.Output()
+	if t.spent[label] = append(t.spent[label], float64(time.Since(start))/1e3); err != nil {
+		t.Fatal(err)
+	}
+	return string(out)
+}
+
+func (t *turn) tool(label, name, key, value string, effect func()) {
+	t.send(label+"-before", "PreToolUse", "tool_name", name, "tool_input", map[string]string{key: value})
+	effect()
+	t.send(label+"-after", "PostToolUse", "tool_name", name, "tool_input", map[string]string{key: value})
+}
+
+func (t *turn) edit(label, file, text string) {
+	t.tool(label, "Edit", "file_path", file, func() { t.tree.append(file, text) })
+}
+
+func (t *turn) shell(label, command string) { t.tool(label, "Bash", "command", command, func() {}) }
+
+func median(times []float64) float64 { return slices.Sorted(slices.Values(times))[len(times)/2] }
+
+// both is the median of a call and its result together.
+func (t *turn) both(label string) float64 {
+	return median(t.spent[label+"-before"]) + median(t.spent[label+"-after"])
+}
+
+// BenchmarkLedger is each kind of tool call, beside the last release, which kept no ledger.
+func BenchmarkLedger(b *testing.B) {
+	w := sampleTree(b)
+	now, release := turns(b, w)
+	var status []float64
+	for i := 0; b.Loop(); i++ {
+		for j, t := range []*turn{now, release} {
+			file := fmt.Sprintf("src/large%d.ts", j)
+			if i == 0 {
+				for range 115 { // 50 kB
+					w.append(file, w.function("large"))
+				}
+			}
+			t.tool("read", "Read", "file_path", file, func() {})
+			t.shell("reading", "grep -rn x src | head")
+			t.edit("edit", file, "// More.\n")
+			t.shell("command", "npm run build")
+		}
+		start := time.Now()
+		w.run("git", "status")
+		status = append(status, float64(time.Since(start))/1e3)
+	}
+	for _, label := range []string{"read", "reading"} {
+		b.ReportMetric(now.both(label)/release.both(label), label+"-x-release")
+	}
+	for _, label := range []string{"edit-before", "edit-after"} {
+		b.ReportMetric(median(now.spent[label])-median(release.spent[label]), label+"-more-µs")
+	}
+	b.ReportMetric(median(status)/1000, "git-status-ms")
+	b.ReportMetric((now.both("command")-release.both("command"))/median(status), "command-more-x-git-status")
+	b.ReportMetric(0, "ns/op")
+}
+
+// BenchmarkLedgerExit is the exit after 20 new functions in five files.
+func BenchmarkLedgerExit(b *testing.B) {
+	w := sampleTree(b)
+	now, release := turns(b, w)
+	w.addFunctions(20, 5)
+	files := strings.Fields(w.run("git", "diff", "--name-only"))
+	w.run("git", "stash", "-q")
+	for b.Loop() {
+		for _, t := range []*turn{now, release} {
+			t.send("", "UserPromptSubmit", "prompt", "go")
+			for _, file := range files {
+				t.tool("", "Edit", "file_path", file, func() { w.run("git", "restore", "--source=stash", file) })
+			}
+			if reply := t.send("exit", "Stop", "last_assistant_message", "PONYTAIL: PASS"); !strings.Contains(reply, "copied is a copy of added0") {
+				b.Fatal(reply)
+			}
+			t.send("", "Stop", "last_assistant_message", "PONYTAIL: PASS")
+			w.run("git", "checkout", "-q", ".")
+		}
+	}
+	b.ReportMetric(median(now.spent["exit"])/1000, "exit-ms")
+	b.ReportMetric(median(now.spent["exit"])/median(release.spent["exit"]), "x-release")
+	b.ReportMetric(0, "ns/op")
+}
+
+// BenchmarkLedgerLongTurn is a turn that has had 2,000 steps in 200 files, beside one that has just begun in a tree as dirty.
+func BenchmarkLedgerLongTurn(b *testing.B) {
+	w := sampleTree(b)
+	files := strings.Fields(w.run("git", "ls-files", "*src/*.ts"))[:200]
+	long := newTurn(w, stile)
+	for i := range 2000 {
+		if i%10 == 0 {
+			long.shell("", "npm run build")
+		} else {
+			long.edit("", files[i*7%len(files)], fmt.Sprintf("// Step %d.\n", i))
+		}
+	}
+	stored := long.stored()
+	short := newTurn(w, stile)
+	for b.Loop() {
+		for i, t := range []*turn{long, short} {
+			t.edit("edit", files[1+i], "// More.\n")
+			t.shell("command", "npm run build")
+		}
+	}
+	for _, label := range []string{"edit", "command"} {
+		b.ReportMetric(long.both(label)/short.both(label), label+"-x-first")
+	}
+	long.send("", "Stop", "last_assistant_message", "PONYTAIL: PASS")
+	b.ReportMetric(stored, "stored-kB")
+	b.ReportMetric(long.stored(), "left-kB")
+	b.ReportMetric(0, "ns/op")
+}
+
+func (t *turn) stored() (kB float64) {
+	_ = filepath.WalkDir(t.dir, func(_ string, entry fs.DirEntry, _ error) error {
+		if info, err := entry.Info(); err == nil && !entry.IsDir() {
+			kB += float64(info.Size()) / 1000
+		}
+		return nil
+	})
+	return kB
+}
+
+// BenchmarkLedgerHugeTree is the longest that a command waits among 100,000 files.
+func BenchmarkLedgerHugeTree(b *testing.B) {
+	w := generatedTree(b, 100_000)
+	t := newTurn(w, stile)
+	for b.Loop() {
+		t.shell("command", "npm run build")
+	}
+	start := time.Now()
+	w.run("git", "status")
+	b.ReportMetric(float64(time.Since(start))/1e6, "git-status-ms")
+	b.ReportMetric((slices.Max(t.spent["command-before"])+slices.Max(t.spent["command-after"]))/1000, "longest-ms")
+	b.ReportMetric(t.both("command")/1000, "median-ms")
+	b.ReportMetric(0, "ns/op")
+}

@@ -1,0 +1,109 @@
+//go:build unix
+
+package main
+
+import "maps"
+
+// A speaker is an agent in a session. The chief's id is empty.
+type speaker struct{ session, id, cwd string }
+
+// A dialect is how one host, or its shim, words the events of a turn. A tool gives its call and its result.
+type dialect struct {
+	prompt func(s speaker, text string) obj
+	write  func(s speaker, file string) (call, result obj)
+	shell  func(s speaker, command string) (call, result obj)
+	stop   func(s speaker, text string) obj
+	begin  func(s speaker) obj // nil if subagents have no identity
+	wait   func(s speaker) obj // the chief stops while a subagent runs; nil if the host reports no such stop
+	server obj                 // what a stop holds while a server runs in the background
+}
+
+func with(a, b obj) obj {
+	out := maps.Clone(a)
+	maps.Copy(out, b)
+	return out
+}
+
+func dialects() map[string]dialect {
+	hook := func(s speaker, name string, fields obj) obj {
+		return with(obj{"hook_event_name": name, "session_id": s.session, "cwd": s.cwd, "agent_id": s.id, "agent_type": s.id}, fields)
+	}
+	hooked := func(s speaker, before, after, tool string, input obj) (obj, obj) {
+		fields := obj{"tool_name": tool, "tool_input": input}
+		return hook(s, before, fields), hook(s, after, fields)
+	}
+	claude := dialect{
+		prompt: func(s speaker, text string) obj { return hook(s, "UserPromptSubmit", obj{"prompt": text}) },
+		write: func(s speaker, file string) (obj, obj) {
+			return hooked(s, "PreToolUse", "PostToolUse", "Write", obj{"file_path": file})
+		},
+		shell: func(s speaker, command string) (obj, obj) {
+			return hooked(s, "PreToolUse", "PostToolUse", "Bash", obj{"command": command})
+		},
+		stop: func(s speaker, text string) obj {
+			return hook(s, map[bool]string{true: "Stop", false: "SubagentStop"}[s.id == ""], obj{"last_assistant_message": text})
+		},
+		begin: func(s speaker) obj { return hook(s, "SubagentStart", nil) },
+	}
+	codex := claude
+	codex.write = func(s speaker, file string) (obj, obj) {
+		return hooked(s, "PreToolUse", "PostToolUse", "apply_patch", obj{"command": "*** Begin Patch\n*** Update File: " + file + "\n*** End Patch"})
+	}
+	claude.server = obj{"background_tasks": []obj{{"type": "shell", "status": "running"}, {"type": "monitor", "status": "running"}}}
+	claude.wait = func(s speaker) obj {
+		return with(claude.stop(s, "Waiting."), obj{"background_tasks": []obj{{"type": "shell"}, {"type": "subagent"}}})
+	}
+	gemini := dialect{
+		prompt: func(s speaker, text string) obj { return hook(s, "BeforeAgent", obj{"prompt": text}) },
+		write: func(s speaker, file string) (obj, obj) {
+			return hooked(s, "BeforeTool", "AfterTool", "write_file", obj{"file_path": file})
+		},
+		shell: func(s speaker, command string) (obj, obj) {
+			return hooked(s, "BeforeTool", "AfterTool", "run_shell_command", obj{"command": command})
+		},
+		stop: func(s speaker, text string) obj { return hook(s, "AfterAgent", obj{"prompt_response": text}) },
+	}
+
+	line := func(s speaker, kind string, fields obj) obj {
+		return obj{"from": obj{"session": s.session, "cwd": s.cwd, "agent": s.id, "type": s.id}, "event": with(obj{"type": kind}, fields)}
+	}
+	extension := func(s speaker, tool string, input, details obj) (obj, obj) {
+		fields := obj{"toolName": tool, "input": input}
+		return line(s, "tool_call", fields), line(s, "tool_result", with(fields, obj{"details": details}))
+	}
+	pi := dialect{
+		prompt: func(s speaker, text string) obj { return line(s, "input", obj{"text": text}) },
+		write: func(s speaker, file string) (obj, obj) {
+			return extension(s, "write", obj{"path": file}, obj{"resolvedPath": file})
+		},
+		shell: func(s speaker, command string) (obj, obj) { return extension(s, "bash", obj{"command": command}, nil) },
+		stop: func(s speaker, text string) obj {
+			return line(s, "agent_before_settle", obj{"outcome": "completed", "lastMessage": text})
+		},
+	}
+	omp := pi
+	omp.prompt = func(s speaker, text string) obj {
+		return line(s, "message_end", obj{"message": obj{"role": "user", "attribution": "user", "content": text}})
+	}
+	omp.stop = func(s speaker, text string) obj {
+		if s.id != "" {
+			return line(s, "tool_call", obj{"toolName": "yield", "input": obj{"data": text}})
+		}
+		return line(s, "session_stop", obj{"last_assistant_message": obj{"content": text}})
+	}
+	omp.begin = func(s speaker) obj { return line(s, "agent_start", nil) }
+	omp.wait = func(s speaker) obj { return line(s, "last_message", obj{"jobs": []string{"bash", "task"}}) }
+
+	plugin := func(s speaker, tool string, args obj) (obj, obj) {
+		return line(s, "before", obj{"tool": tool, "args": args}), line(s, "after", obj{"tool": tool, "args": args})
+	}
+	opencode := dialect{
+		prompt: func(s speaker, text string) obj { return line(s, "message", obj{"parts": []obj{{"text": text}}}) },
+		write:  func(s speaker, file string) (obj, obj) { return plugin(s, "write", obj{"filePath": file}) },
+		shell:  func(s speaker, command string) (obj, obj) { return plugin(s, "bash", obj{"command": command}) },
+		stop:   func(s speaker, text string) obj { return line(s, "text", obj{"text": text}) },
+		begin:  func(s speaker) obj { return line(s, "message", nil) },
+		wait:   func(s speaker) obj { return line(s, "text", obj{"text": "Waiting.", "waiting": true}) },
+	}
+	return map[string]dialect{"claude": claude, "codex": codex, "gemini": gemini, "pi": pi, "omp": omp, "opencode": opencode}
+}

@@ -1,0 +1,173 @@
+//go:build unix
+
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+// TestTurns plays each script in testdata/turns on every host, and in each way that an agent writes.
+// A script starts in a repository with one commit, after the user's first message. Its commands are:
+//
+//	as SESSION [SUBAGENT]  who acts from here on; the first session is "one"
+//	user                   the user speaks
+//	write FILE NAME        the agent adds a dead function
+//	edit FILE NAME         a person does
+//	run COMMAND            the agent runs a command; start and finish are its two halves
+//	sh COMMAND             a person does
+//	wait-for-agent         the chief stops to wait
+//	claim [NAME...]        the agent claims a pass, and is reminded of just these functions
+//	end                    it stops with no marker. Like claim, this leaves the reply in stdout
+func TestTurns(t *testing.T) {
+	for name, d := range dialects() {
+		ways := []string{"tool"}
+		if name == "claude" || name == "codex" {
+			ways = append(ways, "heredoc")
+		}
+		if name == "omp" {
+			ways = append(ways, "script")
+		}
+		for _, way := range ways {
+			t.Run(name+"-"+way, func(t *testing.T) { playTurns(t, name, way, d) })
+		}
+	}
+}
+
+func playTurns(t *testing.T, host, way string, d dialect) {
+	commands := map[string]func(*testscript.TestScript, bool, []string){}
+	for name, do := range map[string]func(*stage, []string){
+		"as": (*stage).as, "write": (*stage).write, "claim": (*stage).claim,
+		"user":   func(s *stage, _ []string) { s.send(d.prompt(s.who(), "go on")) },
+		"edit":   func(s *stage, args []string) { s.append(args[0], args[1]) },
+		"sh":     func(s *stage, args []string) { s.Check(s.Exec("sh", "-ec", args[0])) },
+		"start":  func(s *stage, args []string) { s.result = s.start(args[0]) },
+		"finish": func(s *stage, _ []string) { s.send(s.result) },
+		"run":    func(s *stage, args []string) { s.send(s.start(args[0])) },
+		"end":    func(s *stage, _ []string) { s.send(d.stop(s.who(), "Done.")) },
+		"wait-for-agent": func(s *stage, _ []string) {
+			if d.wait != nil && strings.Contains(s.send(d.wait(s.who())), "Ponytail check") {
+				s.Fatalf("reminded while it waits")
+			}
+		},
+	} {
+		commands[name] = func(ts *testscript.TestScript, _ bool, args []string) {
+			s := ts.Value("stage").(*stage)
+			if s.TestScript == nil {
+				s.TestScript = ts
+				s.Check(s.Exec("sh", "-ec", "git init -q -b main; echo 'package p' >old.go; git add -A; git commit -qm first"))
+				s.send(d.prompt(s.who(), "go"))
+			}
+			do(s, args)
+		}
+	}
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata/turns", Cmds: commands,
+		Condition: func(name string) (bool, error) {
+			return name == way || name == host || name == "subagents" && d.begin != nil, nil
+		},
+		Setup: func(env *testscript.Env) error {
+			env.Values["stage"] = &stage{dialect: d, host: host, way: way, session: "one"}
+			env.Cd = filepath.Join(env.WorkDir, "repo")
+			return errors.Join(scratchEnv(env), os.MkdirAll(env.Cd, 0o700))
+		},
+	})
+}
+
+type stage struct {
+	*testscript.TestScript
+	dialect
+	host, way, session, agent string
+	met                       []string
+	result                    obj // of the command that has started
+}
+
+func (s *stage) who() speaker { return speaker{s.session, s.agent, s.MkAbs(".")} }
+
+func (s *stage) send(event obj) string {
+	data, _ := json.Marshal(event)
+	s.Check(os.WriteFile(s.Getenv("WORK")+"/event", data, 0o600))
+	s.Check(s.Exec("sh", "-c", `exec stile hook "$0" <"$WORK/event"`, s.host))
+	reply := s.ReadFile("stdout")
+	if strings.Contains(reply, "unchecked") || strings.Contains(reply, "cannot") {
+		s.Fatalf("stile failed: %s", reply)
+	}
+	return reply
+}
+
+func (s *stage) as(args []string) {
+	s.session, s.agent = args[0], strings.Join(args[1:], "")
+	name := s.session + " " + s.agent
+	switch {
+	case name == "one " || slices.Contains(s.met, name):
+	case s.agent == "":
+		s.send(s.prompt(s.who(), "go"))
+	case s.begin == nil:
+		s.agent = ""
+	default:
+		s.send(s.begin(s.who()))
+	}
+	s.met = append(s.met, name)
+}
+
+func (s *stage) start(command string) (result obj) {
+	call, result := s.shell(s.who(), command)
+	s.send(call)
+	s.Check(s.Exec("sh", "-ec", command))
+	return result
+}
+
+// addition is a dead function, after a package clause if the file is new. All of them start and end alike.
+func (s *stage) addition(file, name string) string {
+	text := fmt.Sprintf("\n// A helper.\nfunc %s() string {\n\treturn %[1]q\n}\n", name)
+	if _, err := os.Stat(s.MkAbs(file)); err != nil {
+		text = "package p\n" + text
+	}
+	return text
+}
+
+func (s *stage) append(file, name string) {
+	old, _ := os.ReadFile(s.MkAbs(file))
+	s.Check(os.WriteFile(s.MkAbs(file), bytes.Join([][]byte{old, []byte(s.addition(file, name))}, nil), 0o600))
+}
+
+func (s *stage) write(args []string) {
+	file, name := args[0], args[1]
+	dir, base := filepath.Split("./" + file)
+	heredoc := "cat >>" + base + " <<'E'\n" + s.addition(file, name) + "E"
+	switch s.way {
+	case "heredoc":
+		s.send(s.start("cd " + dir + " && " + heredoc))
+	case "script":
+		s.Check(os.WriteFile(s.Getenv("WORK")+"/generate", []byte(heredoc), 0o600))
+		s.send(s.start("cd " + dir + " && sh $WORK/generate"))
+	default:
+		call, result := s.dialect.write(s.who(), file)
+		s.send(call)
+		s.append(file, name)
+		s.send(result)
+	}
+}
+
+func (s *stage) claim(want []string) {
+	reply := s.send(with(s.stop(s.who(), pass), s.server))
+	var got []string
+	if strings.Contains(reply, "Ponytail check") {
+		for _, match := range regexp.MustCompile(`\\n- \S+ \w+: (?:no code refers to )?(\w+)`).FindAllStringSubmatch(reply, -1) {
+			got = append(got, match[1])
+		}
+	}
+	if slices.Sort(got); !slices.Equal(got, slices.Sorted(slices.Values(want))) || len(want) == 0 && strings.Contains(reply, "Ponytail check") {
+		s.Fatalf("reminded of %q: %s", got, reply)
+	}
+}
