@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"encoding/json"
 	"strings"
 	"unicode"
 )
@@ -78,4 +79,14 @@ func inComment(before, after string) bool {
 		return !strings.HasSuffix(lead, "#") && (runsOn || lead != "" && lead != "> ")
 	}
 	return runsOn && strings.HasSuffix(before, "--")
+}
+
+// IsJSON reports whether an answer is one JSON object or array and nothing else, a code fence around it aside.
+func IsJSON(answer string) bool {
+	answer = strings.TrimSpace(strings.TrimPrefix(answer, "\ufeff"))
+	if inner, ok := strings.CutSuffix(answer, "```"); ok && strings.HasPrefix(inner, "```") {
+		_, inner, _ = strings.Cut(inner, "\n")
+		answer = strings.TrimSpace(inner)
+	}
+	return strings.IndexAny(answer, "{[") == 0 && json.Valid([]byte(answer))
 }

@@ -3,6 +3,7 @@ package prose
 import (
 	"encoding/json"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -59,6 +60,30 @@ func TestRequests(t *testing.T) {
 		{"ulw-planを使って計画してください", true},
 		{"<skill name='ulw-plan'/> go", true},
 		{"see: ```go\nx\n```\nulw-plan it", true},
+		{"What is the best way to split this? Use ulw-plan.", true},
+		{"Explain the cache, then ulw-plan a rewrite", true},
+		{"Nutze ulw-plan und ändere die Tests nicht", true},
+		{"ulw-planを使って、使わないコードを消す計画を立てて", true},
+		{"ulw-plan으로 사용하지 않는 코드 정리 계획 세워줘", true},
+		{"用ulw-plan规划不需要停机的迁移", true},
+		{"登录不了用ulw-plan排查一下", true},
+		{"https://example.com/aを見てulw-planで計画して", true},
+		{"100% sure: ulw-plan it", true},
+		{"mail kai@example.com about it and use ulw-plan", true},
+		{"ulw-plan: no downtime allowed", true},
+		{"What does the ulw-plan skill do?", false},
+		{"how does /ulw-plan work", false},
+		{"I wonder what ulw-plan is", false},
+		{"ulw-planって何？", false},
+		{"ulw-plan이 뭐야?", false},
+		{"¿Qué es ulw-plan?", false},
+		{"ulw-plan bitte nicht verwenden", false},
+		{"ulw-planは今回の作業では使わないでください", false},
+		{"ulw-plan这次不需要", false},
+		{"ulw-plan? No thanks.", false},
+		{"(venv) kai@box:~/app$ ls skills\r\nulw-plan\r\n\r\nwhy?", false},
+		{"kai@box app % ls\nulw-plan", false},
+		{"PS C:\\app> ls\nulw-plan", false},
 		{"Don’t use /skill:ulw-plan", false},
 		{"do not run $omo:ulw-plan", false},
 		{"Don't edit main.go with ulw-plan", false},
@@ -84,6 +109,45 @@ func TestRequests(t *testing.T) {
 		{"<agent-message from=\"a\">\n</agent-message>\nulw-plan\n</agent-message>", false},
 		{"<hook_context>ulw-plan</hook_context>\nfix it", false},
 	}...))
+}
+
+func TestNames(t *testing.T) {
+	for text, want := range map[string]string{
+		"Use `left-pad@1.3` for it.":                          "left-pad",
+		"Add parse_config() to src/Config.py, no more":        "parseConfig src/config.py other/config.py !more",
+		"use @scope/pkg and github.com/pkg/errors":            "@scope/pkg github.com/pkg/errors",
+		"Use dayjs instead of moment":                         "dayjs !moment",
+		"Replace moment with dayjs, and don't add lodash":     "!moment dayjs !lodash",
+		"Add Cart.total":                                      "total",
+		"请用lodash实现":                                          "lodash",
+		"Why?\n```\nnpm i lodash\n```\n> use moment\n$ axios": "!lodash !moment !axios",
+		"fix slug.go": "!slug.go.bak",
+	} {
+		names := Parse(text).Names()
+		for name := range strings.FieldsSeq(want) {
+			name, not := strings.CutPrefix(name, "!")
+			if slices.ContainsFunc(Aliases(name), func(a string) bool { refused, ok := names[a]; return ok && !refused }) == not {
+				t.Errorf("%q: %s is wanted: %v", text, name, not)
+			}
+		}
+	}
+}
+
+func TestAttached(t *testing.T) {
+	for text, want := range map[string]string{
+		"review @.omo/plans/X.md.":            ".omo/plans/X.md",
+		`(@a.md) @"b c.md" 看@d.md，好`:          "a.md|b c.md|d.md",
+		`<file name="/r/p.md">text</file> go`: "/r/p.md",
+		"kai@a.md @momus\n```\n@b.md\n```":    "",
+	} {
+		if got := strings.Join(Attached(text), "|"); got != want {
+			t.Errorf("%q: got %q", text, got)
+		}
+	}
+}
+
+func TestIsJSON(t *testing.T) {
+	check(t, IsJSON, []row{{" {\"a\": 1}\r\n", true}, {"[]", true}, {"```json\n[1]\n```", true}, {"42", false}, {"Done: {}", false}, {"{} done", false}, {"{a}", false}, {"", false}})
 }
 
 func TestInvokes(t *testing.T) {

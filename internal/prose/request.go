@@ -7,14 +7,33 @@ import (
 	"unicode"
 )
 
-// Requests reports whether the speaker asks for a skill: by its expanded block, or by its name, not negated.
+// Requests reports whether the speaker asks for a skill: by its expanded block, or by its name, neither negated nor asked about.
 func (s Speech) Requests(skill string) bool {
 	for before, after := range s.mentions(skill) {
-		if !negated(before, after) {
+		if !negated(before, after) && !askedAbout(before, after) {
 			return true
 		}
 	}
 	return s.expands(skill)
+}
+
+var (
+	// These come just before or just after a name that somebody wants explained.
+	inquiries = []string{
+		" what is ", " what's ", " whats ", " what does ", " what exactly is ", " what exactly does ", " how does ", " explain ", " describe ", " tell me about ",
+		" what is the point of ", " difference between ", " was ist ", " was macht ", " qué es ", " que es ", " qué hace ", " qu'est-ce que ", " c'est quoi ",
+		" o que é ", " что такое ", "什么是 ", "啥是 ", "什麼是 ",
+	}
+	queries = []string{"是什么", "是啥", "是什麼", "是干", "是做什么", "有什么用", "とは", "って何", "ってなに", "は何", "はなん", "이 뭐", "은 뭐", "이 뭔", "이란", "이 무엇", "은 무엇", "뭐"}
+)
+
+func askedAbout(before, after string) bool {
+	before, after = spaced(strings.TrimRight(before, "/$")), strings.TrimSpace(spaced(after))
+	for _, article := range []string{"the ", "this ", "that "} {
+		before = strings.TrimSuffix(before, article)
+	}
+	what := strings.HasSuffix(before, " what ") && startsWithAny(strings.TrimPrefix(after, "skill ")+" ", []string{"is ", "does ", "means "})
+	return what || startsWithAny(after, queries) || slices.ContainsFunc(inquiries, func(q string) bool { return strings.HasSuffix(before, q) })
 }
 
 // Invokes reports whether the prompt runs a skill rather than mentions it: by its expanded block, as the slash
@@ -69,7 +88,7 @@ func (s Speech) mentions(name string) iter.Seq2[string, string] {
 func isAlnum(b byte) bool { return 'a' <= b && b <= 'z' || '0' <= b && b <= '9' }
 
 func startsWord(before string) bool {
-	token := "  " + before[strings.LastIndexFunc(before, unicode.IsSpace)+1:]
+	token := "  " + before[len(strings.TrimRightFunc(before, func(r rune) bool { return r > ' ' && r < 0x7f })):]
 	last, prior := token[len(token)-1], token[len(token)-2]
 	switch {
 	case strings.Contains(token, "://"), last == '\\', last == '.' && prior != '.':

@@ -27,7 +27,7 @@ var blocks = []string{
 // envelopes carry a model's text, which could hold a closing tag, so they run to the end of the message.
 var envelopes = []string{"task-notification", "task-result", "agent-message", "teammate-message", "subagent_notification"}
 
-// Parse removes injected blocks, fenced code and block quotes from a prompt. Whatever is not closed runs to the end.
+// Parse removes injected blocks, fenced code, block quotes and pasted terminal sessions from a prompt. Whatever is not closed runs to the end.
 func Parse(prompt string) Speech {
 	var s Speech
 	var words strings.Builder
@@ -37,6 +37,13 @@ func Parse(prompt string) Speech {
 		if strings.HasPrefix(strings.TrimLeft(line, " \t"), ">") {
 			words.WriteString(elided)
 			text = rest
+			continue
+		}
+		if isShellPrompt(line) { // its output runs to the next blank line
+			for text = rest; strings.TrimSpace(line) != "" && text != ""; {
+				line, text, _ = strings.Cut(text, "\n")
+			}
+			words.WriteString(elided)
 			continue
 		}
 		line, rest = s.untag(text)
@@ -49,6 +56,23 @@ func Parse(prompt string) Speech {
 	}
 	s.words = strings.TrimSpace(words.String())
 	return s
+}
+
+// isShellPrompt knows "$ ls", "(venv) kai@box:~/app$ ls", "ps c:\app> ls" and their kin.
+func isShellPrompt(line string) bool {
+	line = strings.TrimLeft(line[:min(len(line), reach)], " \t")
+	if _, rest, ok := strings.Cut(line, ") "); ok && line[0] == '(' {
+		line = rest
+	}
+	first, rest, _ := strings.Cut(line, " ")
+	_, afterDir, _ := strings.Cut(rest, " ")
+	switch user := strings.Index(first, "@") > 0; {
+	case first == "ps":
+		return strings.Contains(rest, `:\`) && strings.Contains(rest, "> ")
+	case user && strings.HasPrefix(afterDir, "% "), (user || strings.IndexAny(first, "~/") == 0) && strings.LastIndexAny(first, "$#") == len(first)-1:
+		return true
+	}
+	return slices.Contains([]string{"$", "%", "❯", "➜"}, first) && rest != ""
 }
 
 // Machine reports whether the prompt was injected text and nothing else.
