@@ -1,0 +1,133 @@
+"""Score stile and jscpd against labelled commits. labels/README.md has the format and the matching rule."""
+import csv
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from tree import SOURCES, Finding, Tree, describe, program, share, trees
+
+Label = dict[str, str]
+FITS = {"unused": ["unused", "orphan"], "orphan": ["unused", "orphan"], "dependency": ["dependency", "unimported", "overlap"]}
+
+
+class Place(NamedTuple):
+    path: str
+    first: int
+    last: int
+
+    def meets(self, other: "Place") -> bool:
+        return self.path == other.path and self.first <= other.last and other.first <= self.last
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.first}-{self.last}"
+
+
+def places(label: Label) -> list[Place]:
+    also = [Place(path, int(first), int(last)) for path, first, last in re.findall(r"^(.+):(\d+)-(\d+)$", label["also"])]
+    return [Place(label["path"], int(label["first"]), max(1, int(label["last"]))), *also]
+
+
+def covers(label: Label, place: Place) -> bool:
+    return any(place.meets(p) for p in places(label))
+
+
+def at(f: Finding) -> Place:
+    return Place(f["path"], max(1, f["line"]), max(1, f["line"]))
+
+
+def reports(f: Finding, label: Label) -> bool:
+    kind = label["kind"]
+    return (kind == "other" or f["check"] in FITS.get(kind, [kind])) and covers(label, at(f))
+
+
+def table(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE, restval=""))
+
+
+def sample(clones: str, half: str) -> Iterator[tuple[Tree, str, list[Label]]]:
+    """Check out each commit of a half, and yield its tree, a short name for it and its labels."""
+    stem = Path(__file__).parent / "labels" / half.removesuffix(".tsv")
+    items = table(Path(f"{stem}.tsv"))
+    drawn: dict[str, list[str]] = {}
+    for row in table(Path(f"{stem}-commits.tsv")):
+        drawn.setdefault(row["repository"].split("/")[1], []).append(row["commit"])
+    for tree in trees(clones, list(drawn)):
+        for commit in drawn[tree.name]:
+            tree.checkout(commit)
+            yield tree, f"{tree.name} {commit[:9]}", [label for label in items if label["commit"] == commit]
+
+
+def labels(clones: str, half: str = "tuning") -> None:
+    labelled: Counter[str] = Counter()
+    found: Counter[str] = Counter()
+    findings: Counter[str] = Counter()
+    unmatched: Counter[str] = Counter()
+    for tree, name, items in sample(clones, half):
+        report = tree.review("--base", "HEAD^")
+        for label in items:
+            rows = [label["certainty"], f"{label['certainty']} {label['kind']}"]
+            labelled.update(rows)
+            if any(reports(f, label) for f in report):
+                found.update(rows)
+            else:
+                print("missed", name, rows[1], places(label)[0], label["note"])
+        for f in report:
+            level = "blocking" if f["blocking"] else "advice"
+            findings[level] += 1
+            if not any(reports(f, label) for label in items):
+                unmatched[level] += 1
+                print("no label", name, describe(f))
+    for row in sorted(labelled):
+        print(f"{row:24}", share(found[row], labelled[row]))
+    for level in ("blocking", "advice"):
+        print(f"{level + ' with no label':24}", share(unmatched[level], findings[level]))
+
+
+def added(tree: Tree) -> list[Place]:
+    """The lines that HEAD added to source files."""
+    result = []
+    for file in re.split(r"^diff --git ", tree.git("diff", "-U0", "HEAD^", "HEAD", "--", *SOURCES), flags=re.M):
+        if path := re.search(r"^\+\+\+ b/(.*?)\t?$", file, re.M):
+            hunks = [(int(first), int(n or 1)) for first, n in re.findall(r"^@@ \S+ \+(\d+),?(\d*)", file, re.M)]
+            result += [Place(path[1], first, first + n - 1) for first, n in hunks if n]
+    return result
+
+
+def clone_alarms(tree: Tree) -> list[list[Place]]:
+    """For each of jscpd's clones that touches an added line, its sides that do."""
+    tree.run(program("jscpd"), ".", "--similarity", "--max-gap-lines", "2", "--silent", "--reporters", "json", "--output", str(tree.home))
+    lines, alarms = added(tree), []
+    for clone in json.loads((tree.home / "jscpd-report.json").read_text())["duplicates"]:
+        sides = [Place(side["name"], side["start"], side["end"]) for side in (clone["firstFile"], clone["secondFile"])]
+        new = sorted(side for side in sides if any(map(side.meets, lines)))
+        if new and new not in alarms:
+            alarms.append(new)
+    return alarms
+
+
+def jscpd(clones: str, half: str = "tuning") -> None:
+    total: Counter[str] = Counter()
+    scores: dict[str, Counter[str]] = {"jscpd": Counter(), "stile": Counter()}
+    for tree, name, items in sample(clones, half):
+        copies = [label for label in items if label["kind"] == "duplicate"]
+        total.update([label["certainty"] for label in copies], clean=not items)
+        ours = [[at(f)] for f in tree.review("--base", "HEAD^") if f["check"] == "duplicate"]
+        for tool, alarms in (("jscpd", clone_alarms(tree)), ("stile", ours)):
+            false = [sides for sides in alarms if not any(covers(label, side) for label in copies for side in sides)]
+            scores[tool].update(alarms=len(alarms), false=len(false), clean=bool(alarms and not items))
+            for sides in false:
+                print(tool, "no label", name, *sides)
+            for label in copies:
+                if any(covers(label, side) for sides in alarms for side in sides):
+                    scores[tool][label["certainty"]] += 1
+                else:
+                    print(tool, "missed", name, label["certainty"], places(label)[0], label["note"])
+    for tool, count in scores.items():
+        for certainty in ("certain", "arguable"):
+            print(tool, certainty, "copies found", share(count[certainty], total[certainty]))
+        print(tool, "alarms with no label", share(count["false"], count["alarms"]))
+        print(tool, "clean commits flagged", share(count["clean"], total["clean"]))
