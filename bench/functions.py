@@ -19,7 +19,7 @@ QUOTED = r'"(?:\\.|[^"\\\n])*"' + r"|'(?:\\.|[^'\\\n])*'"
 SLASHES = r"//.*|/\*[\s\S]*?\*/"
 JS = Language(
     "TypeScript/JavaScript", QUOTED + r"|`(?:\\.|[^`\\])*`|(?<=[(=,] |.\()/(?![/*])(?:\\.|\[(?:\\.|[^]\n])*\]|[^/\\\n])+/", SLASHES,
-    r"^([ \t]*)(?:export |private |static |async )*(?:function |const (?=\w+ = (?:async )?\()|(?<=\s))(?!constructor)(\w+)(?: = (?:async )?| ?)[(<]",
+    r"^([ \t]*)(?:export |private |static |async )*(?:function |const (?=\w+ = (?:async )?\()|(?<=\s))(?!(?:constructor|for|if|while|switch)\b)(\w+)(?: = (?:async )?| ?)[(<]",
     r"(async |function |const |\s+private )", "const {} = {}", ";", "undefined")
 LANGUAGES = {
     "go": Language("Go", QUOTED + r"|`[^`]*`", SLASHES, r"^()func (?:\([^)]*\) )?(\w+)[(\[]", r"func (\([^)]*\) )?[a-z]", "{} := {}", "", "nil"),
@@ -28,7 +28,7 @@ LANGUAGES = {
                    r"^( *)(?:pub(?:\(\w+\))? )?(?:const |async )*fn (\w+)[(<]", r"(?! *pub)", "let {} = {}", ";", "Default::default()"),
     "ts": JS, "tsx": JS, "js": JS, "jsx": JS, "mjs": JS,
 }
-CONTINUES = r"[)\]}{.?:|&+]|(else|elif|except|finally|catch)\b"
+CONTINUES = r"[)\]}{>.?:|&+]|(else|elif|except|finally|catch)\b"
 
 
 def mask(text: str, language: Language) -> str:
@@ -77,13 +77,13 @@ def functions(path: str, text: str) -> Iterator[Function]:
         indent, name = m[1], m[2]
         above = code[:m.start()].rstrip()
         owner = re.findall(r"^[^\s{}].*", above, re.M)[-1:] if indent else []
-        is_method = owner and re.match(r"(export )?(abstract )?class |impl\b(?!.* for )", owner[0]) and len(indent.expandtabs(4)) <= 4
+        is_method = owner and re.match(r"(export )?(abstract )?class |impl\b(?!.* for )", owner[0]) and len(indent) <= 4 and depth(above) <= 1
         if (indent and not is_method) or re.match(r"\s*(@|#\[)", above.rsplit("\n", 1)[-1]) or name in ("main", "init"):
             continue
         # The signature, with any lines that it wraps onto; the deeper lines of the body; the closing brace.
-        deeper = rf"(?:{indent}[ \t].*\n|[ \t]*\n)"
+        deeper = rf"(?:{indent}[ \t]+\S.*\n|[ \t]*\n)"
         opens, closes = (":", rf"(?!{indent}[ \t])") if language.name == "Python" else (r"\{", rf"{indent}\}};?[ \t]*\n")
-        shape = re.compile(rf"(?:.*[(,]\s*\n{deeper}*?{indent}\))?.*{opens}[ \t]*\n({deeper}+){closes}").match(code, m.start())
+        shape = re.compile(rf"(?:.*[(,][ \t]*\n{deeper}*?{indent}\))?.*{opens}[ \t]*\n({deeper}+){closes}").match(code, m.start())
         if not shape or depth(shape[0]) or depth(shape[1]):
             continue
         whole = shape[0].rstrip()

@@ -12,7 +12,7 @@ from tree import Finding
 
 NOT_PRODUCT = r"(?<!py)test|spec|mock|fixture|bench|fuzz|example|docs|playground|template|vendor|generated|\.pb\.|\.d\.ts|dist/|e2e|target[._/]"
 DECLARED = r"\b(?:let mut|let|const|var|for) ([a-z]\w+)\b|(?m:^\s+([a-z]\w+)(?:, \w+)* :?= )"
-CALL = r"\b(?!(?:if|for|while|switch|match|return|catch|func|function|fn|async|await|in|not|and|or|elif|except|with|let|var|assert|yield|typeof)\b)[a-z_]\w+(?=\()"
+CALL = r"\b(?!(?:if|for|while|switch|match|return|catch|func|function|fn|async|await|in|not|and|or|elif|except|with|let|var|assert|yield|typeof|delete|import)\b)[a-z_]\w+(?=\()"
 
 
 class Fault(NamedTuple):
@@ -31,7 +31,7 @@ class Fault(NamedTuple):
 
 
 def declared(code: str) -> list[str]:
-    return sorted({a or b for a, b in re.findall(DECLARED, code)} - {"mut", "await", "range"})
+    return sorted({a or b for a, b in re.findall(DECLARED, code)} - {"mut", "await", "range", "fn", "planted"})
 
 
 def statement(f: Function, code: str) -> str:
@@ -60,9 +60,10 @@ def place(kind: str, how: str, f: Function, copy: str, files: dict[str, str]) ->
     own = re.findall(r"^(?:export |pub\S* |default |async )*(?:function|class|def|const|let|var|type|interface|enum|struct|trait|fn|static|macro_rules!) (\w+)|^(\w+)(?::.*)? =", text, re.M)
     tied = {a or b for a, b in own} | {"__file__", "__name__", "__dirname", "import", "require", "super"}
     if f.language.name == "Go" or not (f.indent or tied & set(re.findall(r"\w+", copy))):
-        imports = re.findall(r"^//go:build.*\n\n|^package \w+\n|^use [^;]*;\n|^(?:import|from) (?:[^\n({]*\([^)]*\)|[^\n({]*\{[^}]*\})?.*\n", text[:f.start], re.M)
+        imports = re.finditer(r"^package \w+\n|^use [^;]*;\n|^(?:import|from) (?:[^\n({]*\([^)]*\)|[^\n({]*\{[^}]*\})?.*\n", mask(text, f.language)[:f.start], re.M)
+        header = re.findall(r"^//go:build.*\n\n", text, re.M) + [text[m.start():m.end()] for m in imports]
         path = PurePosixPath(f.path)
-        return Fault(kind, how, f, str(path.with_name("planted_" + path.name)), "".join(imports) + "\n" + copy)
+        return Fault(kind, how, f, str(path.with_name("planted_" + path.name)), "".join(header) + "\n" + copy)
     end = f.start + len(f.text)
     return Fault(kind, how, f, f.path, text[:end] + "\n" + copy + text[end:])
 
@@ -101,22 +102,22 @@ def pasted_block(f: Function, files: dict[str, str], rng: Random) -> Fault | Non
     return place("pasted block", how, f, f.text[:starts[0]] + "".join(body) + f.text[f.statements[-1].stop:], files)
 
 
-def orphan(f: Function, files: dict[str, str], words: Counter[str]) -> Fault | None:
+def orphan(f: Function, files: dict[str, str], pool: list[Function], words: Counter[str]) -> Fault | None:
     """Remove the only call of a private function: its line, or the call alone where its value is used."""
-    if words[f.name] != 2 or f.code.count(f.name) != 1 or not re.match(f.language.private, f.code):
+    if words[f.name] != 2 or not re.match(f.language.private, f.code):
         return None
-    for path, text in files.items():
-        code = mask(text, f.language) if f.name in text and not re.search(NOT_PRODUCT, path) else ""
-        for call in re.finditer(rf"(?<![\w.:?)\]])(?:\w+(?:\.|::))*{f.name}\(", code):
-            if path == f.path and f.start <= call.start() < f.start + len(f.text):
-                continue
-            start = call.start()
-            end = next(i for i in range(call.end(), len(code) + 1) if i == len(code) or not depth(code[start:i]))
-            left, right = code.rfind("\n", 0, start) + 1, (code + "\n").index("\n", end)
-            opens_line = re.fullmatch(r"\s*(go |defer |await |void )?", code[left:start]) and not re.search(r"[(\[,=>:&|]$", code[:left].rstrip())
-            if opens_line and re.fullmatch(r"(\.await)?\??;?\s*", code[end:right]):
-                return Fault("orphan", "statement removed", f, path, text[:left] + text[right + 1:])
-            return Fault("orphan", "call replaced", f, path, text[:start] + f.language.nothing + text[end:])
+    for caller in pool:
+        code, text = caller.code, files[caller.path]
+        call = caller is not f and f.name in code and re.compile(rf"(?<![\w.:?)\]])(?:\w+(?:\.|::))*{f.name}\(").search(code, caller.statements[0].start)
+        if not call or caller.language is not f.language:
+            continue
+        start = call.start()
+        end = next(i for i in range(call.end(), len(code)) if not depth(code[start:i]))
+        left, right = code.rfind("\n", 0, start) + 1, code.index("\n", end) + 1
+        opens = re.fullmatch(r"\s*(go |defer |await |void )?", code[left:start]) and not re.search(r"[(\[,=>:&|]$", code[:left].rstrip())
+        closes = re.match(r"(\.await)?\??;?[ \t]*\n(?!\s*[.?])", code[end:])
+        how, start, end, new = ("statement removed", left, right, "") if opens and closes else ("call replaced", start, end, f.language.nothing)
+        return Fault("orphan", how, f, caller.path, text[:caller.start + start] + new + text[caller.start + end:])
     return None
 
 
@@ -135,4 +136,4 @@ def faults(files: dict[str, str], n: int, seed: int) -> Iterator[Fault]:
         yield place("dead function", "a copy", f, f.text, files)
     yield from islice(filter(None, (near_copy(f, files, rng) for f in shuffled())), n)
     yield from islice(filter(None, (pasted_block(f, files, rng) for f in shuffled())), n)
-    yield from islice(filter(None, (orphan(f, files, words) for f in shuffled())), n)
+    yield from islice(filter(None, (orphan(f, files, pool, words) for f in shuffled())), n)

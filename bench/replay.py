@@ -48,7 +48,7 @@ def planted(clones: str, n: str = "100", seed: str = "1") -> None:
             for row in (fault.kind, f"{fault.kind}, {fault.how}", f"{fault.kind}, in {fault.source.language.name}"):
                 rows.setdefault(row, Counter()).update(planted=1, found=bool(found), blocking=any(f["blocking"] for f in found))
     for row, count in sorted(rows.items()):
-        print(f"{row:36} {share(count['found'], count['planted'])}, {count['blocking']} blocking")
+        print(f"{row:40} {share(count['found'], count['planted'])}, {count['blocking']} blocking")
 
 
 if __name__ == "__main__":
