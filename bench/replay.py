@@ -11,6 +11,7 @@ They run in a scratch work tree, with a scratch HOME and no other variable than 
 """
 import sys
 from collections import Counter
+from collections.abc import Callable
 
 sys.dont_write_bytecode = True
 
@@ -52,7 +53,7 @@ def planted(clones: str, n: str = "100", seed: str = "1") -> None:
 
 
 if __name__ == "__main__":
-    command = {"commits": commits, "planted": planted, "labels": score.labels, "jscpd": score.jscpd}
+    command: dict[str, Callable[..., None]] = {"commits": commits, "planted": planted, "labels": score.labels, "jscpd": score.jscpd}
     if len(sys.argv) < 3 or sys.argv[1] not in command:
         sys.exit(__doc__)
     command[sys.argv[1]](*sys.argv[2:])
