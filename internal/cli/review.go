@@ -29,6 +29,7 @@ type reviewResult struct {
 	Findings     []review.Finding `json:"findings"`
 	Waived       []review.Finding `json:"waived"`
 	Skipped      []string         `json:"skipped"`
+	Unread       []string         `json:"unread"`
 	Files        int              `json:"files"`
 	Lines        tally[int]       `json:"lines"`
 	Dependencies tally[[]string]  `json:"dependencies"`
@@ -106,13 +107,17 @@ func runReview(base string, all bool) (reviewResult, error) {
 	}
 	limited, cancel := context.WithTimeout(ctx, reviewTimeout)
 	defer cancel()
-	report := review.Run(limited, c, review.Options{Block: cfg.Review.Block, Ignore: cfg.Review.Ignore, Allow: cfg.Review.Allow})
+	o := review.Options{Block: cfg.Review.Block, Ignore: cfg.Review.Ignore, Allow: cfg.Review.Allow}
+	for _, g := range cfg.Gates {
+		o.Plans = append(o.Plans, g.Artifact)
+	}
+	report := review.Run(limited, c, o)
 	if all {
 		slices.SortStableFunc(report.Findings, func(a, b review.Finding) int { return b.Cut - a.Cut })
 	}
 	added, removed := review.DependencyChanges(c)
 	r := reviewResult{
-		Findings: list(report.Findings), Waived: list(report.Waived), Skipped: list(report.Skipped),
+		Findings: list(report.Findings), Waived: list(report.Waived), Skipped: list(report.Skipped), Unread: list(report.Unread),
 		Files: len(c.Files), Dependencies: tally[[]string]{list(added), list(removed)},
 	}
 	for _, f := range c.Files {
@@ -150,10 +155,13 @@ func printReview(r reviewResult) error {
 	for _, s := range r.Skipped {
 		fmt.Fprintln(&b, yellow.Sprint("skipped:"), prose.Printable(s))
 	}
+	if len(r.Unread) > 0 {
+		fmt.Fprintln(&b, yellow.Sprint("not read:"), strings.Join(r.Unread, ", "))
+	}
 	switch {
 	case len(findings) > 0:
 		fmt.Fprintf(&b, "%d blocking, %d advisory.\n", blocking, len(findings)-blocking)
-	case len(r.Skipped) > 0:
+	case len(r.Skipped)+len(r.Unread) > 0:
 		b.WriteString("No findings in what was examined.\n")
 	default:
 		b.WriteString("No findings.\n")

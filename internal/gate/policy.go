@@ -59,7 +59,7 @@ type Gate struct {
 func Default() Policy {
 	return Policy{
 		Ponytail: Ponytail{Level: Full, When: Changed},
-		Review:   Review{Block: []string{"duplicate", "unused", "dependency"}},
+		Review:   Review{Block: []string{"duplicate", "unused", "orphan", "stray", "debug", "dependency"}},
 		Gates: map[string]Gate{"plan": {
 			Agents:    []string{"metis", "momus"},
 			Requires:  []string{"ulw-plan"},

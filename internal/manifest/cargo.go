@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"cmp"
+	"path"
 	"strings"
 )
 
@@ -12,6 +13,7 @@ func parseCargo(m *Manifest, text []byte) error {
 	}
 	tables := declarer{m, map[[maxKeyDepth]string]int{}}
 	own, shared := map[string]string{}, map[string]string{}
+	switched := map[string]bool{} // dependencies whose features the package turns on
 	for _, e := range entries {
 		if e.key[0] == "workspace" {
 			m.shares = shared
@@ -19,6 +21,16 @@ func parseCargo(m *Manifest, text []byte) error {
 		switch {
 		case e.is("package", "name"):
 			m.Name = e.value
+		case e.is("package", "publish"):
+			m.Private = e.value == "false"
+		case e.is("lib", "path"), e.is("bin", "path"), e.is("package", "build"):
+			m.Entries = append(m.Entries, path.Clean(e.value))
+		case e.is("lib", "crate-type"), e.is("lib", "proc-macro"): // for another language, or for the compiler
+			m.Entries = append(m.Entries, "src/lib.rs")
+		case e.is("features", "*"):
+			if name, _, ok := strings.Cut(e.value, "/"); ok {
+				switched[strings.TrimSuffix(name, "?")] = true
+			}
 		case e.is("package", "*"):
 			own[e.key[1]] = cargoPlatform(e.key[1], e.value)
 		case e.is("workspace", "package", "*"):
@@ -40,6 +52,9 @@ func parseCargo(m *Manifest, text []byte) error {
 		case "workspace":
 			d.inherited = true
 		}
+	}
+	for i, d := range m.Dependencies {
+		m.Dependencies[i].Command = switched[d.Alias]
 	}
 	if m.Name == "" {
 		own = shared

@@ -37,7 +37,7 @@ func parseGoMod(m *Manifest, text []byte) error {
 		d := Dependency{Name: r.Mod.Path, Alias: r.Mod.Path, Line: r.Syntax.Start.Line, Command: tools[r.Mod.Path]}
 		switch {
 		case r.Indirect || local[r.Mod.Path]:
-			d.Role = Indirect
+			d.Role, d.Untidy = Indirect, !local[r.Mod.Path] && !d.Command
 		case d.Command:
 			d.Role = Dev
 		}

@@ -63,6 +63,10 @@ type Dependency struct {
 	Role  Role
 	// Command says that the manifest itself runs or configures the package.
 	Command bool
+	// Spec is the version and the options that are asked for, with no spaces. It is untrusted text.
+	Spec string
+	// Untidy says that it is Indirect only by a mark that tools also leave on what was just added.
+	Untidy bool
 
 	inherited bool // Cargo's workspace = true
 	offered   bool // listed in Cargo's [workspace.dependencies]
@@ -77,6 +81,10 @@ type Manifest struct {
 	// Platform is the oldest platform version declared, such as "1.21", or "" when unknown.
 	Platform     string
 	Dependencies []Dependency
+	// Private says that nothing outside the repository imports the package, and Library that something may.
+	Private, Library bool
+	// Entries are the paths and globs, from the manifest's directory, by which it is imported or run. They are untrusted text.
+	Entries []string
 
 	shares   map[string]string // for a workspace root, the platform that each of its keys implies
 	inherits string            // which of those keys gives this manifest its Platform

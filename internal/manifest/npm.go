@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"path"
 	"slices"
 	"strings"
 
@@ -18,7 +19,10 @@ const maxBrackets = 50_000
 // than Node, so that engines.node does not describe its platform.
 var (
 	browserKeys     = []string{"browser", "browserslist", "react-native", "unpkg", "jsdelivr"}
-	browserPackages = []string{"@angular/core", "lit", "preact", "react-dom", "react-native", "solid-js", "svelte", "vue"}
+	browserPackages = []string{
+		"@angular/core", "@capacitor/core", "@cloudflare/workers-types", "@ionic/core", "@nativescript/core", "@tauri-apps/api", "astro", "expo",
+		"lit", "next", "nuxt", "preact", "react-dom", "react-native", "solid-js", "svelte", "vue", "wrangler",
+	}
 )
 
 func parsePackageJSON(m *Manifest, text []byte) error {
@@ -44,7 +48,17 @@ func parsePackageJSON(m *Manifest, text []byte) error {
 	}
 	browser, commands := false, map[string]bool{}
 	for key, member := range members(root) {
+		if slices.Contains([]string{"main", "module", "exports", "types", "typings", "browser", "source", "bin"}, key) {
+			m.Library = m.Library || key != "bin"
+			for v := range member.Value.All() {
+				if entry := jsonString(*v); strings.ContainsAny(entry, "./") || key == "main" {
+					m.Entries = append(m.Entries, path.Clean(entry))
+				}
+			}
+		}
 		switch key {
+		case "private":
+			m.Private = string(bytes.TrimSpace(member.Value.Pack())) == "true"
 		case "name":
 			m.Name = jsonString(member.Value)
 		case "engines":

@@ -37,6 +37,7 @@ func parsePyproject(m *Manifest, text []byte) error {
 		return err
 	}
 	tables := declarer{m, map[[maxKeyDepth]string]int{}}
+	runs := false
 	for _, e := range entries {
 		switch {
 		case e.is("project", "name"), e.is("tool", "poetry", "name"):
@@ -46,6 +47,13 @@ func parsePyproject(m *Manifest, text []byte) error {
 			if version := oldest(e.value); m.Platform == "" || version != "" && Older(version, m.Platform) {
 				m.Platform = version
 			}
+		case e.is("project", "classifiers") && strings.HasPrefix(e.value, "Private ::"),
+			(e.is("tool", "poetry", "package-mode") || e.is("tool", "uv", "package")) && e.value == "false":
+			m.Private = true
+		case e.is("project", "scripts", "*"):
+			runs = true
+		case e.is("build-system"):
+			m.Library = true
 		case e.is("project", "dependencies"):
 			m.require(e.value, e.line, Runtime)
 		case e.is("project", "optional-dependencies", "*") && !devName().MatchString(e.key[2]):
@@ -57,6 +65,7 @@ func parsePyproject(m *Manifest, text []byte) error {
 			declarePoetry(tables, e)
 		}
 	}
+	m.Private = m.Private || runs && !m.Library
 	m.shares = map[string]string{"requires-python": m.Platform}
 	return nil
 }
@@ -141,7 +150,7 @@ func (m *Manifest) require(spec string, line int, role Role) bool {
 	if _, marker, ok := strings.Cut(spec, ";"); ok {
 		role = conditional(role, marker)
 	}
-	m.Dependencies = append(m.Dependencies, Dependency{Name: match[1], Alias: match[1], Line: line, Role: role})
+	m.Dependencies = append(m.Dependencies, Dependency{Name: match[1], Alias: match[1], Line: line, Role: role, Spec: strings.ReplaceAll(strings.TrimSpace(spec)[len(match[1]):], " ", "")})
 	return true
 }
 

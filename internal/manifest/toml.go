@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/pelletier/go-toml/v2/unstable"
 )
@@ -106,6 +107,9 @@ func (t declarer) declare(e entry, rest []string, role Role) (d *Dependency, fie
 	}
 	if len(rest) > 1 {
 		field = rest[1]
+	}
+	if d := &t.m.Dependencies[i]; e.value != "" && len(d.Spec) < maxName {
+		d.Spec += strings.TrimPrefix(field+"=", "=") + strings.ReplaceAll(e.value, " ", "") + ","
 	}
 	return &t.m.Dependencies[i], field
 }

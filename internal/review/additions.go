@@ -1,6 +1,7 @@
 package review
 
 import (
+	"bytes"
 	"cmp"
 	"maps"
 	"path"
@@ -19,7 +20,7 @@ type addition struct {
 }
 
 func (a addition) finding(message string) Finding {
-	return Finding{Path: a.in.Path, Line: a.Line, Message: message}
+	return Finding{Path: a.in.Path, Line: a.Line, Message: message, Subject: a.Name, about: a.Name}
 }
 
 type packageID struct {
@@ -40,6 +41,7 @@ func DependencyChanges(c *change.Change) (added, removed []string) {
 		}
 	}
 	for _, r := range revisions(c, func(string, string) {}) {
+		promote(c, r)
 		note(before, r.before)
 		note(after, r.after)
 	}
@@ -101,22 +103,20 @@ func isManifest(name string) bool {
 }
 
 // additions lists the dependencies that the change introduced and the user has not allowed.
-func (p *Pass) additions() ([]addition, error) {
+func (p *Pass) additions() []addition {
 	if p.added != nil {
-		return p.added, nil
+		return p.added
 	}
 	changed := revisions(p.Change, p.Skip)
 	known := map[packageID]bool{}
 	for _, r := range changed {
 		learn(known, r.before)
+		promote(p.Change, r)
 	}
 	added := p.unknown(changed, known)
 	// Most changes end here, without a look at the rest of the repository.
 	if len(added) > 0 {
-		all, err := p.otherManifests(changed)
-		if err != nil {
-			return nil, err
-		}
+		all := p.otherManifests(changed)
 		for _, m := range all {
 			learn(known, m)
 		}
@@ -128,7 +128,7 @@ func (p *Pass) additions() ([]addition, error) {
 		added = p.unknown(changed, known)
 	}
 	p.added = added
-	return added, nil
+	return added
 }
 
 // learn notes the package that a manifest describes and those that it declares.
@@ -139,14 +139,25 @@ func learn(known map[packageID]bool, m *manifest.Manifest) {
 	}
 }
 
-func (p *Pass) otherManifests(changed []revision) ([]*manifest.Manifest, error) {
-	paths, err := p.Change.Paths(p.Context)
-	if err != nil {
-		return nil, err
+// promote takes a new dependency that a tool marked as indirect for a direct one if the change's code imports it.
+func promote(c *change.Change, r revision) {
+	had := tally(r.before.Dependencies, func(d manifest.Dependency) string { return d.Name })
+	for i, d := range r.after.Dependencies {
+		if !d.Untidy || had[d.Name] > 0 {
+			continue
+		}
+		u := usageOf(addition{Dependency: d, in: r.after})
+		if slices.ContainsFunc(c.Files, func(f change.File) bool {
+			return bytes.Contains(f.New, []byte(d.Alias)) && u.in(f.Path, bytes.ToLower(f.New))
+		}) {
+			r.after.Dependencies[i].Role = manifest.Runtime
+		}
 	}
-	var all []*manifest.Manifest
-	for _, name := range paths {
-		if !isManifest(name) {
+}
+
+func (p *Pass) otherManifests(changed []revision) (all []*manifest.Manifest) {
+	for _, name := range p.paths() {
+		if !isManifest(name) || p.Context.Err() != nil {
 			continue
 		}
 		if _, ok := slices.BinarySearchFunc(changed, name, func(r revision, name string) int { return cmp.Compare(r.after.Path, name) }); ok {
@@ -158,11 +169,8 @@ func (p *Pass) otherManifests(changed []revision) ([]*manifest.Manifest, error) 
 				all = append(all, m)
 			}
 		}
-		if err := p.Context.Err(); err != nil {
-			return nil, err
-		}
 	}
-	return all, nil
+	return all
 }
 
 // unknown lists the packages that are not known, once for each manifest that declares them. It is never nil.

@@ -5,10 +5,8 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/stile/stile/internal/change"
-	"github.com/stile/stile/internal/syntax"
 )
 
 // A Debt is a shortcut that a comment records: "ponytail: <ceiling>, <upgrade path>".
@@ -21,25 +19,18 @@ type Debt struct {
 
 // Debts lists the ponytail: comments of the work tree in order, and the files that could not be read.
 func Debts(ctx context.Context, c *change.Change) (debts []Debt, unread []string, err error) {
-	p := &Pass{Context: ctx, Change: c, files: map[string]*syntax.File{}}
-	var mu sync.Mutex
-	unread, err = p.search(func(name string) bool {
-		return change.Unauthored(name, nil) == ""
-	}, func(name string, text []byte) {
-		notes, _ := p.notes(name, text)
-		if len(notes) == 0 || change.Unauthored(name, text) != "" {
-			return
+	p := newPass(ctx, c, Options{})
+	for name, text := range p.holders("ponytail", func(name string) bool { return change.Unauthored(name, nil) == "" }) {
+		if change.Unauthored(name, []byte(text)) != "" {
+			continue
 		}
-		mu.Lock()
-		defer mu.Unlock()
-		for _, n := range notes {
+		for _, n := range p.notes(name, text) {
 			ceiling, upgrade := splitNote(n.Text)
 			debts = append(debts, Debt{name, n.Line, ceiling, upgrade})
 		}
-	})
-	slices.SortFunc(debts, func(a, b Debt) int { return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line) })
-	slices.Sort(unread)
-	return debts, unread, err
+	}
+	unread = slices.DeleteFunc(p.index.unread, func(name string) bool { return change.Unauthored(name, nil) != "" })
+	return debts, unread, cmp.Or(p.failure, ctx.Err())
 }
 
 // splitNote cuts at the first comma or semicolon that is not in brackets or a number.

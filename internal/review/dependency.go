@@ -1,118 +1,78 @@
 package review
 
 import (
-	"bytes"
-	"embed"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/stile/stile/internal/manifest"
+	"github.com/stile/stile/internal/syntax"
 )
 
-//go:embed tables/go.tsv tables/node.tsv tables/node-generated.tsv tables/python.tsv tables/rust.tsv
-var replacementTables embed.FS
-
-// A replacement is what a platform offers in place of a package.
-type replacement struct {
-	since  string // the first platform version that has it
-	exact  bool   // it does the whole job, short of what unless matches
-	use    string
-	unless string // a regexp for uses of the package that it does not cover
-}
-
-// replacements holds each package's rows, best first.
-var replacements = sync.OnceValues(func() (map[packageID][]replacement, error) {
-	all := map[packageID][]replacement{}
-	for _, table := range []packageID{
-		{manifest.Go, "go"}, {manifest.Node, "node"}, {manifest.Node, "node-generated"}, {manifest.Python, "python"}, {manifest.Rust, "rust"},
-	} {
-		text, err := replacementTables.ReadFile("tables/" + table.name + ".tsv")
-		if err != nil {
-			return nil, err
-		}
-		for row := range rows(string(text)) {
-			if id := (packageID{table.ecosystem, row[0]}); all[id] == nil || table.name != "node-generated" {
-				all[id] = append(all[id], replacement{row[1], row[2] == "exact", row[3], strings.Join(row[4:], "")})
-			}
-		}
-	}
-	return all, nil
-})
-
-// A replaceable is a new dependency and the replacements that may yet fit it.
-type replaceable struct {
-	addition
-	fits []replacement
-}
-
 // dependency finds a new dependency that the platform replaces at the version that the project declares.
-func dependency(p *Pass) error {
-	added, err := p.additions()
-	if err != nil || len(added) == 0 {
-		return err
+func dependency(p *Pass) {
+	if p.Lasting && !mayBeReplaceable(p) {
+		return
 	}
-	table, err := replacements()
-	if err != nil {
-		return err
-	}
-	var found []*replaceable
-	for _, a := range added {
-		fits := slices.DeleteFunc(slices.Clone(table[packageID{a.in.Ecosystem, a.Name}]), func(r replacement) bool {
-			return a.in.Platform != "" && manifest.Older(a.in.Platform, r.since)
-		})
-		// A library does not stand in for a command.
-		if len(fits) > 0 && !a.Command {
-			found = append(found, &replaceable{a, fits})
-		}
-	}
-	if err := p.ruleOut(found); err != nil {
-		return err
-	}
-	for _, a := range found {
-		if len(a.fits) == 0 {
+	for _, a := range p.additions() {
+		fits := fitting(p, a)
+		if len(fits) == 0 {
 			continue
 		}
-		r, name, platform := a.fits[0], safe(a.Name), string(a.in.Ecosystem)+" "+a.in.Platform
+		r, name, platform := fits[0], safe(a.Name), string(a.in.Ecosystem)+" "+a.in.Platform
 		switch {
 		case a.in.Platform == "":
-			p.Advise(a.finding(fmt.Sprintf("try %s in place of %s (needs %s %s or later)", r.use, name, a.in.Ecosystem, r.since)))
+			p.Report(a.finding(fmt.Sprintf("try %s in place of %s (needs %s %s or later)", r.use, name, a.in.Ecosystem, r.since)), false)
 		case !r.exact:
-			p.Advise(a.finding(fmt.Sprintf("%s covers the common uses of %s; try %s", platform, name, r.use)))
+			p.Report(a.finding(fmt.Sprintf("%s covers the common uses of %s; try %s", platform, name, r.use)), false)
 		default:
-			p.Report(a.finding(fmt.Sprintf("%s replaces %s; use %s", platform, name, r.use)))
+			p.Report(a.finding(fmt.Sprintf("%s replaces %s; use %s", platform, name, r.use)), true)
 		}
 	}
-	return nil
 }
 
-// ruleOut drops each replacement that does not cover the way the repository uses the package.
-func (p *Pass) ruleOut(found []*replaceable) error {
-	usages, unless := map[*replaceable]usage{}, map[string]*regexp.Regexp{}
-	for _, a := range found {
-		for _, r := range a.fits {
-			if r.unless != "" {
-				unless[r.unless] = regexp.MustCompile(r.unless)
-			}
-			if r.unless != "" || a.in.Ecosystem == manifest.Rust {
-				usages[a] = usageOf(a.addition)
-			}
-		}
-	}
-	if len(usages) == 0 {
+// mayBeReplaceable reports whether a changed manifest gained a package that has a replacement.
+func mayBeReplaceable(p *Pass) bool {
+	name := func(d manifest.Dependency) string { return d.Name }
+	return slices.ContainsFunc(revisions(p.Change, p.Skip), func(r revision) bool {
+		return slices.ContainsFunc(unmatched(r.after.Dependencies, name, tally(r.before.Dependencies, name)), func(d manifest.Dependency) bool {
+			return replacements()[packageID{r.after.Ecosystem, d.Name}] != nil
+		})
+	})
+}
+
+// fitting returns the replacements that cover the way the repository declares and uses a package.
+func fitting(p *Pass, a addition) []replacement {
+	fits := slices.DeleteFunc(slices.Clone(replacements()[packageID{a.in.Ecosystem, a.Name}]), func(r replacement) bool {
+		return a.in.Platform != "" && manifest.Older(a.in.Platform, r.since) || r.unless.Matches(a.Name+" "+a.Spec)
+	})
+	// A library does not stand in for a command.
+	if len(fits) == 0 || a.Command {
 		return nil
 	}
-	return p.searchUses(func(file string, text, lower []byte) bool {
-		noStd := path.Ext(file) == ".rs" && (bytes.Contains(text, []byte("#![no_std]")) || bytes.Contains(text, []byte(", no_std)]")))
-		for a, u := range usages {
-			lacksStd := noStd && a.Role != manifest.Dev && path.Dir(file) == path.Join(path.Dir(a.in.Path), "src")
-			a.fits = slices.DeleteFunc(a.fits, func(r replacement) bool {
-				return lacksStd && strings.Contains(r.use, "std::") || r.unless != "" && u.in(file, lower) && unless[r.unless].Match(text)
-			})
+	for name, text := range p.users(usageOf(a)) {
+		if isRunBy(name, text, a.Alias) {
+			return nil
 		}
-		return true
-	})
+		fits = slices.DeleteFunc(fits, func(r replacement) bool { return !isLock(name) && r.unless.Matches(text) })
+	}
+	if lacks := withoutLibrary(p, a); lacks != "" {
+		fits = slices.DeleteFunc(fits, func(r replacement) bool { return strings.Contains(r.use, lacks) })
+	}
+	return fits
+}
+
+// isRunBy reports whether a script, a build file or a workflow runs a package as a command.
+func isRunBy(name, text, command string) bool {
+	const runs syntax.Pattern = `(?m)(?:^|[\s@;&|"'(]|bin/)NAME(?: +[\w$./"'-]| *$)`
+	if syntax.LangOf(name) != nil || !syntax.Listed(".sh .bash .ps1 .mk .yml .yaml .toml .ini .cfg .just", path.Ext(name)) && path.Ext(name) != "" {
+		return false
+	}
+	for line := range strings.Lines(text) {
+		if runs.About(command).Matches(line) && !syntax.Pattern(`^\s*#|\b(?:install|add|i)\b`).Matches(line) {
+			return true
+		}
+	}
+	return false
 }

@@ -3,180 +3,144 @@ package review
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
-	"sync"
 
-	"github.com/stile/stile/internal/change"
 	"github.com/stile/stile/internal/syntax"
 )
 
-// minCopy is the fewest tokens in a body that is worth sharing.
-const minCopy = 14
+// copies is what duplicate knows as it goes.
+type copies struct {
+	*Pass
+	files []*syntax.File // the changed ones, and the others that a search by text could not rule out
+	fresh map[*syntax.Def]bool
+	told  map[*syntax.Def]bool
+}
 
-// duplicate finds new functions with the body of another. It parses only the
-// files that a search by text cannot rule out.
-func duplicate(p *Pass) error {
+// duplicate finds code that the change wrote again. Each function draws one finding, the surest.
+func duplicate(p *Pass) {
+	c := copies{Pass: p, fresh: map[*syntax.Def]bool{}, told: map[*syntax.Def]bool{}}
 	var fresh []site
-	isFresh, editOf := map[*syntax.Def]bool{}, map[*syntax.File]*edit{}
-	for _, e := range p.edits() {
-		editOf[e.now] = e
+	for e := range p.subjects() {
 		for _, d := range e.added {
-			if shareable(d) && p.covers(e.now.Path) && !syntax.IsTest(e.now.Path) {
-				fresh, isFresh[d] = append(fresh, site{e.now, d}), true
+			if len(d.Body) > 0 && !d.Test {
+				fresh, c.fresh[d] = append(fresh, site{e.now, d}), true
 			}
 		}
 	}
-	if len(fresh) == 0 {
-		return nil
+	if len(p.probes().list) > 0 {
+		c.files = suspects(p)
 	}
-	files, err := suspects(p, fresh)
-	if err != nil {
-		return err
+	c.overrides(fresh)
+	c.exact(fresh)
+	c.twinMethods(fresh)
+	c.near()
+	c.blocks()
+}
+
+func (c copies) tell(s site, sure bool, format string, args ...any) {
+	c.told[s.Def] = true
+	c.Report(s.finding(s.name()+fmt.Sprintf(format, args...)), sure)
+}
+
+// order puts the best original first: an old one, then one that others can already call, then the first.
+func (c copies) order(a, b site) int {
+	rank := func(s site) int { return 2*count(c.fresh[s.Def]) + count(s.Reach != syntax.Public) }
+	return cmp.Or(rank(a)-rank(b), cmp.Compare(a.file.Path, b.file.Path), a.Start-b.Start)
+}
+
+// suspects parses the files that echo each probe best.
+func suspects(p *Pass) (files []*syntax.File) {
+	const perProbe = 12
+	type candidate struct {
+		name  string
+		score float32
 	}
+	x, byProbe := p.scan(false, true), map[int32][]candidate{}
+	for i, echoes := range x.echoes {
+		for _, e := range echoes {
+			if from := x.probes.list[e.probe].file; from.Lang.Reads(x.paths[i]) && !p.apart(from.Path, x.paths[i]) {
+				byProbe[e.probe] = append(byProbe[e.probe], candidate{x.paths[i], e.score})
+			}
+		}
+	}
+	wanted := map[string]bool{}
+	for _, candidates := range byProbe {
+		slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
+		for _, c := range candidates[:min(len(candidates), perProbe)] {
+			wanted[c.name] = true
+		}
+	}
+	for _, e := range p.edits() {
+		if !e.now.Test && !p.Ignores(e.now.Path) {
+			wanted[e.now.Path] = true
+		}
+	}
+	names := slices.Sorted(maps.Keys(wanted))
+	files = make([]*syntax.File, len(names))
+	parallel(len(names), func() func(int) { return func(i int) { files[i] = p.source(names[i]) } })
+	return slices.DeleteFunc(files, func(f *syntax.File) bool { return f == nil })
+}
+
+// exact finds new functions with the body of one that they could call or share.
+func (c copies) exact(fresh []site) {
+	const maxTwins = 50
 	byShape := map[string][]site{}
-	for _, f := range files {
+	for _, f := range c.files {
 		for _, d := range f.Defs {
-			if shareable(d) && d.Kind != syntax.Closure {
+			if shareable(d) && !d.Hooked && d.Kind != syntax.Closure && !f.IsSpoiled(d.At) {
 				key := twinKey(site{f, d}, d.Kind)
 				byShape[key] = append(byShape[key], site{f, d})
 			}
 		}
 	}
-	// The best original is an old one, then one that others can already call, then the first.
-	rank := func(s site) int { return 2*count(isFresh[s.Def]) + count(s.Private) }
-	order := func(a, b site) int {
-		return cmp.Or(rank(a)-rank(b), cmp.Compare(a.file.Path, b.file.Path), a.Start-b.Start)
-	}
 	for _, twins := range byShape {
-		slices.SortFunc(twins, order)
+		slices.SortFunc(twins, c.order)
 	}
 	for _, s := range fresh {
-		if err := p.Context.Err(); err != nil {
-			return err
+		if !shareable(s.Def) || s.Hooked || c.told[s.Def] || c.Context.Err() != nil {
+			continue
 		}
-		var best site
-		fit := unfit
 		twins := byShape[twinKey(s, syntax.Func)]
 		if s.Kind == syntax.Method {
 			twins = slices.Concat(twins, byShape[twinKey(s, syntax.Method)])
 		}
-		for _, twin := range twins {
+		best, fit := site{}, unfit
+		for _, twin := range twins[:min(len(twins), maxTwins)] {
 			if twin.Def == s.Def || fit == sure {
 				break
 			}
-			if f := fitness(p, s, twin); f > fit && !inStep(editOf[s.file], editOf[twin.file]) {
+			if f := c.fitness(s, twin); f > fit {
 				best, fit = twin, f
 			}
 		}
-		if fit == unfit {
-			continue
-		}
-		advice := "call that"
-		if (best.Private || best.file.Package == "main") && !sameScope(s.file, best.file) {
-			advice = "share one of them"
-		}
-		f := s.finding(fmt.Sprintf("%s is a copy of %s; %s", s.name(), best, advice))
-		if fit == sure {
-			p.Report(f)
-		} else {
-			p.Advise(f)
+		if fit != unfit {
+			c.tellCopy(s, best, fit)
 		}
 	}
-	return nil
+}
+
+func (c copies) tellCopy(s, twin site, f fit) {
+	advice := "call that"
+	if (twin.Reach != syntax.Public || twin.file.Runs && twin.file.Lang.Static) && s.file.Scope != twin.file.Scope || twin.Kind == syntax.Closure ||
+		twin.Kind == syntax.Method && twin.Owner != s.Owner {
+		advice = "share one of them"
+	}
+	c.tell(s, f == sure, " is a copy of %s; %s", twin, advice)
 }
 
 // twinKey is equal for functions with one body and, if they are methods, one type.
-// Methods of sibling types are alike for good reasons.
+// Small methods of sibling types are alike for good reasons.
 func twinKey(s site, kind syntax.Kind) string {
 	if kind == syntax.Method {
-		return string(s.file.Lang) + " " + s.Owner + "." + s.Shape()
+		return s.file.Lang.Family + " " + s.Owner + "." + s.Shape()
 	}
-	return string(s.file.Lang) + s.Shape()
+	return s.file.Lang.Family + s.Shape()
 }
 
-func count(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
-}
+func shareable(d *syntax.Def) bool { return len(d.Body) >= minCopy && !d.Test && !onlyFails(d) }
 
-func shareable(d *syntax.Def) bool {
-	return len(d.Body) >= minCopy && !d.Test && !d.Hooked &&
-		!slices.Contains([]string{"throw", "raise", "panic", "todo", "unimplemented"}, d.Body[0])
-}
-
-// suspects returns the changed files, and the others that may hold one of the bodies.
-func suspects(p *Pass, fresh []site) ([]*syntax.File, error) {
-	usable := func(name string) bool { return !syntax.IsTest(name) && !p.Ignores(name) }
-	var files []*syntax.File
-	changed := map[string]bool{}
-	for _, e := range p.edits() {
-		if changed[e.now.Path] = true; usable(e.now.Path) {
-			files = append(files, e.now)
-		}
-	}
-	type probe struct {
-		*syntax.Def
-		words []uint16
-	}
-	probes := map[syntax.Lang][]probe{}
-	for _, s := range fresh {
-		probes[s.file.Lang] = append(probes[s.file.Lang], probe{s.Def, anchors(s.Def)})
-	}
-	var mu sync.Mutex
-	_, err := p.search(func(name string) bool {
-		return probes[syntax.LangOf(name)] != nil && !changed[name] && usable(name)
-	}, func(name string, text []byte) {
-		if len(text) > change.MaxFile {
-			return
-		}
-		var has [1 << 16 / 64]uint64
-		for _, word := range syntax.Words(text) {
-			h := hash(word)
-			has[h/64] |= 1 << (h % 64)
-		}
-		var whole string
-		for _, probe := range probes[syntax.LangOf(name)] {
-			if slices.ContainsFunc(probe.words, func(h uint16) bool { return has[h/64]&(1<<(h%64)) == 0 }) {
-				continue
-			}
-			if whole == "" {
-				whole = string(text)
-			}
-			if p.Context.Err() != nil || !probe.AppearsIn(whole) {
-				continue
-			}
-			if change.Unauthored(name, text) != "" {
-				return
-			}
-			if f := p.source(name, text); f != nil {
-				mu.Lock()
-				defer mu.Unlock()
-				files = append(files, f)
-			}
-			return
-		}
-	})
-	return files, err
-}
-
-// anchors hashes the words that any copy of a function must hold.
-func anchors(d *syntax.Def) (hashes []uint16) {
-	for _, token := range d.Body {
-		// A copy may be an arrow function, with no "return".
-		if token[0] != '@' && token != "return" {
-			for _, word := range syntax.Words(token) {
-				hashes = append(hashes, hash(word))
-			}
-		}
-	}
-	slices.Sort(hashes)
-	return slices.Compact(hashes)
-}
-
-// hash looks at four bytes and the length only: a collision costs time, never a finding.
-func hash[T string | []byte](word T) uint16 {
-	n := len(word)
-	return uint16((uint32(word[0]) | uint32(word[n/3])<<8 | uint32(word[n*2/3])<<16 | uint32(word[n-1])<<24 + uint32(n)*77) * 0x9e3779b1 >> 16)
+// onlyFails reports whether a function starts by failing, as one does that is there to be overridden.
+func onlyFails(d *syntax.Def) bool {
+	return len(d.Body) > 0 && syntax.Listed("throw raise panic todo unimplemented unreachable", d.Body[0])
 }

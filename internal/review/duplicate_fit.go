@@ -17,20 +17,38 @@ const (
 	sure
 )
 
-func fitness(p *Pass, s, twin site) fit {
-	together := sameScope(s.file, twin.file)
+// comparable reports whether two functions are in places from which they could share code at all.
+func (p *Pass) comparable(s, twin site) bool {
+	together := s.file.Scope == twin.file.Scope
 	switch {
 	case s.Async != twin.Async,
 		twin.Variant != "" && twin.Variant != s.Variant,
-		together && fullName(s.Def) == fullName(twin.Def), // one replaces the other
+		together && s.FullName() == twin.FullName(), // one replaces the other
 		s.Variant != "" && (s.Name == twin.Name || strings.Contains(s.Variant, "ignore")),
-		twin.Kind == syntax.Method && !together,
-		!together && (standsApart(s.file.Path, twin.file.Path) || p.project(s.file.Path) != p.project(twin.file.Path)),
-		mirrors(s.Def, twin.Def),
-		strings.Contains(s.file.Code, s.Name+".toString()"), // its text is run elsewhere
-		!sameMeaning(s, twin):
+		s.file.Lang.Family != twin.file.Lang.Family,
+		!together && p.apart(s.file.Path, twin.file.Path),
+		s.file.Count("toString") > 0 && strings.Contains(s.file.Code, s.Name+".toString()"): // its text is run elsewhere
+		return false
+	}
+	return !inStep(p.editOf(s.file.Path), p.editOf(twin.file.Path))
+}
+
+func (p *Pass) apart(a, b string) bool {
+	return standsApart(a, b) || p.project(a).dir != p.project(b).dir
+}
+
+func (p *Pass) fitness(s, twin site) fit {
+	if !p.comparable(s, twin) || !sameMeaning(s, twin, nil) {
 		return unfit
-	case s.Signature != twin.Signature && (s.file.Lang == syntax.Go || s.file.Lang == syntax.Rust):
+	}
+	return callFit(s, twin)
+}
+
+// callFit says how surely the callers of a function could call its twin instead.
+func callFit(s, twin site) fit {
+	together := s.file.Scope == twin.file.Scope
+	switch {
+	case twin.Kind == syntax.Method && !together, mirrors(s.Def, twin.Def), s.Signature != twin.Signature && s.file.Lang.Static:
 		return unfit
 	case s.Signature != twin.Signature && isTyped(s.Def) && isTyped(twin.Def),
 		strings.Contains(s.Signature+twin.Signature, "=") && defaults(s.Def) != defaults(twin.Def),
@@ -38,6 +56,41 @@ func fitness(p *Pass, s, twin site) fit {
 		return likely
 	}
 	return sure
+}
+
+// qualifiedFitness is fitness for two functions of which one names the other's module, as in cart.Item for Item.
+func (p *Pass) qualifiedFitness(s, twin site) fit {
+	if s.file.Scope == twin.file.Scope || s.Hooked || twin.Hooked || twin.Kind != syntax.Func {
+		return unfit
+	}
+	known := map[string]bool{}
+	s.Def, twin.Def = unqualified(s, twin.file, known), unqualified(twin, s.file, known)
+	if len(known) == 0 || s.Shape() != twin.Shape() || !sameMeaning(s, twin, known) {
+		return unfit
+	}
+	return callFit(s, twin)
+}
+
+// unqualified returns a function less the names by which its file imports another. It notes the names that they qualified.
+func unqualified(s site, other *syntax.File, known map[string]bool) *syntax.Def {
+	d := *s.Def
+	for _, i := range s.file.Imports {
+		if takes, whole := i.Takes(other.Lang.Module(other.Path)); !takes || !whole || i.Name == "" {
+			continue
+		}
+		qualifier := syntax.Pattern(`\bNAME ?(?:\.|::) ?(\w+)`).About(i.Name)
+		strip := func(text string) string {
+			for m := qualifier.Find(text); m != nil; m = qualifier.Find(text) {
+				text, known[m[1]] = strings.Replace(text, m[0], m[1], 1), true
+			}
+			return text
+		}
+		d.Body, d.Signature = []string{strip(d.Shape())}, strip(d.Signature)
+	}
+	// A signature's types are in order of their spelling.
+	params, result, _ := strings.Cut(d.Signature[1:], ")")
+	d.Signature = "(" + strings.Join(slices.Sorted(strings.SplitSeq(params, ",")), ",") + ")" + result
+	return &d
 }
 
 // mirrors reports whether two bodies use parameters that could be mistaken for each other in a different order,
@@ -67,7 +120,7 @@ func defaults(d *syntax.Def) string {
 
 // isScript reports whether a file is run by itself, and so may be unable to import its neighbours.
 func isScript(f *syntax.File) bool {
-	return strings.HasPrefix(f.Text, "#!/") || f.Lang != syntax.Go && slices.ContainsFunc(strings.Split(path.Dir(f.Path), "/"), func(dir string) bool {
+	return strings.HasPrefix(f.Text, "#!/") || f.Scope == f.Path && slices.ContainsFunc(strings.Split(path.Dir(f.Path), "/"), func(dir string) bool {
 		return dir == "scripts" || dir == "script" || dir == "bin" || dir[0] == '.' && dir != "."
 	})
 }
@@ -80,7 +133,7 @@ func standsApart(a, b string) bool {
 	}
 	var platforms [2][]string
 	for i, name := range []string{a, b} {
-		if path.Base(name) == "build.rs" || isExample(name) || isUnder(name, "migrations", "versions") {
+		if stem(name) == "build" && syntax.LangOf(name).Static && syntax.LangOf(name).Found.Matches(path.Base(name)) || isExample(name) || isUnder(name, "migrations", "versions") {
 			return true
 		}
 		for _, word := range syntax.PathWords(name) {
@@ -94,56 +147,38 @@ func standsApart(a, b string) bool {
 		(platforms[0] != nil && platforms[1] != nil || stem(a) == stem(b) && path.Dir(a) == path.Dir(b))
 }
 
-// isExample reports whether a file is there to be read or copied rather than run.
-func isExample(name string) bool {
-	return isUnder(name, "example", "examples", "sample", "samples", "demo", "demos", "docs", "docs_src", "template", "templates")
-}
-
-func isUnder(name string, dirs ...string) bool {
-	return slices.ContainsFunc(strings.Split(strings.ToLower(path.Dir(name)), "/"), func(dir string) bool {
-		return slices.Contains(dirs, strings.Trim(dir, "_"))
-	})
-}
-
 // inStep reports whether two files of one name had the same definitions before the change and have after it,
 // as a source file and its committed build output do. An unchanged file's edit is nil.
 func inStep(a, b *edit) bool {
 	alike := func(x, y *syntax.File) bool {
 		return len(x.Defs) > 0 && len(x.Defs) == len(y.Defs) && len(missing(x, y)) == 0
 	}
-	return b != nil && a != b && stem(a.now.Path) == stem(b.now.Path) && alike(a.old, b.old) && alike(a.now, b.now)
+	return a != nil && b != nil && a != b && stem(a.now.Path) == stem(b.now.Path) && alike(a.old, b.old) && alike(a.now, b.now)
 }
 
-// stem is a file's name up to the first dot.
-func stem(name string) string {
-	stem, _, _ := strings.Cut(path.Base(name), ".")
-	return stem
-}
-
-// sameMeaning reports whether each name that the bodies use stands for the same thing in both files.
-func sameMeaning(s, twin site) bool {
+// sameMeaning reports whether each name that the bodies use, bar the known ones, stands for the same thing in both files.
+func sameMeaning(s, twin site, known map[string]bool) bool {
 	if s.file == twin.file {
 		return true
 	}
-	together := sameScope(s.file, twin.file)
-	if !together && slices.ContainsFunc(s.Body, func(token string) bool {
-		return slices.Contains([]string{"__file__", "__name__", "__dirname", "__filename", "import", "require", "globals", "super", "include_str", "include_bytes"}, token)
-	}) {
+	lang, together := s.file.Lang, s.file.Scope == twin.file.Scope
+	if !together && slices.ContainsFunc(s.Body, lang.Located.Matches) {
 		return false
 	}
 	for _, name := range s.Free {
 		a, inA := s.file.Globals[name]
 		b, inB := twin.file.Globals[name]
-		if _, shared := slices.BinarySearch(twin.Free, name); !shared || name == "logger" || name == "log" {
+		if _, shared := slices.BinarySearch(twin.Free, name); !shared || known[name] || name == "logger" || name == "log" {
 			continue
 		}
 		var same bool
 		switch {
-		case a.From != "" && b.From != "":
-			same = a.From == b.From || (a.From[0] != '/' || b.From[0] != '/' || s.file.Lang == syntax.Rust) && path.Base(a.From) == path.Base(b.From)
+		case a.From != "" && b.From != "": // a path from the root, or one in a shared scope, is exact
+			exact := a.From[0] == '/' && b.From[0] == '/' || s.file.Scope != s.file.Path
+			same = a.From == b.From || !exact && path.Base(a.From) == path.Base(b.From)
 		case together:
 			same = true
-		case s.file.Lang == syntax.Go && (!inA || !inB): // defined elsewhere in each package
+		case s.file.Scope != s.file.Path && (!inA || !inB): // defined elsewhere in each scope
 		case !inA && !inB:
 			same = true
 		case a.From != "" && inB:
@@ -151,7 +186,7 @@ func sameMeaning(s, twin site) bool {
 		case b.From != "" && inA:
 			same = importsFrom(b, s.file)
 		case !inA || !inB: // one comes through a glob import, or is left out
-			same = a.From != "" || b.From != "" || s.file.Lang == syntax.Rust
+			same = a.From != "" || b.From != "" || lang.Static
 		default:
 			same = a.Value != "" && a.Value == b.Value
 		}

@@ -51,7 +51,7 @@ func TestFixtures(t *testing.T) {
 
 func testFixture(t *testing.T, check Check, archive *txtar.Archive, saved func(string) string) {
 	annotation := regexp.MustCompile("\\s*(?://|#) want (blocks|advises|waived) `([^`]*)`")
-	o := Options{Block: []string{"duplicate", "unused", "dependency"}}
+	o := Options{Block: []string{"duplicate", "unused", "orphan", "stray", "debug", "dependency"}, Plans: []string{"**/Plans-Here/*.md"}}
 	var want []string
 	for line := range strings.Lines(string(archive.Comment)) {
 		switch key, value, _ := strings.Cut(strings.TrimSpace(line), ": "); key {

@@ -1,9 +1,9 @@
 package review
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -21,8 +21,7 @@ type element struct {
 // lostLabels finds elements that stay but lose alt or aria-* attributes.
 func lostLabels(p *Pass) {
 	for _, f := range p.Change.Files {
-		if !slices.Contains([]string{".jsx", ".tsx", ".js", ".html", ".htm", ".vue", ".svelte", ".astro"}, strings.ToLower(path.Ext(f.Path))) ||
-			syntax.IsTest(f.Path) || f.Old == nil || p.Context.Err() != nil {
+		if !bytes.Contains(f.Old, []byte("aria-")) && !bytes.Contains(bytes.ToLower(f.Old), []byte("alt=")) || isProse(f.Path) || syntax.IsTest(f.Path) || p.Context.Err() != nil {
 			continue
 		}
 		before, after := elements(string(f.Old)), elements(string(f.New))
@@ -40,7 +39,8 @@ func lostLabels(p *Pass) {
 				p.Report(Finding{
 					Path: f.Path, Line: e.line,
 					Message: fmt.Sprintf("<%s> lost its %s attribute; put it back", safe(e.tag), safe(lost[0])),
-				})
+					about:   safe(e.tag + "." + lost[0]),
+				}, true)
 			}
 		}
 	}

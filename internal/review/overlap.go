@@ -13,12 +13,8 @@ import (
 var overlapTable string
 
 // overlap finds a new dependency that does the job of one that its manifest keeps.
-func overlap(p *Pass) error {
-	added, err := p.additions()
-	if err != nil {
-		return err
-	}
-	for _, a := range added {
+func overlap(p *Pass) {
+	for _, a := range p.additions() {
 		if !strings.Contains(overlapTable, a.Name) {
 			continue
 		}
@@ -33,10 +29,9 @@ func overlap(p *Pass) error {
 			}
 			if i := slices.IndexFunc(a.beside, func(d manifest.Dependency) bool { return d.Role == a.Role && slices.Contains(rivals, d.Name) }); i >= 0 {
 				p.Report(a.finding(fmt.Sprintf("%s is a second %s; use %s (%s)",
-					safe(a.Name), job, safe(a.beside[i].Alias), place(a.in.Path, a.beside[i].Line))))
+					safe(a.Name), job, safe(a.beside[i].Alias), place(a.in.Path, a.beside[i].Line))), true)
 				break
 			}
 		}
 	}
-	return nil
 }

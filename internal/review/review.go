@@ -5,7 +5,6 @@ package review
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"sync"
 
@@ -15,24 +14,31 @@ import (
 	"github.com/stile/stile/internal/syntax"
 )
 
-// A Check looks for one kind of fault.
+// A Check looks for one kind of fault. Waivers, ignores, order, limits and time are the engine's.
 type Check struct {
-	Name string
-	Doc  string // what it finds, in one line, for help and SARIF
-	Run  func(*Pass) error
+	Name    string
+	Doc     string // what it finds, in one line, for help and SARIF
+	Run     func(*Pass)
+	Lasting bool           // further work does not resolve what it finds
+	Rules   syntax.Pattern // the rules of other tools whose suppression waives it
 }
 
-// Checks lists every check, in the order they run.
+// Checks lists every check.
 func Checks() []Check {
+	const dead = `unused|dead_?code|u1000|unparam|f401|f8[14]1|arg00|w061`
 	return []Check{
-		{"duplicate", "a new function with the body of one that it could call or share", duplicate},
-		{"unused", "a new private function or type that no code refers to", unused},
-		{"stdlib", "a hand-written copy of a standard function", stdlib},
-		{"abstraction", "a new interface with one implementation, or a private function that only forwards", abstraction},
-		{"guard", "a test, an error, a certificate check or an accessibility label that was cut", guard},
-		{"dependency", "a new dependency that the standard library or platform replaces", dependency},
-		{"unimported", "a new runtime dependency that nothing imports", unimported},
-		{"overlap", "a new dependency that does the job of one already installed", overlap},
+		{"duplicate", "a copy or near copy of a function, or a pasted block", duplicate, true, `dupl|identical|r0801`},
+		{"unused", "a function, type, constant, parameter, import or file that nothing uses", unused, false, dead},
+		{"orphan", "one of those whose last use the change removed", orphan, false, dead},
+		{"stray", "a backup, a scratch script, a log or a note on the work", stray, true, ""},
+		{"debug", "a breakpoint, a focused test, or a print that only traces", debug, false, `console|debug|dbg|print|forbidigo|only|focus|\bt[12]0`},
+		{"placeholder", "a stub, a condition whose branches do the same, or a test that asserts nothing", placeholder, false, `todo|unimplemented|same|expect-expect`},
+		{"stdlib", "a hand-written copy of a standard function", stdlib, false, `modernize|manual_|sim11`},
+		{"abstraction", "an interface with one implementation, or a private function that only forwards", abstraction, false, ""},
+		{"guard", "a test, an error, a certificate check, a lint or an accessibility label that was cut", guard, false, `empty|ble0|s11[02]|s501|e722|errcheck|nilerr|broad|bare|gosec`},
+		{"dependency", "a dependency that the standard library or platform replaces", dependency, true, ""},
+		{"unimported", "a runtime dependency that nothing imports", unimported, false, ""},
+		{"overlap", "a dependency that does the job of one already installed", overlap, false, ""},
 	}
 }
 
@@ -50,7 +56,11 @@ type Options struct {
 	Block  []string               // checks whose sure findings block
 	Ignore []string               // globs of paths to report nothing in
 	Allow  []string               // dependencies that are wanted
+	Plans  []string               // globs, in any letter case, of files that are never stray
 	Only   func(path string) bool // if set, report only in these files
+	// Lasting asks only for what further work will not resolve: copies, replaceable dependencies and backups.
+	// A change that adds nothing of the sort then costs no look at the repository.
+	Lasting bool
 }
 
 // Ignores reports whether a glob of Ignore matches the path or a directory above it.
@@ -67,42 +77,44 @@ func (o Options) covers(path string) bool {
 // A Report is the outcome of a review.
 type Report struct {
 	Findings []Finding // blocking first, then by place
-	Waived   []Finding // waived by a ponytail: comment that the change added
+	Waived   []Finding // waived by a comment or a suppression that the change added
 	Skipped  []string  // what was not examined, and why
+	Unread   []string  // the languages of changed source files that stile does not read
 }
 
-// A Pass is what one check works on.
+// A Pass is what the checks work on.
 type Pass struct {
-	Context context.Context // a check that loops over files returns its error once it ends
+	Context context.Context // once it ends, nothing more is reported
 	Change  *change.Change
 	Options
 
-	check  string
-	report *Report
-	added  []addition // nil until additions has run
-	parsed []*edit    // nil until edits has run
+	check    string
+	failure  error // why the running check cannot be trusted
+	report   *Report
+	added    []addition // nil until additions has run
+	parsed   []*edit    // nil until edits has run
+	index    index
+	projects map[string]*project
+	exposure map[*syntax.File]bool
 
 	mu    sync.Mutex
 	files map[string]*syntax.File // the work tree's files parsed so far
 }
 
-// Report records a finding, which blocks if the policy says that this check does.
-// Only Path, Line, Message and Cut need be set.
-func (p *Pass) Report(f Finding) {
-	f.Blocking = slices.Contains(p.Block, p.check)
-	p.add(f)
-}
-
-// Advise records a finding that is not sure enough to block.
-func (p *Pass) Advise(f Finding) {
-	f.Blocking = false
-	p.add(f)
-}
-
-func (p *Pass) add(f Finding) {
-	if f.Check = p.check; p.covers(f.Path) {
-		p.report.Findings = append(p.report.Findings, f)
+func newPass(ctx context.Context, c *change.Change, o Options) *Pass {
+	return &Pass{
+		Context: ctx, Change: c, Options: o, report: &Report{},
+		files: map[string]*syntax.File{}, projects: map[string]*project{}, exposure: map[*syntax.File]bool{},
 	}
+}
+
+// Report records a finding. One that is sure blocks if the policy says that this check does; any other is advice.
+func (p *Pass) Report(f Finding, sure bool) {
+	if p.failure != nil || p.Context.Err() != nil || !p.covers(f.Path) {
+		return
+	}
+	f.Check, f.Blocking = p.check, sure && slices.Contains(p.Block, p.check)
+	p.report.Findings = append(p.report.Findings, f)
 }
 
 // Skip records that a file could not be examined. The reason must hold no text from the repository.
@@ -118,28 +130,47 @@ func Run(ctx context.Context, c *change.Change, o Options) Report {
 }
 
 func run(ctx context.Context, c *change.Change, o Options, checks []Check) Report {
-	var r Report
-	p := &Pass{Context: ctx, Change: c, Options: o, report: &r, files: map[string]*syntax.File{}}
+	p := newPass(ctx, c, o)
+	r := p.report
+	slices.SortStableFunc(checks, func(a, b Check) int {
+		return count(slices.Contains(o.Block, b.Name)) - count(slices.Contains(o.Block, a.Name))
+	})
 	for _, check := range checks {
-		p.check = check.Name
-		err := ctx.Err()
-		if err == nil {
-			err = check.Run(p)
+		if o.Lasting && !check.Lasting {
+			continue
+		}
+		if p.check, p.failure = check.Name, nil; ctx.Err() == nil {
+			check.Run(p)
 		}
 		if ctx.Err() != nil {
 			r.Skipped = append(r.Skipped, check.Name+": out of time")
-		} else if err != nil {
-			r.Skipped = append(r.Skipped, fmt.Sprintf("%s: %v", check.Name, err))
+		} else if p.failure != nil {
+			r.Skipped = append(r.Skipped, check.Name+": "+p.failure.Error())
 		}
 	}
-	p.waive()
-	for _, findings := range [][]Finding{r.Findings, r.Waived} {
-		slices.SortFunc(findings, func(a, b Finding) int {
-			return cmp.Or(count(b.Blocking)-count(a.Blocking), cmp.Compare(a.Path, b.Path), a.Line-b.Line,
-				cmp.Compare(a.Check, b.Check), cmp.Compare(a.Message, b.Message))
-		})
+	slices.SortFunc(r.Findings, func(a, b Finding) int {
+		return cmp.Or(count(b.Blocking)-count(a.Blocking), cmp.Compare(a.Path, b.Path), a.Line-b.Line,
+			cmp.Compare(a.Check, b.Check), cmp.Compare(a.Message, b.Message))
+	})
+	r.Findings = slices.Compact(r.Findings)
+	p.waive(checks)
+	for _, f := range c.Files {
+		if language := syntax.Unread(f.Path); language != "" && f.New != nil && o.covers(f.Path) {
+			r.Unread = append(r.Unread, language)
+		}
 	}
-	slices.Sort(r.Skipped)
-	r.Skipped = slices.Compact(r.Skipped)
-	return r
+	r.Skipped, r.Unread = sortedSet(r.Skipped), sortedSet(r.Unread)
+	return *r
+}
+
+func sortedSet(list []string) []string {
+	slices.Sort(list)
+	return slices.Compact(list)
+}
+
+func count(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
 }

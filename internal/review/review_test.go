@@ -70,9 +70,11 @@ func TestAPanicReachesTheCaller(t *testing.T) {
 			t.Errorf("recovered %v", r)
 		}
 	}()
-	parallel(10, func(i int, _ *[]byte) {
-		if i == 3 {
-			panic(i)
+	parallel(10, func() func(int) {
+		return func(i int) {
+			if i == 3 {
+				panic(i)
+			}
 		}
 	})
 }

@@ -2,75 +2,80 @@ package review
 
 import (
 	"fmt"
-	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/stile/stile/internal/manifest"
+	"github.com/stile/stile/internal/syntax"
 )
 
-// An idiom is the whole body of a function that the standard library has already.
-//
-// Its pattern is a syntax.Def's Body, with {{ a ; b }} for a choice, ANY for any
-// one token and TYPE for a few.
-type idiom struct {
-	use     string
-	since   string // the Go version that added it
-	takes   string // text that the signature must hold
-	pattern string
-}
-
-// stdlib finds new functions that are one of the idioms, whatever their name.
-func stdlib(p *Pass) error {
-	compiled := map[string]*regexp.Regexp{}
-	for _, e := range p.subjects() {
-		table := idioms(e.now.Lang)
+// stdlib finds new code that is one of its language's idioms, whatever its names: a whole function, or a loop in one.
+func stdlib(p *Pass) {
+	const maxTokens = 100
+	tables := map[*syntax.Language][]syntax.Idiom{}
+	for e := range p.subjects() {
+		lang := e.now.Lang
+		if tables[lang] == nil && lang.Idioms != nil {
+			tables[lang] = lang.Idioms()
+		}
+		find := func(shape, signature string, inner bool) string {
+			for _, idiom := range tables[lang] {
+				prefix, _, _ := strings.Cut(strings.TrimSpace(idiom.Pattern), " ")
+				if idiom.Inner == inner && (prefix == "{{" || strings.HasPrefix(shape, prefix+" ")) && strings.Contains(signature, idiom.Takes) &&
+					patternOf(idiom).Matches(shape+" ") && (idiom.Since == "" || runsOn(p, e.now.Path, idiom.Since)) {
+					return idiom.Use
+				}
+			}
+			return ""
+		}
+		told := map[*syntax.Def]bool{}
 		for _, d := range e.added {
-			if len(d.Body) == 0 || len(d.Body) > 100 || d.Test || d.Hooked || d.Async {
+			if len(d.Body) == 0 || len(d.Body) > maxTokens || d.Test || d.Hooked || d.Async {
 				continue
 			}
-			shape := d.Shape() + " "
-			for _, idiom := range table {
-				prefix, _, _ := strings.Cut(idiom.pattern, " ")
-				if prefix != "{{" && prefix != d.Body[0] || !strings.Contains(d.Signature, idiom.takes) {
+			if s, use := (site{e.now, d}), find(d.Shape(), d.Signature, false); use != "" {
+				told[d] = true
+				p.Report(s.finding(fmt.Sprintf("%s does what %s does; use that", s.name(), use)), true)
+			}
+		}
+		for _, b := range e.now.Blocks {
+			for i := 1; i < len(b.Stmts); i++ {
+				pair := b.Stmts[i-1 : i+1]
+				loop := slices.IndexFunc(pair, func(s syntax.Stmt) bool { return s.Tokens[0].Text == "for" })
+				if loop < 0 || len(pair[0].Tokens)+len(pair[1].Tokens) > maxTokens || !e.wrote(pair[loop].Span) || e.now.InTest(pair[0].Start) {
 					continue
 				}
-				if compiled[idiom.pattern] == nil {
-					compiled[idiom.pattern] = idiom.compile()
+				// A whole function is judged above, with its signature.
+				in, both := e.now.DefAt(pair[0].Start), syntax.Join(pair)
+				if told[in] || in != nil && len(in.Tokens) == len(both.Tokens) || strings.Contains(e.now.Source(both.Span), "await") {
+					continue
 				}
-				if compiled[idiom.pattern].MatchString(shape) && (idiom.since == "" || goAtLeast(p, e.now.Path, idiom.since)) {
-					s := site{e.now, d}
-					p.Report(s.finding(fmt.Sprintf("%s does what %s does; use that", s.name(), idiom.use)))
-					break
+				if use := find(both.Shape(), "", true); use != "" {
+					f := aboutCode(e.now, both.Span, fmt.Sprintf("this loop does what %s does; use that", use))
+					f.Cut = e.now.Lines(both.Span) - 1
+					p.Report(f, false)
 				}
 			}
 		}
-		if err := p.Context.Err(); err != nil {
-			return err
-		}
 	}
-	return nil
 }
 
-func (i idiom) compile() *regexp.Regexp {
-	special := map[string]string{"{{": "(?:", ";": "|", "}}": ")", "ANY": `\S+ `, "TYPE": `(?:\S+ ){1,9}`}
+func patternOf(idiom syntax.Idiom) syntax.Pattern {
+	special := map[string]string{"{{": "(?:", ";": "|", "}}": ")", "ANY": `\S+ `, "TYPE": `(?:[^\s&|]+ |\| ){1,9}`, "EXPR": `(?:[^\s{}]+ )+`}
 	var b strings.Builder
-	for token := range strings.FieldsSeq(i.pattern) {
+	for token := range strings.FieldsSeq(idiom.Pattern) {
 		if expr, ok := special[token]; ok {
 			b.WriteString(expr)
 		} else {
 			b.WriteString(regexp.QuoteMeta(token) + " ")
 		}
 	}
-	return regexp.MustCompile("^" + b.String() + "$")
+	return syntax.Pattern("^" + b.String() + "$")
 }
 
-// goAtLeast is false only if the file's module declares an older Go.
-func goAtLeast(p *Pass, name, since string) bool {
-	text, err := p.Change.Read(path.Join(p.project(name), "go.mod"))
-	if err != nil {
-		return true
-	}
-	m, err := manifest.Parse("go.mod", text)
-	return err != nil || m.Platform == "" || !manifest.Older(m.Platform, since)
+// runsOn is false only if the file's project declares an older platform.
+func runsOn(p *Pass, name, since string) bool {
+	platform := p.audience(name).manifest.Platform
+	return platform == "" || !manifest.Older(platform, since)
 }

@@ -15,17 +15,14 @@ import (
 )
 
 func TestReplacementTables(t *testing.T) {
-	table, err := replacements()
-	if err != nil {
-		t.Fatal(err)
-	}
+	table := replacements()
 	version := regexp.MustCompile(`^\d+(\.\d+){1,2}$`)
 	for id, all := range table {
 		if id.ecosystem.Canonical(id.name) != id.name {
 			t.Errorf("%s can never match", id.name)
 		}
 		for i, r := range all {
-			if _, err := regexp.Compile(r.unless); err != nil || !version.MatchString(r.since) || r.use == "" {
+			if _, err := regexp.Compile(string(r.unless)); err != nil || !version.MatchString(r.since) || r.use == "" {
 				t.Errorf("%s: bad row %+v: %v", id.name, r, err)
 			}
 			if i > 0 && !manifest.Older(r.since, all[i-1].since) {
@@ -74,10 +71,7 @@ func TestGoTableAgreesWithGo(t *testing.T) {
 			}
 		}
 	}
-	table, err := replacements()
-	if err != nil {
-		t.Fatal(err)
-	}
+	table := replacements()
 	for id, all := range table {
 		if id.ecosystem != manifest.Go {
 			continue

@@ -1,213 +1,155 @@
 package review
 
 import (
-	"go/token"
-	"path"
+	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/stile/stile/internal/syntax"
 )
 
-// unused finds new private definitions that no code names. In doubt, a
-// mention is a use: in a string, a test, a template or a file that did not parse.
-func unused(p *Pass) error {
-	idle := map[string][]site{}
-	for _, e := range p.subjects() {
-		if err := p.Context.Err(); err != nil {
-			return err
+// unused finds what the change added and nothing uses.
+func unused(p *Pass) {
+	var fresh []site
+	for e := range p.subjects() {
+		loose, seen := e.created && len(e.added) > 0 && p.isLoose(e.now), map[string]bool{}
+		if loose {
+			p.Report(aboutFile(e.now.Path, e.now.Text, "nothing imports or runs this file"+defining(e.now)+"; use it or delete it"), false)
 		}
-		own, seen := map[string][]site{}, map[string]bool{}
 		for _, d := range e.added {
-			if d.Private && !d.Hooked && !d.Spare && !d.Test && d.Kind != syntax.Impl && searchName(d) != "" && !seen[fullName(d)] {
-				seen[fullName(d)] = true
-				own[searchName(d)] = append(own[searchName(d)], site{e.now, d})
-			}
-		}
-		strikeUsed(own, e.now)
-		for name, sites := range own {
-			idle[name] = append(idle[name], sites...)
-		}
-	}
-	unread, err := strikeUsedElsewhere(p, idle)
-	if err != nil {
-		return err
-	}
-	for _, sites := range idle {
-		for _, s := range sites {
-			f := s.finding("no code refers to " + s.name() + "; delete it")
-			switch {
-			case slices.ContainsFunc(unread, func(name string) bool { return canName(name, s) }):
-				p.Skip(s.file.Path, "a file that might use "+s.name()+" is unreadable or larger than 16 MiB")
-			case s.Kind == syntax.Method && slices.ContainsFunc(idle[s.Owner], func(t site) bool { return sameScope(t.file, s.file) }):
-				// It goes with its type.
-			case s.file.Lang == syntax.Go && !isPackageLocal(s), // exported from internal/, perhaps for a caller yet to be written
-				isExample(s.file.Path):
-				p.Advise(f)
-			default:
-				p.Report(f)
+			if s := (site{e.now, d}); !d.Spare && !seen[d.FullName()] && (!loose || d.Reach != syntax.Public) && p.needsUse(s) {
+				seen[d.FullName()], fresh = true, append(fresh, s)
 			}
 		}
 	}
-	return nil
+	deadDefinitions(p, fresh)
+	unusedImports(p)
+	unreadParams(p)
 }
 
-// searchName is a definition's name as a word, or "" if it is more than one.
-func searchName(d *syntax.Def) string {
-	name := strings.TrimPrefix(d.Name, "#")
-	for _, word := range syntax.Words(name) {
-		if word == name {
-			return name
+// defining names a file's first public definitions.
+func defining(f *syntax.File) string {
+	var names []string
+	for _, d := range f.Defs {
+		if d.Reach == syntax.Public && d.Owner == "" && len(names) < 3 {
+			names = append(names, safe(d.Name))
 		}
 	}
-	return ""
+	if names == nil {
+		return ""
+	}
+	return ", which defines " + strings.Join(names, ", ")
 }
 
-func strikeUsedElsewhere(p *Pass, idle map[string][]site) (unread []string, err error) {
-	reach := map[string]site{} // one site for each different scope
-	names := map[string]bool{}
-	var maybe [1 << 16]bool
-	for name, sites := range idle {
-		for _, s := range sites {
-			if s.Local {
-				continue
+// deadDefinitions reports the new definitions that nothing uses, and those that only use each other.
+// One that only a dead one uses goes with that.
+func deadDefinitions(p *Pass, fresh []site) {
+	isFresh := map[*syntax.Def]bool{}
+	for _, s := range fresh {
+		isFresh[s.Def] = true
+	}
+	callees, callers, settled := map[*syntax.Def][]*syntax.Def{}, map[*syntax.Def][]*syntax.Def{}, map[*syntax.Def]bool{}
+	var settle func(*syntax.Def)
+	settle = func(d *syntax.Def) {
+		if !settled[d] {
+			settled[d] = true
+			for _, callee := range callees[d] {
+				settle(callee)
 			}
-			scope := string(s.file.Lang)
-			if isPackageLocal(s) {
-				scope = path.Dir(s.file.Path) + "/"
-			}
-			reach[scope], names[name], maybe[hash(name)] = s, true, true
 		}
 	}
-	if len(reach) == 0 { // most new functions have a caller in their own file
-		return nil, nil
+	var live []*syntax.Def
+	for _, s := range fresh {
+		for u := range p.uses(s) {
+			var in *syntax.Def
+			if u.file != nil {
+				in = u.file.DefAt(u.Start)
+			}
+			if !isFresh[in] || !in.IsFunc() || !s.IsFunc() {
+				live = append(live, s.Def)
+				break
+			}
+			callees[in], callers[s.Def] = append(callees[in], s.Def), append(callers[s.Def], in)
+		}
 	}
-	var mu sync.Mutex
-	return p.search(func(name string) bool {
-		for _, s := range reach {
-			if canName(name, s) {
-				return true
+	for _, d := range live {
+		settle(d)
+	}
+	// What is left is dead, or reached from an export whose users cannot be known.
+	left := slices.DeleteFunc(fresh, func(s site) bool { return settled[s.Def] })
+	for _, s := range left {
+		if !p.isIdle(s) {
+			settle(s.Def)
+		}
+	}
+	deadTypes := map[string]bool{}
+	for _, s := range left {
+		if !settled[s.Def] && callers[s.Def] == nil && !s.IsFunc() {
+			deadTypes[s.file.Scope+" "+s.Name] = true
+		}
+	}
+	for _, s := range left {
+		if settled[s.Def] || callers[s.Def] != nil {
+			continue
+		}
+		if settle(s.Def); s.Kind != syntax.Method || !deadTypes[s.file.Scope+" "+s.Owner] {
+			p.Report(s.finding("no code refers to "+s.name()+"; delete it"), isSurelyDead(s))
+		}
+	}
+	left = slices.DeleteFunc(left, func(s site) bool { return settled[s.Def] })
+	allSure := !slices.ContainsFunc(left, func(s site) bool { return !isSurelyDead(s) })
+	for _, s := range left {
+		p.Report(s.finding(fmt.Sprintf("no code refers to %s but %s, which is dead too; delete them", s.name(), safe(callers[s.Def][0].FullName()))), allSure)
+	}
+}
+
+// isSurelyDead is false of an export, which may be for a caller yet to be written, and of what is there to be read.
+func isSurelyDead(s site) bool {
+	return s.Reach != syntax.Public && s.Kind != syntax.Value && !isExample(s.file.Path)
+}
+
+func unusedImports(p *Pass) {
+	key := func(i syntax.Import) string { return i.From + " " + i.Member + " " + i.Name }
+	for e := range p.covered() {
+		had, first := tally(e.old.Imports, key), map[string]syntax.Import{}
+		has, named := tally(e.now.Imports, key), tally(e.old.Imports, func(i syntax.Import) string { return i.Name })
+		for _, i := range e.now.Imports {
+			earlier, again := first[key(i)]
+			if !again || i.Within == 0 && earlier.Within != 0 {
+				first[key(i)], again = i, false
+			}
+			switch in := e.now.DefAt(i.Start); {
+			case has[key(i)] <= had[key(i)] || i.Name == "" || i.Name == "_" || e.now.IsSpoiled(i.Start):
+			case again && !i.Implicit && i.Exported == earlier.Exported &&
+				(earlier.Within == i.Within || earlier.Within == 0 && in != nil && in.IsFunc() && !in.Test):
+				p.Report(aboutImport(e.now, i, fmt.Sprintf("%s is imported on line %d already; delete this import", safe(i.Name), e.now.Line(earlier.At))), false)
+			case !again && named[i.Name] == 0 && !hides(e.old, i) && p.idleImport(e.now, i, false):
+				p.Report(aboutImport(e.now, i, "nothing uses the import of "+safe(i.Name)+"; delete it"), false)
 			}
 		}
-		return false
-	}, func(name string, text []byte) {
-		mentioned := map[string]bool{}
-		for _, word := range syntax.Words(text) {
-			if maybe[hash(word)] && names[string(word)] {
-				mentioned[string(word)] = true
-			}
-		}
-		open := false
-		mu.Lock()
-		for word := range mentioned {
-			open = open || slices.ContainsFunc(idle[word], func(s site) bool { return s.file.Path != name && canName(name, s) })
-		}
-		mu.Unlock()
-		if !open {
-			return
-		}
-		f := p.source(name, text)
-		if f == nil {
-			f = &syntax.File{Path: name, Code: string(text)}
-		}
-		mu.Lock()
-		defer mu.Unlock()
-		strikeUsed(idle, f)
+	}
+}
+
+// hides reports whether an import is an old one under a name that starts with _.
+func hides(old *syntax.File, i syntax.Import) bool {
+	return strings.HasPrefix(i.Name, "_") && slices.ContainsFunc(old.Imports, func(was syntax.Import) bool {
+		return was.From == i.From && was.Member == i.Member && was.Name != i.Name
 	})
 }
 
-func isPackageLocal(s site) bool { return s.file.Lang == syntax.Go && !token.IsExported(s.Name) }
-
-// canName reports whether a file is code that could refer to a definition.
-func canName(name string, s site) bool {
-	if name == s.file.Path {
-		return true
-	}
-	if s.Local || isPackageLocal(s) && path.Dir(name) != path.Dir(s.file.Path) {
-		return false
-	}
-	if lang := syntax.LangOf(name); lang != "" {
-		return lang == s.file.Lang
-	}
-	glue := map[syntax.Lang]string{
-		syntax.Go:         " .s .c .h .y .templ .tmpl ",
-		syntax.TypeScript: " .html .htm .vue .svelte .astro .php .erb .ejs .hbs .twig .jinja .j2 .tmpl .cshtml .jsp .qml ",
-		syntax.Python:     " .pyi .pyx .ipynb .toml .cfg .ini .yaml .yml .xml .html .jinja .j2 .kv .sh .c .rs ",
-		syntax.Rust:       " .lalrpop .in .html .jinja .j2 ",
-	}
-	return strings.Contains(glue[s.file.Lang], " "+strings.ToLower(path.Ext(name))+" ")
-}
-
-// strikeUsed drops from idle the definitions that a file refers to.
-func strikeUsed(idle map[string][]site, f *syntax.File) {
-	if len(idle) == 0 {
-		return
-	}
-	strike := func(name string, used func(site) bool) {
-		if idle[name] = slices.DeleteFunc(idle[name], used); len(idle[name]) == 0 {
-			delete(idle, name)
-		}
-	}
-	prefixes := map[string]bool{}
-	looksUp := f.Lang == syntax.Python && (strings.Contains(f.Code, "getattr(") || strings.Contains(f.Code, "globals()") || strings.Contains(f.Code, "getmembers("))
-	for at, word := range syntax.Words(f.Code) {
-		if idle[word] != nil {
-			strike(word, func(s site) bool { return canName(f.Path, s) && refers(f, at, s) })
-		}
-		// A name may be put together at run time: getattr(self, "_on_" + event).
-		if looksUp && word[0] == '_' && f.InString(at) && (word != "_" || isJoined(f.Code[at+1:])) {
-			prefixes[word] = true
-		}
-	}
-	if len(prefixes) == 0 {
-		return
-	}
-	for name := range idle {
-		for i := range name {
-			if prefixes[name[:i]] {
-				strike(name, func(s site) bool { return s.file == f })
+func unreadParams(p *Pass) {
+	for e := range p.subjects() {
+		for _, d := range e.now.Defs {
+			s, was := site{e.now, d}, e.before[d.FullName()]
+			if was == nil && !slices.Contains(e.added, d) || was != nil && len(was.Inputs) >= len(d.Inputs) {
+				continue
+			}
+			for _, param := range d.Inputs {
+				isOld := was != nil && slices.ContainsFunc(was.Inputs, func(t syntax.Token) bool { return t.Text == param.Text })
+				if !isOld && !strings.HasPrefix(param.Text, "_") && !reads(s, param, false) && p.freeToDrop(s, param) {
+					p.Report(aboutParam(s, param, fmt.Sprintf("%s never reads its parameter %s; drop it", s.name(), safe(param.Text))), false)
+				}
 			}
 		}
 	}
-}
-
-// inSentence reports whether a word has another on each side, one space away.
-func inSentence(text string, start, end int) bool {
-	return start > 1 && end+1 < len(text) && text[start-1] == ' ' && text[end] == ' ' &&
-		syntax.IsWord(text[start-2]) && syntax.IsWord(text[end+1])
-}
-
-// isJoined reports whether the rest of a Python string, or what follows it, adds text to it.
-func isJoined(rest string) bool {
-	return strings.IndexAny(strings.TrimLeft(rest, `"' `), "{%+") == 0
-}
-
-// refers reports whether the word at an offset is a use of the definition.
-func refers(f *syntax.File, at int, s site) bool {
-	if f == s.file && s.Has(at) {
-		return false
-	}
-	if f.Lang == "" {
-		return true
-	}
-	if f.InString(at) { // Go cannot look up an unexported name
-		return !isPackageLocal(s) && !inSentence(f.Code, at, at+len(searchName(s.Def)))
-	}
-	// A type's own methods do not use it, and nor does its twin for another platform.
-	if in := f.DefAt(at); in != nil && sameScope(f, s.file) &&
-		(in.Owner == s.Name && (s.Kind == syntax.Type || s.Kind == syntax.Interface) || fullName(in) == fullName(s.Def)) {
-		return false
-	}
-	if s.Kind == syntax.Method {
-		return true
-	}
-	before := f.Code[max(0, at-3):at]
-	member := strings.HasSuffix(before, ".") && !strings.HasSuffix(before, "..")
-	if sameScope(f, s.file) {
-		// x.name is something else, except where the top level is an object too.
-		return !member || f.Lang == syntax.Python || f.Lang == syntax.TypeScript && !s.Local
-	}
-	g, defined := f.Globals[s.Name]
-	return member || strings.HasSuffix(before, "::") || !defined || g.From != ""
 }

@@ -1,85 +1,91 @@
 package review
 
 import (
-	"bytes"
-	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
-	"github.com/stile/stile/internal/change"
 	"github.com/stile/stile/internal/syntax"
 )
 
-// waive takes out the findings that a ponytail: comment covers: one on or above
-// the finding's line, or on or above the definition that it is in.
-func (p *Pass) waive() {
-	byPath := map[string][]Finding{}
-	for _, f := range p.report.Findings {
-		byPath[f.Path] = append(byPath[f.Path], f)
-	}
-	p.report.Findings = nil
-	for name, findings := range byPath {
-		var file change.File
-		if i, ok := slices.BinarySearchFunc(p.Change.Files, name, func(f change.File, name string) int { return cmp.Compare(f.Path, name) }); ok {
-			file = p.Change.Files[i]
-		}
-		waivers := p.waivers(name, file)
-		for _, f := range findings {
-			if isNew, ok := waivers[f.Line]; !ok {
-				p.report.Findings = append(p.report.Findings, f)
-			} else if isNew {
-				p.report.Waived = append(p.report.Waived, f)
-			}
-		}
-	}
+// A waiver covers some lines of a file: a ponytail: comment, or a suppression for one of the project's own tools.
+type waiver struct {
+	first, last int
+	suppression *syntax.Suppression
+	added       bool // by the change
 }
 
-// waivers says, for each line that a comment covers, whether the change added that comment.
-func (p *Pass) waivers(name string, file change.File) map[int]bool {
-	notes, source := p.notes(name, file.New)
-	if len(notes) == 0 {
-		return nil
+// waive takes out the findings that a waiver covers, and lists those whose waiver the change added.
+func (p *Pass) waive(checks []Check) {
+	byPath := map[string][]waiver{}
+	p.report.Findings = slices.DeleteFunc(p.report.Findings, func(f Finding) bool {
+		if _, ok := byPath[f.Path]; !ok {
+			byPath[f.Path] = p.waivers(f.Path)
+		}
+		rules := checks[slices.IndexFunc(checks, func(c Check) bool { return c.Name == f.Check })].Rules
+		covered, added := false, false
+		for _, w := range byPath[f.Path] {
+			// A comment anywhere in a file speaks for a finding about the whole of it.
+			if s := w.suppression; (w.first <= f.Line && f.Line <= w.last || s == nil && f.Subject == f.Path) &&
+				(s == nil || !f.onSuppression && rules != "" && (s.Rules == "" || s.Rules == "all" || rules.Matches(s.Rules))) {
+				covered, added = true, added || w.added
+			}
+		}
+		if added {
+			p.report.Waived = append(p.report.Waived, f)
+		}
+		return covered
+	})
+}
+
+// waivers returns a file's waivers. One that is on or above the head of a function covers all of it.
+func (p *Pass) waivers(name string) (all []waiver) {
+	file := p.changed(name)
+	text := string(file.New)
+	if file.Path == "" {
+		text = p.text(name)
 	}
-	lines, gained := strings.Split(string(file.New), "\n"), map[string]int{}
-	for _, line := range lines {
-		gained[strings.TrimSpace(line)]++
-	}
+	lines, gained := strings.Split(text, "\n"), tally(strings.Split(string(file.New), "\n"), strings.TrimSpace)
 	for line := range strings.Lines(string(file.Old)) {
 		gained[strings.TrimSpace(line)]--
 	}
-	direct := map[int]bool{}
-	for _, n := range notes {
-		direct[n.Above] = direct[n.Above] || gained[strings.TrimSpace(lines[n.Line-1])] > 0
+	isNew := func(line int) bool { return line <= len(lines) && gained[strings.TrimSpace(lines[line-1])] > 0 }
+	for _, n := range p.notes(name, text) {
+		all = append(all, waiver{first: n.Above, last: n.Above, added: isNew(n.Line)})
 	}
+	source := p.source(name)
 	if source == nil {
-		return direct
+		return all
 	}
-	covered := maps.Clone(direct)
-	for _, d := range source.Defs {
-		first, last := source.Line(d.Start), d.Line
-		if d.Body != nil { // a type's comment does not reach its methods
-			last = source.Line(d.End - 1)
-		}
-		for head := first; head <= d.Line; head++ {
-			if isNew, ok := direct[head]; ok {
-				for line := first; line <= last; line++ {
-					covered[line] = covered[line] || isNew
+	for _, s := range source.Suppressions() {
+		all = append(all, waiver{source.Line(s.Covers.Start), source.Line(s.Covers.End), &s, isNew(source.Line(s.Start))})
+	}
+	for i, w := range all {
+		end := source.LineSpan(w.first).End
+		for _, d := range source.Defs {
+			if d.Start < end && w.first <= d.Line {
+				all[i].last = max(all[i].last, d.Line)
+				if d.IsFunc() { // a type's comment does not reach its methods
+					all[i].last = max(w.last, source.Line(d.End-1))
 				}
 				break
 			}
 		}
+		for _, imported := range source.Imports {
+			if source.Line(imported.Start) == w.first {
+				all[i].last = max(all[i].last, source.Line(imported.End-1))
+			}
+		}
 	}
-	return covered
+	return all
 }
 
-// notes returns a file's ponytail: comments and, if it has any and can be parsed, its syntax.
-func (p *Pass) notes(name string, text []byte) ([]syntax.Note, *syntax.File) {
-	if !bytes.Contains(bytes.ToLower(text), []byte("ponytail:")) {
-		return nil, nil
+// notes returns a file's ponytail: comments.
+func (p *Pass) notes(name, text string) []syntax.Note {
+	if !strings.Contains(strings.ToLower(text), "ponytail:") {
+		return nil
 	}
-	if f := p.source(name, text); f != nil {
-		return f.Notes(), f
+	if f := p.source(name); f != nil {
+		return f.Notes()
 	}
-	return syntax.NotesByPrefix(name, string(text)), nil
+	return syntax.NotesByPrefix(name, text)
 }

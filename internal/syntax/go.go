@@ -1,116 +1,123 @@
 package syntax
 
 import (
-	"context"
-	"go/ast"
-	"go/parser"
-	"go/scanner"
+	"cmp"
 	"go/token"
 	"path"
 	"slices"
 	"strings"
 )
 
-// A goReader fills in a File from Go's own syntax tree.
-type goReader struct {
-	*File
-	variant string
+func golang() *Language {
+	const (
+		log    = `(?:(?:\w+\.)*(?:s?log|logger|fmt)\.\w+` + arguments + `\s*)`
+		madeUp = `(?:` + nothing + `|nil|"\w*"|[\w.\[\]&*]+\{\})`
+	)
+	return &Language{
+		Name: "Go", Family: "Go", Manifests: []string{"go.mod"}, Comment: "//", Static: true,
+		Fronts: `.`, Hidden: `(?:^|/)internal/`, Mains: `^main\.go$`,
+
+		LooksUp:  `MethodByName\(`,
+		Realises: `\.\(NAME\b`,
+		Pauses:   []Pattern{`runtime\.Breakpoint\(\)`, `spew\.Dump\(`},
+		Prints:   `^(?:fmt\.Print(?:ln|f)?\(|fmt\.Fprint(?:ln|f)?\(os\.Std\w+,|log\.Print(?:ln|f)?\(|print(?:ln)?\()`,
+		Stubs:    `^panic\((?:errors\.New\()?"(?i:todo|not (?:yet )?implemented|unimplemented|implement me)`,
+		Asserts:  `\b[tbf]\.(?:Error|Fatal|Fail)|[(,{:]\s*[tb]\s*[,)}]|\.Run\([^,]*, [\w.]+[()]|\bpanic\(|\bMust|^func \(`,
+		Insecure: []Pattern{`InsecureSkipVerify\s*[:=]\s*true`},
+		Swallows: `err != nil \{\s*\}`,
+		Invents:  `err != nil \{\s*(?:` + log + `*return (?:` + madeUp + `, )+nil|` + log + `+return (?:` + nothing + `|"\w*"|[\w.\[\]&*]+\{\}))\s*\}|_ = recover\(\)|func\(\) \{\s*recover\(\)\s*\}`,
+		Drops:    `\b_ :?= (?:[\w.]+\(|err\b)|err != nil \{\s*(?:continue|return(?: .*\bnil)?)\s*\}`,
+		Handles:  `\berr\b|\breturn [\w.]+\(`,
+		Idioms:   goIdioms,
+
+		exts: ".go", glue: ".s .c .h .y .templ .tmpl", index: "*",
+		testFile: `_test\.go$|^(?:mock|fake)_`,
+		hints:    `^//go:.*| \{(?:object|array)\} .*`, // directives, and the types in swag's annotations
+		suppress: `^// ?(?:nolint(?::(?P<rules>[\w,-]+))?(?: |$)|lint:(?P<file>file-)?ignore (?P<rules>\S+))(?P<reason>.*)`,
+		builtins: "any append bool byte cap chan clear close comparable complex complex64 complex128 copy delete error false" +
+			" float32 float64 func imag int int8 int16 int32 int64 interface len make map max min new nil panic print println" +
+			" real recover rune string struct true uint uint8 uint16 uint32 uint64 uintptr",
+
+		parse: parseGo,
+		kinds: map[class]string{
+			isAccess: "SelectorExpr IndexExpr", isFunction: "FuncDecl FuncLit", isBlock: "BlockStmt", isHolder: "GenDecl",
+			isImport: "ImportSpec", isBranch: "IfStmt", isSwitch: "SwitchStmt TypeSwitchStmt SelectStmt",
+			isArm: "CaseClause CommClause", isData: "CompositeLit",
+		},
+		defs: map[string]Kind{"FuncDecl": Func, "TypeSpec": Type, "ValueSpec": Value},
+		binds: map[string]string{
+			"Define": "lhs", "RangeStmt": "key value", "ValueSpec": "names", "TypeSpec": "name", "LabeledStmt": "label", "Field": "names",
+		},
+		tidy: goTidy, define: goDefine, params: goParams, imports: goImport, finish: goFinish,
+		tests: testDefs(`^func (?:\(.*\) )?Test\w*$`, `\n@p1\.Skip`),
+	}
 }
 
-func readGo(_ context.Context, f *File) error {
-	if err := scanGo(f); err != nil {
-		return err
+func goTidy(f *File, n *node) {
+	switch parent := n.parent; {
+	case n.is("File"):
+		name := n.role("name").String()
+		f.Scope, f.Runs = path.Dir(f.Path)+"/"+name+"/", name == "main"
+	case n.is("AssignStmt") && n.child(":=") != nil:
+		n.kind = "Define"
+	case n.is("IfStmt") && n.role("init") == nil: // one that starts with a statement does more than choose
+		n.role("body").field, cmp.Or(n.role("else"), &node{}).field = "consequence", "alternative"
+	case n.is("Field") && parent.field == "typeparams":
+		n.class |= isTypeParam
+	case n.is("Field") && parent.up().is("StructType"):
+		for _, name := range n.roles("names") {
+			name.class = 0
+		}
+	case n.has(isName) && n.field == "key" && parent.is("KeyValueExpr") && !parent.parent.role("type").is("MapType"):
+		n.class = 0
 	}
-	tree, err := parser.ParseFile(token.NewFileSet(), "", f.Text, parser.SkipObjectResolution)
-	if err != nil {
-		return ErrSyntax
-	}
-	f.Package = tree.Name.Name
-	r := goReader{f, goVariant(f, int(tree.Package)-1)}
-	for _, decl := range tree.Decls {
-		switch decl := decl.(type) {
-		case *ast.FuncDecl:
-			r.function(decl)
-		case *ast.GenDecl:
-			for _, spec := range decl.Specs {
-				r.spec(spec, decl.Tok)
+}
+
+func goDefine(f *File, n *node, d, _ *Def) bool {
+	switch typ := n.role("type"); {
+	case d.Kind == Value:
+		names, values, isConst := n.roles("names"), n.roles("values"), n.parent.child("const") != nil
+		for i, name := range names {
+			f.Globals[name.text] = Global{}
+			if i < len(values) && (isConst || strings.HasPrefix(values[i].text, "regexp.MustCompile(")) {
+				f.Globals[name.text] = Global{Value: f.Text[values[i].Start:values[i].End]}
+			}
+		}
+		d.Name, d.At = names[0].text, names[0].Start
+		// One of a series holds its place, and a call may be made for its effect.
+		d.Hooked = len(names) > 1 || isConst && len(n.parent.kids) > 4 && (typ != nil || values == nil || strings.Contains(n.text, "iota")) ||
+			n.holds("CallExpr") && f.Globals[d.Name].Value == "" && !strings.Contains(n.text, "errors.New(")
+	case n.role("recv").role("list") != nil:
+		d.Kind, d.Owner = Method, baseName(strings.TrimLeft(n.role("recv").role("list").role("type").String(), "("))
+	case typ.is("InterfaceType", "StructType"):
+		for _, m := range cmp.Or(typ.role("methods"), typ.role("fields")).roles("list") {
+			if fn := m.role("type"); m.role("names") == nil {
+				d.Bases = append(d.Bases, baseName(fn.text))
+			} else if typ.is("InterfaceType") {
+				d.Kind = Interface
+				d.Methods = append(d.Methods, m.role("names").text+signature(goTypes(fn.role("params")), strings.Join(goTypes(fn.role("results")), ",")))
 			}
 		}
 	}
-	return nil
-}
-
-// goTokens calls visit with each token's offset, kind and text.
-func goTokens(text string, mode scanner.Mode, visit func(int, token.Token, string)) {
-	var s scanner.Scanner
-	s.Init(token.NewFileSet().AddFile("", 1, len(text)), []byte(text), nil, mode)
-	for pos, tok, lit := s.Scan(); tok != token.EOF; pos, tok, lit = s.Scan() {
-		visit(int(pos)-1, tok, lit)
+	if !token.IsExported(d.Name) {
+		d.Reach = InScope
 	}
-}
-
-// scanGo finds the comments and strings, and refuses nesting that would cost the parser a huge stack.
-func scanGo(f *File) (err error) {
-	depth := 0
-	goTokens(f.Text, scanner.ScanComments, func(at int, tok token.Token, lit string) {
-		switch tok {
-		case token.COMMENT:
-			// What tools read is code: directives, and the types in swag's annotations.
-			if !strings.HasPrefix(lit, "//go:") && !strings.Contains(lit, " {object} ") && !strings.Contains(lit, " {array} ") {
-				f.Comments = append(f.Comments, Span{at, at + len(lit)})
-			}
-		case token.STRING, token.CHAR:
-			f.strings = append(f.strings, Span{at, at + len(lit)})
-		case token.LPAREN, token.LBRACE, token.LBRACK:
-			if depth++; depth > maxDepth {
-				err = ErrComplex
-			}
-		case token.RPAREN, token.RBRACE, token.RBRACK:
-			depth--
-		}
-	})
-	return err
-}
-
-// goVariant returns a file's build constraint, from its name and from the comments before its package clause.
-func goVariant(f *File, clause int) string {
-	const platforms = " aix android darwin dragonfly freebsd illumos ios js linux netbsd openbsd plan9 solaris wasip1 windows zos" +
-		" 386 amd64 arm arm64 loong64 mips mips64 mips64le mipsle ppc64 ppc64le riscv64 s390x wasm "
-	var conditions []string
-	for _, word := range slices.Backward(strings.Split(strings.TrimSuffix(path.Base(f.Path), ".go"), "_")[1:]) {
-		if !strings.Contains(platforms, " "+word+" ") {
-			break
-		}
-		conditions = append(conditions, word)
-	}
-	for line := range strings.Lines(f.Text[:clause]) {
-		if strings.HasPrefix(line, "//go:build") || strings.HasPrefix(line, "// +build") {
-			conditions = append(conditions, line)
-		}
-	}
-	return strings.Join(conditions, " ")
-}
-
-func (r goReader) span(n ast.Node) Span { return Span{int(n.Pos()) - 1, int(n.End()) - 1} }
-
-func (r goReader) text(n ast.Node) string { return r.Text[n.Pos()-1 : n.End()-1] }
-
-func (r goReader) def(n ast.Node, name *ast.Ident, kind Kind) *Def {
-	return &Def{
-		Span: r.span(n), Line: r.Line(r.span(name).Start), Kind: kind, Name: name.Name, Variant: r.variant,
-		Private: !name.IsExported() || kind != Method && strings.Contains("/"+r.Path, "/internal/"),
-		Hooked:  name.Name == "_" || r.hasDirective(r.span(n).Start),
-	}
+	// Any package's interface may ask for an exported method.
+	d.Spare = d.Kind == Method && d.Reach == Public
+	d.Hooked = d.Hooked || d.Name == "_" || d.IsFunc() && n.role("body") == nil || d.Kind == Func && (d.Name == "main" || d.Name == "init") ||
+		hasDirective(f, n.Start)
+	return true
 }
 
 // hasDirective reports whether the comment above an offset's line hands a definition to some tool.
-func (r goReader) hasDirective(offset int) bool {
-	for n := r.Line(offset) - 1; n > 0; n-- {
-		comment, ok := strings.CutPrefix(strings.TrimSpace(r.Text[r.lineStarts[n-1]:r.lineStarts[n]]), "//")
+func hasDirective(f *File, offset int) bool {
+	for n := f.Line(offset) - 1; n > 0; n-- {
+		line := f.LineSpan(n)
+		comment, ok := strings.CutPrefix(strings.TrimSpace(f.Text[line.Start:line.End]), "//")
 		if !ok {
 			break
 		}
-		for _, directive := range []string{"export ", "go:wasmexport ", "nolint:unused", "lint:ignore U1000", "swagger:", " swagger:", " @Router "} {
+		for _, directive := range []string{"export ", "go:wasmexport ", "swagger:", " swagger:", " @Router "} {
 			if strings.HasPrefix(comment, directive) {
 				return true
 			}
@@ -119,158 +126,104 @@ func (r goReader) hasDirective(offset int) bool {
 	return false
 }
 
-func (r goReader) spec(spec ast.Spec, keyword token.Token) {
-	switch spec := spec.(type) {
-	case *ast.ImportSpec:
-		from := strings.Trim(spec.Path.Value, "\"`")
-		name := path.Base(from)
-		if len(name) > 1 && name[0] == 'v' && strings.Trim(name[1:], "0123456789") == "" {
-			name = path.Base(path.Dir(from))
-		}
-		name, _, _ = strings.Cut(strings.TrimPrefix(name, "go-"), ".")
-		if spec.Name != nil {
-			name = spec.Name.Name
-		}
-		r.Globals[name] = Global{From: "/" + from}
-	case *ast.ValueSpec:
-		for i, name := range spec.Names {
-			var g Global
-			if i < len(spec.Values) {
-				if value := r.text(spec.Values[i]); keyword == token.CONST || strings.HasPrefix(value, "regexp.MustCompile(") {
-					g.Value = value
-				}
-			}
-			r.Globals[name.Name] = g
-		}
-	case *ast.TypeSpec:
-		d := r.def(spec, spec.Name, Type)
-		if iface, ok := spec.Type.(*ast.InterfaceType); ok {
-			for _, m := range iface.Methods.List {
-				if fn, ok := m.Type.(*ast.FuncType); ok {
-					d.Kind = Interface
-					d.Methods = append(d.Methods, m.Names[0].Name+signature(r.types(fn.Params), strings.Join(r.types(fn.Results), ",")))
-				} else {
-					d.Bases = append(d.Bases, r.text(m.Type))
-				}
-			}
-		}
-		r.define(d)
-	}
-}
-
-// types lists the type of each parameter or result.
-func (r goReader) types(list *ast.FieldList) (types []string) {
-	if list != nil {
-		for _, field := range list.List {
-			types = append(types, slices.Repeat([]string{squeeze(r.text(field.Type))}, max(1, len(field.Names)))...)
-		}
+// goTypes lists the type of each parameter or result.
+func goTypes(list *node) (types []string) {
+	for _, field := range list.roles("list") {
+		types = append(types, slices.Repeat([]string{squeeze(field.role("type").text)}, max(1, len(field.roles("names"))))...)
 	}
 	return types
 }
 
-func (r goReader) function(fn *ast.FuncDecl) {
-	kind := Func
-	if fn.Recv.NumFields() > 0 {
-		kind = Method
-	}
-	d := r.def(fn, fn.Name, kind)
-	if kind == Func && (d.Name == "main" || d.Name == "init") || fn.Body == nil {
-		d.Hooked = true
-	}
-	s := newShaper(d)
-	if kind == Method {
-		recv := fn.Recv.List[0]
-		d.Owner, _, _ = strings.Cut(strings.Trim(r.text(recv.Type), "(* )"), "[")
-		for _, name := range recv.Names {
-			s.locals[name.Name] = "@self"
+func goParams(fn *node, _ *Def) (list []param, result string) {
+	list = []param{{names: fn.role("recv").role("list").roles("names"), receiver: true}}
+	for _, field := range fn.role("params").roles("list") {
+		names := field.roles("names")
+		for i := range max(1, len(names)) {
+			list = append(list, param{names: names[i:min(i+1, len(names))], typ: field.role("type").text})
 		}
 	}
-	for _, field := range fn.Type.Params.List {
-		for _, name := range field.Names {
-			s.param(r.text(field.Type), name.Name)
-		}
-		if field.Names == nil {
-			s.param(r.text(field.Type))
-		}
-	}
-	if fn.Type.TypeParams != nil {
-		for _, field := range fn.Type.TypeParams.List {
-			for _, name := range field.Names {
-				s.typeParam(name.Name)
-			}
-		}
-	}
-	if fn.Body != nil {
-		r.shape(s, fn)
-	}
-	s.finish(strings.Join(r.types(fn.Type.Results), ","))
-	d.Free = slices.DeleteFunc(d.Free, func(name string) bool { return strings.Contains(goBuiltins, " "+name+" ") })
-	r.define(d)
+	return list, strings.Join(goTypes(fn.role("results")), ",")
 }
 
-const goBuiltins = " any append bool byte cap chan clear close comparable complex complex64 complex128 copy delete error false" +
-	" float32 float64 func imag int int8 int16 int32 int64 interface len make map max min new nil panic print println" +
-	" real recover rune string struct true uint uint8 uint16 uint32 uint64 uintptr "
+func goImport(f *File, n *node) {
+	from, alias := n.role("path").String(), n.role("name")
+	name := path.Base(from)
+	if len(name) > 1 && name[0] == 'v' && strings.Trim(name[1:], "0123456789") == "" {
+		name = path.Base(path.Dir(from))
+	}
+	name, _, _ = strings.Cut(strings.TrimPrefix(name, "go-"), ".")
+	// Only the standard library's packages are sure to be named after their path.
+	first, _, _ := strings.Cut(from, "/")
+	foreign := strings.Contains(first, ".") || strings.Contains(from, "internal/")
+	effect := foreign || Listed("C embed unsafe expvar pprof tzdata", name) || Listed("image crypto", first)
+	i := Import{Span: n.Span, From: from, Implicit: alias.String() == "." || effect && (alias == nil || alias.text == "_")}
+	f.add(i, cmp.Or(alias, n.leaf(name, 0)))
+}
 
-func (r goReader) shape(s *shaper, fn *ast.FuncDecl) {
-	bind := func(exprs ...ast.Expr) {
-		for _, e := range exprs {
-			if name, ok := e.(*ast.Ident); ok {
-				s.local(name.Name)
-			}
+// goFinish notes a file's build constraint, from its name and from the comments before its package clause.
+func goFinish(f *File) {
+	const platforms = "aix android darwin dragonfly freebsd illumos ios js linux netbsd openbsd plan9 solaris wasip1 windows zos" +
+		" 386 amd64 arm arm64 loong64 mips mips64 mips64le mipsle ppc64 ppc64le riscv64 s390x wasm"
+	var conditions []string
+	for _, word := range slices.Backward(strings.Split(strings.TrimSuffix(path.Base(f.Path), ".go"), "_")[1:]) {
+		if !Listed(platforms, word) {
+			break
+		}
+		conditions = append(conditions, word)
+	}
+	for line := range strings.Lines(f.Text[:max(0, strings.Index(f.Code, "package"))]) {
+		if strings.HasPrefix(line, "//go:build") || strings.HasPrefix(line, "// +build") {
+			conditions = append(conditions, line)
 		}
 	}
-	fields := map[int]bool{} // offsets of the names of struct fields
-	ast.Inspect(fn, func(n ast.Node) bool {
-		switch n := n.(type) {
-		case *ast.AssignStmt:
-			if n.Tok == token.DEFINE {
-				bind(n.Lhs...)
-			}
-		case *ast.RangeStmt:
-			if n.Tok == token.DEFINE {
-				bind(n.Key, n.Value)
-			}
-		case *ast.ValueSpec:
-			for _, name := range n.Names {
-				bind(name)
-			}
-		case *ast.TypeSpec:
-			bind(n.Name)
-		case *ast.LabeledStmt:
-			bind(n.Label)
-		case *ast.StructType:
-			for _, field := range n.Fields.List {
-				for _, name := range field.Names {
-					fields[r.span(name).Start] = true
-				}
-			}
-			return false
-		case *ast.Field:
-			for _, name := range n.Names {
-				bind(name)
-			}
-		case *ast.CompositeLit:
-			_, isMap := n.Type.(*ast.MapType)
-			for _, e := range n.Elts {
-				if pair, ok := e.(*ast.KeyValueExpr); ok && !isMap {
-					fields[r.span(pair.Key).Start] = true
-				}
-			}
-		}
-		return true
-	})
-	start := int(fn.Body.Lbrace)
-	goTokens(r.Text[start:fn.Body.Rbrace-1], 0, func(at int, tok token.Token, lit string) {
-		switch {
-		case tok == token.IDENT && !fields[start+at]:
-			s.name(lit)
-		case tok == token.STRING:
-			s.token(`"` + lit[1:len(lit)-1])
-		case tok.IsLiteral():
-			s.token(lit)
-		default:
-			s.token(tok.String())
-		}
-	})
+	for _, d := range f.Defs {
+		d.Variant = strings.Join(conditions, " ")
+	}
+}
+
+func goIdioms() []Idiom {
+	const (
+		each  = "for _ , @v1 := range @p1 { "
+		index = "for @v1 := {{ range @p1 ; 0 @v1 < len ( @p1 ) @v1 ++ }} { "
+		empty = "{{ var @v1 [ ] TYPE ; @v1 := make ( [ ] TYPE , 0 {{ , len ( ANY ) ; }} ) ; @v1 := [ ] TYPE { } }} "
+		short = "{{ if len ( @p1 ) < len ( @p2 ) { return false } return ; return len ( @p1 ) >= len ( @p2 ) && }} "
+		flag  = "{{ @v1 := false ; var @v1 bool }} for _ , @v2 := range EXPR { "
+		found = "{ @v1 = true {{ break ; }} } }"
+	)
+	pick := func(test, a, b string) string {
+		return "if " + test + " { return " + a + " } {{ return " + b + " ; else { return " + b + " } }}"
+	}
+	return []Idiom{
+		{Use: "slices.Contains", Since: "1.21", Takes: "[]", Pattern: "{{ " + each + "if" + equals("@v1", "==", "@p2") + "; " + index + "if" + equals("@p1 [ @v1 ]", "==", "@p2") + "}} { return true } } return false"},
+		{Use: "slices.ContainsFunc", Since: "1.21", Takes: "[]", Pattern: each + "if @p2 ( @v1 ) { return true } } return false"},
+		{Use: "slices.Index", Since: "1.21", Takes: "[]", Pattern: "{{ for @v1 , @v2 := range @p1 { if" + equals("@v2", "==", "@p2") + "; " + index + "if" + equals("@p1 [ @v1 ]", "==", "@p2") + "}} { return @v1 } } return - 1"},
+		{Use: "slices.IndexFunc", Since: "1.21", Takes: "[]", Pattern: "for @v1 , @v2 := range @p1 { if @p2 ( @v2 ) { return @v1 } } return - 1"},
+		{Use: "slices.Equal", Since: "1.21", Takes: "[]", Pattern: "if len ( @p1 ) != len ( @p2 ) { return false } {{ " + index + "if @p1 [ @v1 ] ; for @v1 , @v2 := range @p1 { if @v2 }} != @p2 [ @v1 ] { return false } } return true"},
+		{Use: "slices.Reverse", Since: "1.21", Takes: "[]", Pattern: "for @v1 , @v2 := 0 , len ( @p1 ) - 1 @v1 < @v2 @v1 , @v2 = @v1 + 1 , @v2 - 1 { @p1 [ @v1 ] , @p1 [ @v2 ] = @p1 [ @v2 ] , @p1 [ @v1 ] } {{ return @p1 ; }}"},
+		{Use: "slices.Clone", Since: "1.21", Takes: "[]", Pattern: "@v1 := make ( [ ] TYPE , len ( @p1 ) ) copy ( @v1 , @p1 ) return @v1"},
+		{Use: "slices.Max", Since: "1.21", Takes: "[]", Pattern: "@v1 := @p1 [ 0 ] for _ , @v2 := range @p1 {{ [ 1 : ] ; }} { if @v2 > @v1 { @v1 = @v2 } } return @v1"},
+		{Use: "slices.Min", Since: "1.21", Takes: "[]", Pattern: "@v1 := @p1 [ 0 ] for _ , @v2 := range @p1 {{ [ 1 : ] ; }} { if @v2 < @v1 { @v1 = @v2 } } return @v1"},
+		{Use: "slices.Collect(maps.Keys(m))", Since: "1.23", Takes: "map[", Pattern: empty + "for @v2 := range @p1 { @v1 = append ( @v1 , @v2 ) } return @v1"},
+		{Use: "slices.Collect(maps.Values(m))", Since: "1.23", Takes: "map[", Pattern: empty + "for _ , @v2 := range @p1 { @v1 = append ( @v1 , @v2 ) } return @v1"},
+		{Use: "slices.Sorted(maps.Keys(m))", Since: "1.23", Takes: "map[", Pattern: empty + "for @v2 := range @p1 { @v1 = append ( @v1 , @v2 ) } {{ sort . Strings ; sort . Ints ; slices . Sort }} ( @v1 ) return @v1"},
+		{Use: "maps.Clone", Since: "1.21", Takes: "map[", Pattern: "@v1 := {{ make ( map TYPE {{ , len ( @p1 ) ; }} ) ; map TYPE { } }} for @v2 , @v3 := range @p1 { @v1 [ @v2 ] = @v3 } return @v1"},
+		{Use: "maps.Copy", Since: "1.21", Takes: "(map[", Pattern: "for @v1 , @v2 := range @p1 { @p2 [ @v1 ] = @v2 }"},
+		{Use: "the built-in max", Since: "1.21", Pattern: choice(">", "<", pick)},
+		{Use: "the built-in min", Since: "1.21", Pattern: choice("<", ">", pick)},
+		{Use: "cmp.Or", Since: "1.22", Takes: "string", Pattern: "{{ " + each + `if @v1 != " { return @v1 } } return " ; if @p1 != " { return @p1 } return @p2 ; if @p1 == " { return @p2 } return @p1 }}`},
+		{Use: "math.Abs", Takes: "(float64)", Pattern: "if @p1 < 0 { return - @p1 } return @p1"},
+		{Use: "strings.HasPrefix", Takes: "(string,string)", Pattern: short + "@p1 [ {{ 0 ; }} : len ( @p2 ) ] == @p2"},
+		{Use: "strings.HasSuffix", Takes: "(string,string)", Pattern: short + "@p1 [ len ( @p1 ) - len ( @p2 ) : ] == @p2"},
+		{Use: "strings.TrimPrefix", Pattern: "if strings . HasPrefix ( @p1 , @p2 ) { return @p1 [ len ( @p2 ) : ] } return @p1"},
+		{Use: "strings.TrimSuffix", Pattern: "if strings . HasSuffix ( @p1 , @p2 ) { return @p1 [ : len ( @p1 ) - len ( @p2 ) ] } return @p1"},
+		{Use: "strings.Contains", Takes: "(string,string)", Pattern: "for @v1 := 0 {{ @v1 <= len ( @p1 ) - len ( @p2 ) ; @v1 + len ( ANY ) <= len ( ANY ) }} @v1 ++ { if ANY [ @v1 : @v1 + len ( ANY ) ] == ANY { return true } } return false"},
+		{Use: "strings.Repeat", Takes: "string", Pattern: `{{ @v1 := " ; var @v1 string }} for {{ @v2 := 0 @v2 < @p1 @v2 ++ ; range @p1 }} { @v1 += @p2 } return @v1`},
+		{Use: "strings.Join", Takes: "[]string", Pattern: `{{ @v1 := " ; var @v1 string }} for @v2 , @v3 := range @p1 { if @v2 {{ > ; != }} 0 { @v1 += @p2 } @v1 += @v3 } return @v1`},
+		{Use: "slices.Contains", Since: "1.21", Inner: true, Pattern: flag + "if" + equals("@v2", "==", "TYPE") + found},
+		{Use: "slices.ContainsFunc", Since: "1.21", Inner: true, Pattern: flag + "if EXPR " + found},
+		{Use: "slices.Contains", Since: "1.21", Inner: true, Pattern: "for _ , @v1 := range EXPR { if" + equals("@v1", "==", "ANY") + "{ return true } } return false"},
+		{Use: "slices.Index", Since: "1.21", Inner: true, Pattern: "@v1 := - 1 for @v2 , @v3 := range EXPR { if" + equals("@v3", "==", "TYPE") + "{ @v1 = @v2 break } }"},
+		{Use: "slices.Max", Since: "1.21", Inner: true, Pattern: "@v1 := TYPE [ 0 ] for _ , ANY := range EXPR { if ANY > @v1 { @v1 = ANY } }"},
+		{Use: "slices.Min", Since: "1.21", Inner: true, Pattern: "@v1 := TYPE [ 0 ] for _ , ANY := range EXPR { if ANY < @v1 { @v1 = ANY } }"},
+	}
 }

@@ -5,37 +5,66 @@ import (
 	"strings"
 )
 
-// A grammar names one of tree-sitter's parsers.
-type grammar int
+// A class is what the walker makes of a kind of node. A kind may be in several.
+type class uint16
 
 const (
-	typescriptGrammar grammar = iota
-	tsxGrammar
-	pythonGrammar
-	rustGrammar
+	isComment   class = 1 << iota
+	isText            // the text of a string, or a piece of it
+	isName            // a name that may be a local one
+	isShorthand       // a name that is both a key and its value
+	isAccess          // a member or an element: no name in it is bound
+	isShared          // declares that names are not local
+	isTypeParam       // binds the name of a type
+	isFunction        // with the children "parameters" and "body"
+	isBlock           // its children are statements
+	isHolder          // its children may be definitions, if it may be one itself
+	isImport          // may import something
+	isBranch          // with the children "consequence" and "alternative"
+	isElse            // wraps an alternative
+	isSwitch          // holds arms
+	isArm             // its children "body" are statements
+	isData            // a list, map or record written out
 )
 
-// A node is a copy of a tree-sitter node, so that reading it makes no call into
-// C. Comments are not in the tree. Its methods take nil for an absent node.
+// A node is part of a syntax tree, whatever parser made it. Comments are not
+// in the tree. Its methods take nil for an absent node.
 type node struct {
 	Span
-	kind  string
-	field string // its role in its parent
-	text  string
-	kids  []*node
+	kind         string
+	field        string // its role in its parent
+	text         string
+	class        class
+	kids         []*node
+	parent, prev *node
+	from, to     int32 // its tokens, once it is walked
 }
 
-// child returns the first child with this role or of this kind.
-func (n *node) child(fieldOrKind string) *node {
+// adopt adds a child.
+func (n *node) adopt(kid *node) {
+	kid.parent, kid.prev = n, n.last()
+	n.kids = append(n.kids, kid)
+}
+
+// leaf makes a token that stands for part of n, or for its layout.
+func (n *node) leaf(text string, c class) *node {
+	return &node{Span: n.Span, kind: text, text: text, class: c, parent: n}
+}
+
+// become turns n into one token.
+func (n *node) become(text string, c class) { n.text, n.class, n.kids = text, c, nil }
+
+// child returns the first child of this kind.
+func (n *node) child(kind string) *node {
 	for _, k := range n.children() {
-		if k.field == fieldOrKind || k.kind == fieldOrKind {
+		if k.kind == kind {
 			return k
 		}
 	}
 	return nil
 }
 
-// role returns the first child with this role, for roles that are also keywords.
+// role returns the first child with this role.
 func (n *node) role(field string) *node {
 	for _, k := range n.children() {
 		if k.field == field {
@@ -45,11 +74,46 @@ func (n *node) role(field string) *node {
 	return nil
 }
 
+// roles returns every child with one of these roles.
+func (n *node) roles(fields string) []*node {
+	return slices.DeleteFunc(slices.Clone(n.children()), func(k *node) bool { return !Listed(fields, k.field) })
+}
+
 func (n *node) children() []*node {
 	if n == nil {
 		return nil
 	}
 	return n.kids
+}
+
+func (n *node) last() *node {
+	if len(n.children()) == 0 {
+		return nil
+	}
+	return n.kids[len(n.kids)-1]
+}
+
+// inner returns what is between a node's brackets.
+func (n *node) inner() []*node {
+	if len(n.children()) < 2 {
+		return nil
+	}
+	return n.kids[1 : len(n.kids)-1]
+}
+
+func (n *node) up() *node {
+	if n == nil {
+		return nil
+	}
+	return n.parent
+}
+
+// under returns the nearest node above n that is of one of these kinds.
+func (n *node) under(kinds ...string) *node {
+	for n = n.up(); n != nil && !n.is(kinds...); {
+		n = n.parent
+	}
+	return n
 }
 
 func (n *node) String() string {
@@ -61,6 +125,8 @@ func (n *node) String() string {
 
 func (n *node) is(kinds ...string) bool { return n != nil && slices.Contains(kinds, n.kind) }
 
+func (n *node) has(c class) bool { return n != nil && n.class&c != 0 }
+
 // walk visits n and, wherever visit returns true, what is below.
 func (n *node) walk(visit func(*node) bool) {
 	if n != nil && visit(n) {
@@ -70,50 +136,27 @@ func (n *node) walk(visit func(*node) bool) {
 	}
 }
 
+// holds reports whether n or anything below it is of one of these kinds.
+func (n *node) holds(kinds ...string) (found bool) {
+	n.walk(func(k *node) bool {
+		found = found || k.is(kinds...)
+		return !found
+	})
+	return found
+}
+
 // bound lists the names that a pattern binds.
-func (n *node) bound() (names []string) {
+func (n *node) bound() (names []*node) {
 	n.walk(func(k *node) bool {
 		if k != n && slices.Contains([]string{"type", "right", "key", "condition"}, k.field) {
 			return false
 		}
-		if k.is("identifier", "shorthand_property_identifier_pattern", "shorthand_field_identifier") {
-			names = append(names, k.text)
+		if k.has(isName | isShorthand) {
+			names = append(names, k)
 		}
-		return !k.is("attribute", "subscript", "scoped_identifier", "member_expression")
+		return !k.has(isAccess)
 	})
 	return names
-}
-
-// def starts a definition that spans n and takes its name from name.
-func (f *File) def(n, name *node, kind Kind) *Def {
-	d := &Def{Span: n.Span, Line: f.Line(n.Start), Kind: kind, Name: name.String()}
-	if name != nil {
-		d.Line = f.Line(name.Start)
-	}
-	return d
-}
-
-// tree adds the tokens under n. A language's own function sees each node first,
-// and returns true if it has dealt with it.
-func (s *shaper) tree(n *node, own func(*shaper, *node) bool) {
-	n.walk(func(n *node) bool {
-		switch {
-		case own(s, n):
-		case n.is("identifier", "type_identifier"):
-			s.name(n.text)
-		case n.is("shorthand_property_identifier", "shorthand_property_identifier_pattern", "shorthand_field_identifier", "shorthand_field_initializer"):
-			if _, ok := s.locals[n.text]; ok {
-				s.token(n.text)
-				s.token(":")
-			}
-			s.name(n.text)
-		case len(n.kids) == 0:
-			s.token(n.text)
-		default:
-			return true
-		}
-		return false
-	})
 }
 
 // constant returns a Global with a Value if that is a literal or, going by a
@@ -133,5 +176,7 @@ func baseName(typ string) string {
 	if i := strings.IndexAny(typ, "<[("); i >= 0 {
 		typ = typ[:i]
 	}
-	return typ[strings.LastIndexAny(typ, ".: &")+1:]
+	return typ[strings.LastIndexAny(typ, ".: &*")+1:]
 }
+
+func isUpper(name string) bool { return name != "" && name[0]-'A' < 26 }

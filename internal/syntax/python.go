@@ -1,220 +1,247 @@
 package syntax
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"slices"
 	"strings"
 )
 
-// A pyReader fills in a File from a Python tree.
-type pyReader struct{ *File }
+func python() *Language {
+	const (
+		catchAll = `except(?: +(?:Base)?Exception(?: +as +\w+)?)? *:\s*`
+		log      = `(?:(?:print|(?:\w+\.)*_?(?i:log|logger|logging|traceback)\.\w+)` + arguments + `\s*)`
+	)
+	return &Language{
+		Name: "Python", Family: "Python", Manifests: []string{"pyproject.toml", "setup.py", "requirements.txt"}, Comment: "#", Borrows: true,
+		Found: `(?:^|/)(?:(?:migrations|versions|alembic|management|commands|templatetags|plugins|pages|dags|spiders|settings|scripts?|bin|tools|api|functions|\.\w+)/|` +
+			`(?:__\w+__|main|app|manage|setup|conf|config|settings|[aw]sgi|urls|models|admin|apps|tasks|signals|env|handler|lambda_\w+|\w+file|sitecustomize|\w+\.\w+|\w*hooks?)\.py$)`,
+		Fronts: `.`, Hidden: `(?:^|/)_[a-z]\w*\.py$|/_(?:internal|private|impl)/`, Mains: `^(?:\w+/)?(?:main|manage|[aw]sgi)\.py$|^(?:app|server|run|bot)\.py$|(?:^|/)__main__\.py$`,
 
-func readPython(ctx context.Context, f *File) error {
-	root, err := parse(ctx, pythonGrammar, f)
-	root.walk(func(n *node) bool {
-		if isDocstring(n) {
+		LooksUp:  `getattr\(|globals\(\)|getmembers\(|vars\(|methodcaller\(`,
+		Loads:    `iter_modules\(|walk_packages\(|import_module\(|__import__\(|spec_from_file_location\(`,
+		Located:  `^(?:__file__|__name__|import|globals|super)$`,
+		Wraps:    `^[A-Z]`,
+		Reflects: `\b(?:locals|vars)\(\)`,
+		Pauses:   []Pattern{`breakpoint\(\)`, `(?:i?pdb|pudb|pdb"\)|pdb'\))\.set_trace\(`},
+		Prints:   `^(?:p?print|pprint\.pprint)\(`,
+		Stubs:    `^raise NotImplementedError\(["'](?i:todo|.*\byet\b)`,
+		Asserts:  `\braises?\b|\bwarns\b|\.fail\(|deprecated_call|benchmark|xfail|\.fixture\b`,
+		Insecure: []Pattern{`verify\s*=\s*False`, `verify_ssl\s*=\s*False`, `check_hostname\s*=\s*False`, `= ?ssl\.CERT_NONE`, `ssl\._create_unverified_context`},
+		TLS:      `requests|http|ssl|urllib|boto|session`,
+		Swallows: catchAll + `(?:pass\b|\.\.\.)`,
+		Invents:  catchAll + `(?:continue|` + log + `*return (?:` + nothing + `|None|"\w*"|'\w*'|\(\)|set\(\))|return) *(?:\n|$)`,
+		Drops:    `except\b.*:\s*(?:pass\b|continue\b|\.\.\.|return(?: None)? *\n)`,
+		Handles:  `\braise\b|\b(?:log|logger|logging|warnings)\.`,
+		Idioms:   pythonIdioms,
+
+		exts: ".py", glue: ".pyi .pyx .ipynb .toml .cfg .ini .yaml .yml .xml .html .jinja .j2 .kv .sh .c .cc .cpp", index: "__init__",
+		testFile: `^test_|_tests?\.py$|^(?:conftest|test)\.py$`,
+		hints:    `# type: .*|>>> .*`,
+		suppress: `#\s*(?:(?P<file>(?:ruff|flake8): *)?(?i:noqa)(?:: *(?P<rules>[A-Z]+\d+(?:[, ]+[A-Z]+\d+)*))?|(?P<rules>(?:type|pyright|ty): *ignore(?:\[.*?\])?)|` +
+			`pylint: *disable(?:-next)?=(?P<rules>[\w-]+(?:, *[\w-]+)*))(?P<reason>.*)`,
+
+		parse: func(ctx context.Context, f *File) (*node, error) {
+			return parseWith(ctx, "python", f, slices.Repeat([]mend{ // a type parameter's default
+				{`(?m)^\s*(?:class|def|async def|type) \w+\[[^=\n(]*?( ?= ?\*?(?:[\w. |"]|\[[^\]\n]*\])+)[,\]]`, ' '},
+			}, 3)...)
+		},
+		kinds: map[class]string{
+			isComment: "comment", isText: "string_content", isName: "identifier", isAccess: "attribute subscript",
+			isShared: "global_statement nonlocal_statement", isFunction: "function_definition lambda", isBlock: "block",
+			isHolder: "block decorated_definition expression_statement if_statement elif_clause else_clause try_statement except_clause",
+			isImport: "import_statement import_from_statement", isBranch: "if_statement conditional_expression", isElse: "else_clause",
+			isSwitch: "match_statement", isData: "dictionary list set tuple",
+		},
+		defs: map[string]Kind{"function_definition": Func, "class_definition": Type, "assignment": Value},
+		binds: map[string]string{
+			"assignment": "left", "for_statement": "left", "for_in_clause": "left", "named_expression": "name",
+			"function_definition": "name", "as_pattern_target": "", "default_parameter": "name", "typed_default_parameter": "name",
+			"parameters": "plain", "lambda_parameters": "plain",
+		},
+		tidy: pyTidy, define: pyDefine, params: pyParams, imports: pyImport, finish: pyFinish,
+		tests: testDefs(`(?:def|class) (?i:test)\w*$`, `skip\(|\.skip\s|\n(?:pytest\.skip|@self\.skipTest)$`),
+	}
+}
+
+func pyTidy(f *File, n *node) {
+	switch n.kind {
+	case "expression_statement":
+		if len(n.kids) == 1 && n.kids[0].is("string") && n.kids[0].child("interpolation") == nil {
 			f.docs = append(f.docs, n.Span)
+			n.become("", 0)
 		}
-		return true
-	})
-	pyReader{f}.block(root, nil, "")
-	return err
-}
-
-// isDocstring is true of any string that stands alone as a statement.
-func isDocstring(n *node) bool {
-	return n.is("expression_statement") && len(n.kids) == 1 && n.kids[0].is("string") && n.kids[0].child("interpolation") == nil
-}
-
-// block reads the statements of a module or, given outer, of that class or function.
-func (r pyReader) block(block *node, outer *Def, variant string) {
-	for _, n := range block.children() {
-		switch n.kind {
-		case "function_definition", "class_definition":
-			r.definition(n, n, outer, variant)
-		case "decorated_definition":
-			if def := n.role("definition"); def != nil {
-				r.definition(n, def, outer, variant)
-			}
-		case "if_statement", "elif_clause", "else_clause", "try_statement", "except_clause", "block":
-			r.block(n, outer, "conditional")
-		case "import_statement", "import_from_statement":
-			r.imports(n)
-		case "expression_statement":
-			if assign := n.child("assignment"); outer == nil {
-				for _, name := range assign.role("left").bound() {
-					r.Globals[name] = Global{}
-					if name == strings.ToUpper(name) {
-						r.Globals[name] = constant(name, assign.role("right"))
-					}
-				}
+		f.Runs = f.Runs || n.under("function_definition", "class_definition") == nil && (n.child("call") != nil || n.child("await") != nil)
+	case "block":
+		n.kids = slices.Concat([]*node{n.leaf("@{", 0)}, n.kids, []*node{n.leaf("@}", 0)})
+	case "string_start":
+		if n.text = strings.Trim(n.text, `"'`); len(n.parent.kids) == 2 {
+			n.become("", isText)
+		}
+	case "string_end", "line_continuation":
+		n.become("", 0)
+	case "format_specifier":
+		n.become(n.text, 0)
+	case "keyword_argument":
+		cmp.Or(n.role("name"), &node{}).class = 0
+	case "parameters", "lambda_parameters":
+		for _, p := range n.kids {
+			if p.role("name") == nil {
+				p.field = "plain"
 			}
 		}
+	case "conditional_expression":
+		n.kids[0].field, n.last().field = "consequence", "alternative"
 	}
 }
 
-func (r pyReader) imports(n *node) {
+func pyImport(f *File, n *node) {
 	module := n.role("module_name").String()
-	from := strings.ReplaceAll(strings.TrimLeft(module, "."), ".", "/")
-	if dots := len(module) - len(from); dots > 0 {
-		from = path.Join("/", r.Path, strings.Repeat("../", dots), from)
+	i := Import{Span: n.Span, From: strings.ReplaceAll(strings.TrimLeft(module, "."), ".", "/"), Exported: path.Base(f.Path) == "__init__.py"}
+	if dots := len(module) - len(i.From); dots > 0 {
+		i.From = path.Join("/", f.Path, strings.Repeat("../", dots), i.From)
 	}
-	for _, k := range n.kids {
-		if k.field != "name" {
-			continue
+	if block := n.under("block"); block != nil {
+		i.Within = block.Start
+	}
+	if n.child("wildcard_import") != nil {
+		i.Member = "*"
+		f.add(i, nil)
+	}
+	for _, k := range n.roles("name") {
+		i, name := i, cmp.Or(k.role("name"), k)
+		if i.Member = name.text; module == "" {
+			i.Member, i.From = "", strings.ReplaceAll(name.text, ".", "/")
 		}
-		name, _, _ := strings.Cut(k.text, ".")
-		g := Global{From: from}
-		if module == "" {
-			g.From = name
+		i.Exported = i.Exported || k.role("alias").String() == name.text
+		// An import may be tried to see if it works, load a submodule or a patch, or hand pytest a fixture.
+		i.Implicit = n.under("try_statement", "with_statement", "else_clause") != nil || strings.Contains(k.text, ".") && k == name && !strings.HasPrefix(k.text, "os.") ||
+			module == "" && Listed("readline rlcompleter this antigravity pkg_resources setuptools", name.text) ||
+			f.Test && module != "" && !isUpper(name.text) && (IsTest(i.From+".py") || path.Base(f.Path) == "conftest.py")
+		if len(name.kids) > 0 {
+			f.add(i, cmp.Or(k.role("alias"), name.kids[0]))
 		}
-		if alias := k.role("alias"); alias != nil {
-			name = alias.text
-		}
-		r.Globals[name] = g
 	}
 }
 
-func (r pyReader) definition(whole, n *node, outer *Def, variant string) {
-	d := r.def(whole, n.role("name"), Func)
-	d.Variant, d.Private = variant, strings.HasPrefix(d.Name, "_")
+func pyDefine(f *File, n *node, d, outer *Def) bool {
+	if d.Kind == Value {
+		left := n.role("left")
+		for _, name := range left.bound() {
+			f.Globals[name.text] = Global{}
+		}
+		if d.Name = left.String(); !left.has(isName) || d.Name != strings.ToUpper(d.Name) {
+			return false
+		}
+		f.Globals[d.Name] = constant(d.Name, n.role("right"))
+	}
+	if strings.HasPrefix(d.Name, "_") {
+		d.Reach = InProject
+	}
+	if n.under("if_statement", "try_statement") != nil {
+		d.Variant = "conditional"
+	}
 	// __x__ and _x_ are the interpreter's and libraries' hooks.
-	d.Hooked = d.Private && strings.HasSuffix(d.Name, "_")
-	static := false
-	for _, k := range whole.kids {
-		if k.is("decorator") {
-			name := baseName(strings.TrimSpace(k.text[1:]))
-			static = static || name == "staticmethod"
-			d.Hooked = d.Hooked || !slices.Contains([]string{
-				"staticmethod", "classmethod", "property", "cached_property", "cache", "lru_cache", "dataclass", "contextmanager", "asynccontextmanager",
-			}, name)
-		}
+	d.Hooked, d.Async = d.Reach == InProject && strings.HasSuffix(d.Name, "_"), n.child("async") != nil
+	for _, name := range pyDecorators(n) {
+		d.Start = n.parent.Start
+		d.Hooked = d.Hooked || !Listed("staticmethod classmethod property cached_property cache lru_cache dataclass contextmanager asynccontextmanager", name)
 	}
-	switch {
-	case n.is("class_definition"):
-		if outer == nil {
-			r.class(d, n)
+	switch d.Kind {
+	case Type:
+		for _, base := range n.role("superclasses").inner() {
+			if !base.is(",") {
+				d.Bases = append(d.Bases, baseName(cmp.Or(base.role("value"), base).text))
+			}
 		}
-		return
-	case outer == nil:
-	case outer.Kind == Type || outer.Kind == Interface:
-		d.Kind, d.Owner = Method, outer.Name
-		d.Hooked = d.Hooked || (!plainBases(outer.Bases) || strings.HasSuffix(outer.Name, "Mixin")) && !strings.HasPrefix(d.Name, "__")
-	default:
-		d.Kind, d.Owner, d.Private, d.Local = Closure, outer.Name, true, true
+		if slices.Contains(d.Bases, "Protocol") || strings.Contains(n.text, "abstractmethod") {
+			d.Kind = Interface
+		}
+		d.Hooked = d.Hooked || !plainBases(d.Bases)
+	case Method:
+		if strings.HasPrefix(d.Name, "__") {
+			d.Alias = "_" + strings.TrimLeft(d.Owner, "_") + d.Name
+		} else {
+			d.Hooked = d.Hooked || !plainBases(outer.Bases) || strings.HasSuffix(outer.Name, "Mixin")
+		}
+		// What takes a file, a handler or a model calls such methods on whatever it is given.
+		d.Spare = Listed("read readline write flush close seek tell fileno isatty keys items get run send model_post_init", d.Name)
 	}
-	r.function(d, n, static)
+	return true
+}
+
+func pyDecorators(n *node) (names []string) {
+	for k := n.prev; k.is("decorator"); k = k.prev {
+		names = append(names, baseName(strings.TrimSpace(k.text[1:])))
+	}
+	return names
 }
 
 // plainBases reports whether no base class could register a subclass or call its private methods.
 func plainBases(bases []string) bool {
 	return !slices.ContainsFunc(bases, func(base string) bool {
-		return !strings.HasSuffix(base, "Error") && !slices.Contains([]string{
-			"object", "ABC", "ABCMeta", "Generic", "Protocol", "Exception", "NamedTuple", "TypedDict", "Enum", "IntEnum", "StrEnum", "BaseModel",
-		}, base)
+		return !strings.HasSuffix(base, "Error") && !Listed("object ABC ABCMeta Generic Protocol Exception NamedTuple TypedDict Enum IntEnum StrEnum BaseModel", base)
 	})
 }
 
-func (r pyReader) class(d *Def, n *node) {
-	d.Kind = Type
-	for _, base := range inner(n.role("superclasses")) {
-		if base.is("keyword_argument") {
-			base = base.role("value")
+func pyParams(fn *node, d *Def) (list []param, result string) {
+	for i, k := range fn.role("parameters").inner() {
+		p := param{names: cmp.Or(k.role("name"), k).bound(), typ: k.role("type").String()}
+		if value := k.role("value"); value != nil {
+			p.typ += "=" + value.text
 		}
-		if !base.is(",") {
-			d.Bases = append(d.Bases, baseName(base.String()))
+		if i == 0 && d.Kind == Method && !slices.Contains(pyDecorators(fn), "staticmethod") {
+			p.receiver, p.typ = true, ""
+		}
+		if p.names != nil {
+			list = append(list, p)
 		}
 	}
-	if slices.Contains(d.Bases, "Protocol") || strings.Contains(n.text, "abstractmethod") {
-		d.Kind = Interface
-	}
-	d.Hooked = d.Hooked || !plainBases(d.Bases)
-	r.define(d)
-	r.block(n.role("body"), d, d.Variant)
+	return list, fn.role("return_type").String()
 }
 
-func (r pyReader) function(d *Def, fn *node, static bool) {
-	d.Async = fn.child("async") != nil
-	s, body := newShaper(d), fn.role("body")
-	for i, p := range inner(fn.role("parameters")) {
-		names := pyParam(p)
-		if len(names) == 0 {
-			continue
-		}
-		if i == 0 && d.Kind == Method && !static {
-			s.locals[names[0]] = "@self"
-		} else if value := p.role("value"); value != nil {
-			s.param(p.role("type").String()+"="+value.text, names...)
-		} else {
-			s.param(p.role("type").String(), names...)
-		}
-	}
-	var shared []string
-	body.walk(func(n *node) bool {
-		switch n.kind {
-		case "assignment", "for_statement", "for_in_clause":
-			s.local(n.role("left").bound()...)
-		case "named_expression", "function_definition":
-			s.local(n.role("name").bound()...)
-		case "as_pattern_target":
-			s.local(n.bound()...)
-		case "parameters", "lambda_parameters":
-			for _, p := range n.kids {
-				s.local(pyParam(p)...)
-			}
-		case "global_statement", "nonlocal_statement":
-			shared = append(shared, n.bound()...)
-		}
-		return true
-	})
-	for _, name := range shared {
-		delete(s.locals, name)
-	}
-	for _, n := range body.children() {
-		s.tree(n, pyToken)
-	}
-	s.finish(fn.role("return_type").String())
-	r.define(d)
-	if d.Kind != Closure {
-		r.block(body, d, d.Variant)
+// pyFinish takes a module that is named like a test, but is not among tests and has none, for product code.
+func pyFinish(f *File) {
+	f.Runs = f.Runs || strings.Contains(f.Code, "__main__")
+	if f.Test && !f.Runs && strings.HasPrefix(path.Base(f.Path), "test_") && !inTestDir(f.Path) && !isTestSupport(PathWords(path.Base(f.Path))) {
+		f.Test = len(f.Tests()) > 0 || strings.Contains(f.Code, "pytest") || strings.Contains(f.Code, "unittest")
 	}
 }
 
-func pyParam(p *node) []string {
-	if name := p.role("name"); name != nil {
-		return name.bound()
+func pythonIdioms() []Idiom {
+	const each = "for @v1 in @p1 : @{ "
+	start := func(value string) string { return "@v1 {{ : TYPE ; }} = " + value + " for @v2 in @p1 : @{ " }
+	flag := func(value string) string { return "@v1 {{ : TYPE ; }} = " + value + " for @v2 in EXPR : @{ " }
+	pick := func(test, a, b string) string {
+		return "if " + test + " : @{ return " + a + " @} {{ return " + b + " ; else : @{ return " + b + " @} }}"
 	}
-	return p.bound()
-}
-
-func pyToken(s *shaper, n *node) bool {
-	switch {
-	case isDocstring(n), n.is("string_end", "line_continuation"):
-	case n.is("block"):
-		s.token("@{")
-		for _, k := range n.kids {
-			s.tree(k, pyToken)
-		}
-		s.token("@}")
-	case n.is("string_start"):
-		s.token(strings.Trim(n.text, `"'`))
-		if s.last() != `"` {
-			s.token(`"`)
-		}
-	case n.is("string_content"):
-		if s.last() == `"` {
-			s.def.Body = s.def.Body[:len(s.def.Body)-1]
-		}
-		s.token(`"` + n.text)
-	case n.is("format_specifier"):
-		s.token(n.text)
-	case n.is("keyword_argument"):
-		s.token(n.role("name").String())
-		s.token("=")
-		s.tree(n.role("value"), pyToken)
-	default:
-		return false
+	return []Idiom{
+		{Use: "the in operator", Pattern: each + "if" + equals("@v1", "==", "@p2") + ": @{ return True @} @} return False"},
+		{Use: "any", Pattern: each + "if {{ @v1 ; @p2 ( @v1 ) }} : @{ return True @} @} return False"},
+		{Use: "all", Pattern: each + "if not {{ @v1 ; @p2 ( @v1 ) }} : @{ return False @} @} return True"},
+		{Use: "sum", Pattern: start("{{ 0 ; 0.0 }}") + "@v1 {{ += ; = @v1 + }} @v2 @} return @v1"},
+		{Use: "math.prod", Pattern: start("1") + "@v1 {{ *= ; = @v1 * }} @v2 @} return @v1"},
+		{Use: "statistics.fmean", Pattern: "return sum ( @p1 ) / len ( @p1 )"},
+		{Use: "max", Pattern: "@v1 = @p1 [ 0 ] for @v2 in @p1 {{ [ 1 : ] ; }} : @{ if @v2 > @v1 : @{ @v1 = @v2 @} @} return @v1"},
+		{Use: "min", Pattern: "@v1 = @p1 [ 0 ] for @v2 in @p1 {{ [ 1 : ] ; }} : @{ if @v2 < @v1 : @{ @v1 = @v2 @} @} return @v1"},
+		{Use: "max", Pattern: "{{ " + choice(">", "<", pick) + " ; return @p1 if {{ @p1 {{ > ; >= }} @p2 ; @p2 {{ < ; <= }} @p1 }} else @p2 }}"},
+		{Use: "min", Pattern: "{{ " + choice("<", ">", pick) + " ; return @p1 if {{ @p1 {{ < ; <= }} @p2 ; @p2 {{ > ; >= }} @p1 }} else @p2 }}"},
+		{Use: "abs", Pattern: "{{ " + pick("@p1 < 0", "- @p1", "@p1") + " ; return - @p1 if @p1 < 0 else @p1 ; return @p1 if @p1 {{ > ; >= }} 0 else - @p1 }}"},
+		{Use: "math.gcd", Pattern: "while @p1 {{ != 0 ; }} : @{ @p2 , @p1 = @p1 , @p2 % @p1 @} return @p2"},
+		{Use: "collections.Counter", Pattern: start("{ }") + "{{ @v1 [ @v2 ] = @v1 . get ( @v2 , 0 ) + 1 ; if @v2 in @v1 : @{ @v1 [ @v2 ] += 1 @} else : @{ @v1 [ @v2 ] = 1 @} ; if @v2 not in @v1 : @{ @v1 [ @v2 ] = 0 @} @v1 [ @v2 ] += 1 }} @} return @v1"},
+		{Use: "itertools.chain.from_iterable", Pattern: start("[ ]") + "{{ @v1 . extend ( @v2 ) ; @v1 += @v2 ; for @v3 in @v2 : @{ @v1 . append ( @v3 ) @} }} @} return @v1"},
+		{Use: "list(dict.fromkeys(items))", Pattern: "@v1 {{ : TYPE ; }} = {{ set ( ) ; [ ] }} @v2 {{ : TYPE ; }} = {{ set ( ) ; [ ] }} for @v3 in @p1 : @{ if @v3 not in ANY : @{ ANY . {{ add ; append }} ( @v3 ) ANY . {{ add ; append }} ( @v3 ) @} @} return ANY"},
+		{Use: "itertools.batched (Python 3.12)", Pattern: "{{ for @v1 in range ( 0 , len ( @p1 ) , @p2 ) : @{ yield @p1 [ @v1 : @v1 + @p2 ] @} ; return [ @p1 [ @v1 : @v1 + @p2 ] for @v1 in range ( 0 , len ( @p1 ) , @p2 ) ] }}"},
+		{Use: "str.removeprefix", Pattern: "{{ " + pick("@p1 . startswith ( @p2 )", "@p1 [ len ( @p2 ) : ]", "@p1") + " ; return @p1 [ len ( @p2 ) : ] if @p1 . startswith ( @p2 ) else @p1 }}"},
+		{Use: "str.removesuffix", Pattern: "{{ " + pick("{{ @p1 . endswith ( @p2 ) ; @p1 and @p2 . endswith ( @p1 ) }}", "ANY [ : - len ( ANY ) ]", "ANY") + " ; return @p1 [ : - len ( @p2 ) ] if @p1 . endswith ( @p2 ) else @p1 }}"},
+		{Use: "the in operator", Inner: true, Pattern: flag("False") + "if" + equals("@v2", "==", "TYPE") + ": @{ @v1 = True {{ break ; }} @} @}"},
+		{Use: "any", Inner: true, Pattern: flag("False") + "if EXPR : @{ @v1 = True {{ break ; }} @} @}"},
+		{Use: "all", Inner: true, Pattern: flag("True") + "if EXPR : @{ @v1 = False {{ break ; }} @} @}"},
+		{Use: "the in operator", Inner: true, Pattern: "for @v1 in EXPR : @{ if" + equals("@v1", "==", "ANY") + ": @{ return True @} @} return False"},
+		{Use: "sum", Inner: true, Pattern: flag("{{ 0 ; 0.0 }}") + "@v1 {{ += ; = @v1 + }} @v2 {{ . ANY ; }} @}"},
+		{Use: "max", Inner: true, Pattern: "@v1 = TYPE [ 0 ] for ANY in EXPR : @{ if ANY > @v1 : @{ @v1 = ANY @} @}"},
+		{Use: "min", Inner: true, Pattern: "@v1 = TYPE [ 0 ] for ANY in EXPR : @{ if ANY < @v1 : @{ @v1 = ANY @} @}"},
+		{Use: "collections.Counter", Inner: true, Pattern: flag("{ }") + "@v1 [ @v2 ] = @v1 . get ( @v2 , 0 ) + 1 @}"},
 	}
-	return true
 }

@@ -1,170 +1,243 @@
 package syntax
 
 import (
+	"cmp"
 	"context"
-	"slices"
+	"path"
 	"strings"
 )
 
-// A rustReader fills in a File from a Rust tree.
-type rustReader struct{ *File }
+func rust() *Language {
+	const (
+		log    = `(?:(?:\w+::)?(?:e?println|error|warn|info|debug)!` + arguments + `;\s*)`
+		madeUp = `(?:return )?(?:Ok\()?(?:` + nothing + `|\w+::(?:new|default)\(\)|vec!\[\])\)?;?`
+	)
+	return &Language{
+		Name: "Rust", Family: "Rust", Manifests: []string{"Cargo.toml"}, Comment: "//", Static: true, Borrows: true,
+		Found: `^(?:build\.rs|src/(?:main|lib)\.rs)$|(?:^|/)(?:bin|examples|migrations)/`, Fronts: `^src/lib\.rs$`,
 
-func readRust(ctx context.Context, f *File) error {
-	root, err := parse(ctx, rustGrammar, f)
-	rustReader{f}.items(root, Def{})
-	return err
-}
+		LooksUp:  `paste!|concat_idents!|format_ident!`,
+		Loads:    `automod::|include!\(`,
+		Located:  `^(?:super|include_str|include_bytes)$`,
+		Wraps:    `^(?:[A-Z]|new$)`,
+		Pauses:   []Pattern{`dbg!\(`},
+		Prints:   `^e?print(?:ln)?!\(`,
+		Stubs:    `^(?:todo!\(|(?:unimplemented|panic)!\("(?i:todo|.*\byet\b|not implemented))|^unimplemented!\(\)`,
+		Asserts:  `\bunwrap|\?[;.)\s]|should_panic|\b(?:[^pev\W]\w*|panic|eq)!|: [\w:<>]+ = `,
+		Insecure: []Pattern{`danger_accept_invalid_\w+\(\s*true`, `set_verify\(SslVerifyMode::NONE`},
+		Swallows: `Err\(_\w*\) = [^{};]*\{\s*\}`,
+		Invents:  `Err\(\w+\) => (?:\{\s*` + log + `*` + madeUp + `\s*\}|` + madeUp + `,)`,
+		Drops:    `let _ = |\.ok\(\);|\.unwrap_or_default\(\)|Err\(_\w*\) => (?:\{\s*\}|\(\))`,
+		Handles:  `\)\?|await\?|\.expect\(|\.unwrap\(\)|\bErr\([^_]`,
+		Idioms:   rustIdioms,
 
-// items reads a module or an impl block. Each item inherits from outer what its
-// attributes said, and an impl block's type as Owner and, with its arguments, as Signature.
-func (r rustReader) items(list *node, outer Def) {
-	marks, start := outer, -1
-	for _, n := range list.children() {
-		switch n.kind {
-		case "inner_attribute_item":
-			mark(&marks, n)
-			marks.Hooked = outer.Hooked // an attribute of the whole module is no macro
-			outer = marks
-			continue
-		case "attribute_item":
-			if mark(&marks, n); start < 0 {
-				start = n.Start
-			}
-			continue
-		}
-		d := r.def(n, n.role("name"), Type)
-		if start >= 0 {
-			d.Start = start
-		}
-		d.Owner, d.Signature, d.Test, d.Variant = marks.Owner, marks.Signature, marks.Test, marks.Variant
-		d.Private = n.child("visibility_modifier").String() != "pub"
-		d.Hooked, d.Spare = marks.Hooked, marks.Spare || strings.HasPrefix(d.Name, "_")
-		r.item(d, n)
-		marks, start = outer, -1
+		exts: ".rs", glue: ".lalrpop .in .html .jinja .j2", index: "mod",
+		testFile: `(?:^|_)tests?\.rs$`,
+
+		parse: func(ctx context.Context, f *File) (*node, error) {
+			return parseWith(ctx, "rust", f, mend{`\b(safe) (?:fn|static)\b`, ' '}, mend{`\b(unsafe) (?:static\b|extern "\w+" \{)`, ' '})
+		},
+		kinds: map[class]string{
+			isComment: "line_comment block_comment", isText: "string_content escape_sequence char_literal",
+			isName: "identifier type_identifier", isShorthand: "shorthand_field_identifier", isAccess: "scoped_identifier",
+			isFunction: "function_item closure_expression", isBlock: "block", isHolder: "mod_item declaration_list",
+			isImport: "use_declaration mod_item", isBranch: "if_expression", isElse: "else_clause", isSwitch: "match_expression",
+			isData: "array_expression field_initializer_list",
+		},
+		defs: map[string]Kind{
+			"function_item": Func, "struct_item": Type, "enum_item": Type, "union_item": Type, "type_item": Type,
+			"trait_item": Interface, "impl_item": Impl, "const_item": Value, "static_item": Value, "macro_definition": Value,
+		},
+		binds: map[string]string{
+			"let_declaration": "pattern", "let_condition": "pattern", "for_expression": "pattern", "match_arm": "pattern",
+			"parameter": "pattern", "closure_parameters": "",
+		},
+		tidy: rustTidy, define: rustDefine, params: rustParams, imports: rustImport,
+		tests: testDefs(`#\[(?:\w+::)*\w*test[\](]`, `#\[ignore`),
 	}
 }
 
-// mark notes what an attribute says about the item that it is on.
-func mark(d *Def, item *node) {
-	attr := squeeze(item.child("attribute").String())
-	name, args, _ := strings.Cut(attr, "(")
+func rustTidy(f *File, n *node) {
+	switch n.kind {
+	case "string_literal": // a format string names locals: "{name}"
+		prefix, text, _ := strings.Cut(strings.TrimSuffix(n.text, `"`), `"`)
+		done := 0
+		n.kids = []*node{n.leaf(prefix, 0)}
+		for at, word := range Words(text) {
+			if strings.HasSuffix(text[:at], "{") && word[0] > '9' {
+				n.kids, done = append(n.kids, n.leaf(text[done:at], isText), n.leaf(word, isName)), at+len(word)
+			}
+		}
+		n.kids = append(n.kids, n.leaf(text[done:], isText))
+	case "raw_string_literal", "lifetime", "label":
+		n.become(n.text, 0)
+	case "shorthand_field_initializer":
+		n.become(n.text, isShorthand)
+	case "function_item":
+		f.Runs = f.Runs || n.role("name").String() == "main"
+	case "attribute_item", "inner_attribute_item":
+		rustAllow(f, n)
+	}
+}
+
+// rustAllow notes an attribute that silences a lint in the item that it is on.
+func rustAllow(f *File, n *node) {
+	m := Pattern(`^(?:cfg_attr\(.*,)?(?:allow|expect)\((.*?)(,reason=.*)?\)$`).Find(squeeze(n.child("attribute").String()))
+	if m == nil {
+		return
+	}
+	line := f.LineSpan(f.Line(n.End))
+	s := Suppression{Span: n.Span, Covers: n.parent.Span, Rules: m[1], Reason: m[2] != "" || strings.Contains(f.Text[n.End:max(n.End, line.End)], "//")}
+	for _, k := range n.parent.kids {
+		if n.is("attribute_item") && k.Start > n.Start && !k.is("attribute_item") {
+			s.Covers = Span{n.Start, k.End}
+			break
+		}
+	}
+	f.suppressions = append(f.suppressions, s)
+}
+
+// rustMarks notes what the attributes of an item, and of those that hold it, say about it.
+func rustMarks(d *Def, item *node) {
+	for n := item; n != nil; n = n.parent {
+		for k := n.prev; k.is("attribute_item"); k = k.prev {
+			if rustMark(d, k); n == item {
+				d.Start = k.Start
+			}
+		}
+		hooked := d.Hooked // an attribute of the whole module is no macro
+		for _, k := range n.kids[:min(len(n.kids), 20)] {
+			if k.is("inner_attribute_item") {
+				rustMark(d, k)
+			}
+		}
+		d.Hooked = hooked
+	}
+}
+
+func rustMark(d *Def, item *node) {
+	name, args, _ := strings.Cut(squeeze(item.child("attribute").String()), "(")
 	name, _, _ = strings.Cut(name, "=")
 	switch {
 	case strings.HasSuffix(name, "test") || name == "bench" || name == "cfg" && (args == "test)" || strings.Contains(args, "(test,") || strings.Contains(args, ",test)")):
 		d.Test = true
 	case name == "cfg":
 		d.Variant += args
-	case name == "allow" || name == "expect" || name == "cfg_attr" && strings.Contains(args, ",allow("):
-		d.Spare = d.Spare || strings.Contains(args, "dead_code") || strings.Contains(args, "unused)")
-	default:
-		d.Hooked = d.Hooked || !slices.Contains([]string{
-			"inline", "must_use", "cold", "track_caller", "doc", "derive", "repr", "serde", "warn", "deny", "forbid", "non_exhaustive",
-			"no_std", "feature", "async_trait", "async_trait::async_trait", "rustfmt::skip",
-		}, name)
+	case name != "cfg_attr" || !strings.Contains(args, ",allow("):
+		d.Hooked = d.Hooked || !Listed("allow expect inline must_use cold track_caller doc derive repr serde warn deny forbid non_exhaustive"+
+			" no_std feature async_trait async_trait::async_trait rustfmt::skip", name)
 	}
 }
 
-func (r rustReader) item(d *Def, n *node) {
-	switch n.kind {
-	case "function_item":
-		r.function(d, n)
-	case "struct_item", "enum_item", "union_item", "type_item":
-		if d.Owner == "" {
-			r.define(d)
-		}
-	case "trait_item":
-		d.Kind = Interface
-		r.define(d)
-	case "mod_item":
-		r.items(n.role("body"), *d)
-	case "impl_item":
-		d.Kind, d.Owner = Impl, baseName(n.role("type").String())
+func rustDefine(f *File, n *node, d, outer *Def) bool {
+	rustMarks(d, n)
+	if n.child("visibility_modifier").String() != "pub" {
+		d.Reach = InProject
+	}
+	modifiers := n.child("function_modifiers").String()
+	d.Spare, d.Async = strings.HasPrefix(d.Name, "_"), strings.Contains(modifiers, "async")
+	d.Hooked = d.Hooked || strings.Contains(modifiers, "extern") || d.Kind == Func && d.Name == "main" || n.is("macro_definition") ||
+		outer != nil && (outer.Kind == Interface || outer.Bases != nil)
+	if n.is("const_item") {
+		f.Globals[d.Name] = Global{Value: n.role("value").String()}
+	}
+	if d.Kind == Impl {
+		d.Owner = baseName(n.role("type").String())
 		if trait := n.role("trait"); trait != nil {
 			d.Bases, d.Hooked = []string{baseName(trait.text)}, true
 		}
-		d.Signature = n.role("type").String()
-		r.define(d)
-		r.items(n.role("body"), *d)
-	case "const_item":
-		r.Globals[d.Name] = Global{Value: n.role("value").String()}
-	case "static_item", "macro_definition":
-		r.Globals[d.Name] = Global{}
-	case "use_declaration":
-		if !d.Test {
-			r.use(n.role("argument"), "")
-		}
 	}
+	return true
 }
 
-func (r rustReader) use(n *node, from string) {
-	if p := n.role("path"); p != nil {
-		from += "/" + strings.ReplaceAll(p.text, "::", "/")
-	}
-	switch {
-	case n.is("scoped_use_list"):
-		r.use(n.role("list"), from)
-	case n.is("use_list"):
-		for _, k := range n.kids {
-			r.use(k, from)
-		}
-	case n.is("use_as_clause"):
-		r.Globals[n.role("alias").String()] = Global{From: from}
-	case n.is("identifier", "scoped_identifier"):
-		r.Globals[baseName(n.text)] = Global{From: "/" + strings.TrimPrefix(from, "/")}
-	}
-}
-
-func (r rustReader) function(d *Def, fn *node) {
-	if d.Kind = Func; d.Owner != "" {
-		d.Kind = Method
-	}
-	modifiers := fn.child("function_modifiers").String()
-	d.Async = strings.Contains(modifiers, "async")
-	d.Hooked = d.Hooked || strings.Contains(modifiers, "extern") || d.Kind == Func && d.Name == "main"
-	s := newShaper(d)
-	if strings.Contains(d.Signature, "<") { // Self is another type in impl T<A> than in impl T<B>
-		s.types = append(s.types, squeeze(d.Signature))
+func rustParams(fn *node, _ *Def) (list []param, result string) {
+	if self := fn.under("impl_item").role("type").String(); strings.Contains(self, "<") { // Self is another type in impl T<A> than in impl T<B>
+		list = append(list, param{typ: self, receiver: true})
 	}
 	for _, p := range fn.role("parameters").children() {
 		if p.is("parameter") {
-			s.param(p.role("type").String(), p.role("pattern").bound()...)
+			list = append(list, param{names: p.role("pattern").bound(), typ: p.role("type").String()})
 		} else if p.is("self_parameter") {
-			s.types = append(s.types, squeeze(p.text))
+			list = append(list, param{typ: p.text, receiver: true})
 		}
 	}
-	fn.role("body").walk(func(n *node) bool {
-		if n.field == "pattern" || n.is("closure_parameters") {
-			// A capital letter starts a variant or a constant, not a binding.
-			s.local(slices.DeleteFunc(n.bound(), func(name string) bool { return name == "" || name[0]-'A' < 26 })...)
-		}
-		return n.field != "pattern"
-	})
-	for _, n := range inner(fn.role("body")) {
-		s.tree(n, rustToken)
-	}
-	s.finish(fn.role("return_type").String() + " " + fn.role("type_parameters").String() + fn.child("where_clause").String())
-	r.define(d)
+	return list, fn.role("return_type").String() + " " + fn.role("type_parameters").String() + fn.child("where_clause").String()
 }
 
-func rustToken(s *shaper, n *node) bool {
-	switch n.kind {
-	case "string_literal":
-		// A format string names locals: "{name}".
-		prefix, text, _ := strings.Cut(strings.TrimSuffix(n.text, `"`), `"`)
-		s.token(prefix)
-		done := 0
-		for at, word := range Words(text) {
-			if _, ok := s.locals[word]; ok && at > 0 && text[at-1] == '{' {
-				s.token(`"` + text[done:at])
-				s.name(word)
-				done = at + len(word)
-			}
-		}
-		s.token(`"` + text[done:])
-	case "raw_string_literal", "lifetime", "label":
-		s.token(n.text)
-	default:
-		return false
+func rustImport(f *File, n *node) {
+	var marks Def
+	rustMarks(&marks, n)
+	visibility := n.child("visibility_modifier").String()
+	i := Import{Span: n.Span, Exported: visibility == "pub", Implicit: visibility != "" || marks.Variant != ""}
+	if block := n.under("block", "declaration_list"); block != nil {
+		i.Within = block.Start
 	}
-	return true
+	if n.is("use_declaration") {
+		rustUse(f, i, n.role("argument"))
+	} else if name := n.role("name"); name != nil && n.role("body") == nil {
+		i.From, i.Member, i.Implicit = name.text, "*", true
+		f.add(i, nil)
+	}
+}
+
+// rustUse reads one branch of a use declaration, below the path i.From.
+func rustUse(f *File, i Import, n *node) {
+	var alias *node
+	if n.is("use_as_clause") {
+		n, alias = n.role("path"), n.role("alias")
+	}
+	if p := n.role("path"); p != nil {
+		i.From = path.Join(i.From, strings.ReplaceAll(p.text, "::", "/"))
+	}
+	switch {
+	case n.is("scoped_use_list"):
+		rustUse(f, i, n.role("list"))
+	case n.is("use_list"):
+		for _, k := range n.kids {
+			rustUse(f, i, k)
+		}
+	case n.is("use_wildcard"):
+		i.From, i.Member = path.Join(i.From, strings.ReplaceAll(strings.TrimSuffix(n.text, "::*"), "::", "/")), "*"
+		f.add(i, nil)
+	case n.is("identifier", "scoped_identifier"):
+		name := cmp.Or(n.role("name"), n)
+		i.Member = name.text
+		// A trait's methods are called without its name.
+		i.IfType = isUpper(i.Member) && i.Member != strings.ToUpper(i.Member) && !Listed("HashMap HashSet BTreeMap BTreeSet VecDeque BinaryHeap"+
+			" Path PathBuf File OpenOptions BufReader BufWriter Arc Rc Mutex RwLock Cell RefCell Cow Duration Instant SystemTime Command Ordering Result Value", i.Member)
+		f.add(i, cmp.Or(alias, name))
+	}
+}
+
+func rustIdioms() []Idiom {
+	const (
+		item = "{{ & ; * ; }} "
+		from = " in @p1 {{ . iter ( ) ; }} { "
+		each = "for " + item + "@v1" + from
+	)
+	flag := func(value string) string {
+		return "let mut @v1 {{ : TYPE ; }} = " + value + " for " + item + "@v2 in EXPR { "
+	}
+	pick := func(test, a, b string) string {
+		return "if " + test + " { {{ " + a + " } else { " + b + " } ; return " + a + " } " + b + " }}"
+	}
+	return []Idiom{
+		{Use: "slice::contains", Pattern: each + "if" + equals(item+"@v1", "==", item+"@p2") + "{ return true } } {{ return ; }} false"},
+		{Use: "Iterator::any", Pattern: each + "if @p2 ( " + item + "@v1 ) { return true } } {{ return ; }} false"},
+		{Use: "Iterator::all", Pattern: each + "if ! @p2 ( " + item + "@v1 ) { return false } } {{ return ; }} true"},
+		{Use: "Iterator::position", Pattern: "for ( @v1 , " + item + "@v2 ) in @p1 . iter ( ) . enumerate ( ) { if" + equals(item+"@v2", "==", item+"@p2") + "{ return Some ( @v1 ) } } None"},
+		{Use: "Iterator::sum", Pattern: "let mut @v1 {{ : TYPE ; }} = {{ 0 ; 0.0 }} for " + item + "@v2" + from + "@v1 += " + item + "@v2 } {{ return ; }} @v1"},
+		{Use: "Ord::max", Pattern: choice(">", "<", pick)},
+		{Use: "Ord::min", Pattern: choice("<", ">", pick)},
+		{Use: "Ord::clamp", Pattern: "if @p1 < @p2 { @p2 } else if @p1 > @p3 { @p3 } else { @p1 }"},
+		{Use: "the numbers' own abs", Pattern: pick("@p1 < {{ 0 ; 0.0 }}", "- @p1", "@p1")},
+		{Use: "the integers' own abs_diff", Pattern: pick("@p1 {{ > ; >= }} @p2", "@p1 - @p2", "@p2 - @p1")},
+		{Use: "the integers' own div_ceil", Pattern: "( @p1 + @p2 - 1 ) / @p2"},
+		{Use: "Option::unwrap_or", Pattern: "match @p1 { Some ( @v1 ) => @v1 , None => @p2 }"},
+		{Use: "str::strip_prefix", Pattern: "if @p1 . starts_with ( @p2 ) { Some ( & @p1 [ @p2 . len ( ) .. ] ) } else { None }"},
+		{Use: "slice::contains", Inner: true, Pattern: flag("false") + "if" + equals(item+"@v2", "==", "TYPE") + "{ @v1 = true {{ break ; }} } }"},
+		{Use: "Iterator::any", Inner: true, Pattern: flag("false") + "if EXPR { @v1 = true {{ break ; }} } }"},
+		{Use: "Iterator::all", Inner: true, Pattern: flag("true") + "if EXPR { @v1 = false {{ break ; }} } }"},
+		{Use: "Iterator::sum", Inner: true, Pattern: flag("{{ 0 ; 0.0 }}") + "@v1 += " + item + "@v2 {{ . ANY ; }} }"},
+	}
 }

@@ -19,9 +19,9 @@ import (
 	"unsafe"
 
 	sitter "github.com/tree-sitter/go-tree-sitter"
-	python "github.com/tree-sitter/tree-sitter-python/bindings/go"
-	rust "github.com/tree-sitter/tree-sitter-rust/bindings/go"
-	typescript "github.com/tree-sitter/tree-sitter-typescript/bindings/go"
+	tspython "github.com/tree-sitter/tree-sitter-python/bindings/go"
+	tsrust "github.com/tree-sitter/tree-sitter-rust/bindings/go"
+	tstypescript "github.com/tree-sitter/tree-sitter-typescript/bindings/go"
 )
 
 const (
@@ -42,36 +42,39 @@ type dialect struct {
 	kinds, fields []string
 }
 
-var dialects = sync.OnceValue(func() (all []dialect) {
+var dialects = sync.OnceValue(func() map[string]func() dialect {
 	// go-tree-sitter 0.25 sends every malloc and free through Go and back to C. Nil restores libc's own.
 	C.ts_set_allocator(nil, nil, nil, nil)
-	for _, tables := range []unsafe.Pointer{
-		typescriptGrammar: typescript.LanguageTypescript(),
-		tsxGrammar:        typescript.LanguageTSX(),
-		pythonGrammar:     python.Language(),
-		rustGrammar:       rust.Language(),
-	} {
-		d := dialect{language: sitter.NewLanguage(tables)}
+	return map[string]func() dialect{
+		"typescript": load(tstypescript.LanguageTypescript),
+		"tsx":        load(tstypescript.LanguageTSX),
+		"python":     load(tspython.Language),
+		"rust":       load(tsrust.Language),
+	}
+})
+
+func load(tables func() unsafe.Pointer) func() dialect {
+	return sync.OnceValue(func() dialect {
+		d := dialect{language: sitter.NewLanguage(tables())}
 		for id := range uint16(d.language.NodeKindCount()) {
 			d.kinds = append(d.kinds, d.language.NodeKindForId(id))
 		}
 		for id := range uint16(d.language.FieldCount() + 1) {
 			d.fields = append(d.fields, d.language.FieldNameForId(id))
 		}
-		all = append(all, d)
-	}
-	return all
-})
+		return d
+	})
+}
 
-// parse returns a file's tree and notes its comments and strings. With ErrSyntax the tree has gaps.
-func parse(ctx context.Context, g grammar, f *File) (*node, error) {
-	if len(f.Text) >= largeFile {
+// parseTree returns the tree of a text that lines up with the file's own, and notes its comments, strings and errors.
+func parseTree(ctx context.Context, grammar string, f *File, text string) (*node, error) {
+	if len(text) >= largeFile {
 		parsingLarge.Lock()
 		defer parsingLarge.Unlock()
 	}
 	ctx, cancel := context.WithTimeout(ctx, parseTimeout)
 	defer cancel()
-	d := dialects()[g]
+	d := dialects()[grammar]()
 	parser := sitter.NewParser()
 	defer parser.Close()
 	if err := parser.SetLanguage(d.language); err != nil {
@@ -79,7 +82,7 @@ func parse(ctx context.Context, g grammar, f *File) (*node, error) {
 	}
 	// The binding copies whatever it is given, on every read, and keeps the copies.
 	read := func(at int, _ sitter.Point) []byte {
-		return []byte(f.Text[min(at, len(f.Text)):min(at+4096, len(f.Text))])
+		return []byte(text[min(at, len(text)):min(at+4096, len(text))])
 	}
 	ticks := 0
 	tree := parser.ParseWithOptions(read, nil, &sitter.ParseOptions{ProgressCallback: func(sitter.ParseState) bool {
@@ -90,21 +93,19 @@ func parse(ctx context.Context, g grammar, f *File) (*node, error) {
 		return nil, cmp.Or(ctx.Err(), ErrComplex)
 	}
 	defer tree.Close()
-	c := copier{ctx: ctx, dialect: d, file: f, cursor: tree.Walk()}
+	c := copier{ctx: ctx, dialect: d, file: f, cursor: tree.Walk(), flawed: tree.RootNode().HasError()}
 	defer c.cursor.Close()
 	root := c.copy(0)
-	if c.err == nil && tree.RootNode().HasError() {
-		c.err = ErrSyntax
-	}
 	return root, c.err
 }
 
-// A copier turns tree-sitter's tree into nodes.
+// A copier turns tree-sitter's tree into nodes, so that reading it makes no call into C.
 type copier struct {
 	dialect
 	ctx    context.Context
 	file   *File
 	cursor *sitter.TreeCursor
+	flawed bool
 	err    error
 }
 
@@ -116,25 +117,27 @@ func (c *copier) copy(depth int) *node {
 	if id := int(at.KindId()); id < len(c.kinds) {
 		n.kind = c.kinds[id]
 	}
-	switch n.kind {
-	case "comment", "line_comment", "block_comment":
+	switch n.class = c.file.Lang.classes[n.kind]; {
+	case n.has(isComment):
 		c.file.Comments = append(c.file.Comments, n.Span)
 		return nil
-	case "string_fragment", "string_content", "escape_sequence", "regex_pattern", "jsx_text", "char_literal":
+	case n.has(isText):
 		c.file.strings = append(c.file.strings, n.Span)
 		return n
 	}
-	if !c.cursor.GotoFirstChild() {
-		return n
-	}
-	if c.err = c.ctx.Err(); depth > maxDepth {
-		c.err = ErrComplex
-	}
-	for more := true; more && c.err == nil; more = c.cursor.GotoNextSibling() {
-		if kid := c.copy(depth + 1); kid != nil {
-			n.kids = append(n.kids, kid)
+	if c.cursor.GotoFirstChild() {
+		if c.err = c.ctx.Err(); depth > maxDepth {
+			c.err = ErrComplex
 		}
+		for more := true; more && c.err == nil; more = c.cursor.GotoNextSibling() {
+			if kid := c.copy(depth + 1); kid != nil {
+				n.adopt(kid)
+			}
+		}
+		c.cursor.GotoParent()
 	}
-	c.cursor.GotoParent()
+	if c.flawed && (n.is("ERROR") || n.text == "" && at.IsMissing()) {
+		c.file.flaw(n)
+	}
 	return n
 }

@@ -4,4 +4,4 @@ package syntax
 
 import "context"
 
-func parse(context.Context, grammar, *File) (*node, error) { return nil, ErrNoCgo }
+func parseTree(context.Context, string, *File, string) (*node, error) { return nil, ErrNoCgo }

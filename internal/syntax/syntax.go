@@ -1,30 +1,19 @@
-// Package syntax reads source files for their definitions, comments and
-// strings. Each language is one file and one line in languages.
+// Package syntax reads a source file into facts: its definitions, references,
+// imports, tokens, statements and comments. Each language is one file, with one
+// Language, and one line in languages.
 package syntax
 
 import (
 	"context"
 	"errors"
-	"path"
 	"slices"
 	"sort"
 	"strings"
-)
-
-// A Lang is a language, or a family whose files can call each other.
-type Lang string
-
-// The languages that Parse reads.
-const (
-	Go         Lang = "Go"
-	TypeScript Lang = "TypeScript and JavaScript"
-	Python     Lang = "Python"
-	Rust       Lang = "Rust"
+	"sync"
 )
 
 // Why a file could not be read. Parse also returns its context's error.
 var (
-	ErrSyntax  = errors.New("did not parse")
 	ErrComplex = errors.New("too deeply nested or too dense")
 	ErrNoCgo   = errors.New("this stile was built without cgo")
 )
@@ -35,32 +24,6 @@ const (
 	maxDefs  = 5000
 )
 
-type language struct {
-	lang Lang
-	exts []string
-	read func(context.Context, *File) error
-}
-
-var languages = []language{
-	{Go, []string{".go"}, readGo},
-	{TypeScript, []string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"}, readTypeScript},
-	{Python, []string{".py"}, readPython},
-	{Rust, []string{".rs"}, readRust},
-}
-
-func languageOf(name string) language {
-	ext := strings.ToLower(path.Ext(name))
-	for _, l := range languages {
-		if slices.Contains(l.exts, ext) {
-			return l
-		}
-	}
-	return language{}
-}
-
-// LangOf returns the language of a file, or "" if Parse does not read it.
-func LangOf(name string) Lang { return languageOf(name).lang }
-
 // A Span is a range of byte offsets.
 type Span struct{ Start, End int }
 
@@ -70,21 +33,30 @@ func (s Span) Has(offset int) bool { return s.Start <= offset && offset < s.End 
 // A File is what one source file holds.
 type File struct {
 	Path     string
-	Lang     Lang
+	Lang     *Language
 	Text     string
 	Code     string // Text with comments and docstrings turned to spaces
-	Package  string // Go only
+	Scope    string // equal for files that see each other's top-level names
+	Test     bool   // it is a test, or only tests use it
+	Runs     bool   // it is a program, or does something when it is loaded
 	Defs     []*Def // in order of their start
+	Imports  []Import
 	Globals  map[string]Global
+	Blocks   []Block
+	Branches []Branch
 	Comments []Span
+	Spoiled  []Span // the definitions and statements that hold a syntax error
 
-	strings, docs []Span
-	lineStarts    []int
+	strings, docs, errors []Span
+	suppressions          []Suppression // those that are not comments
+	lineStarts            []int
+	words                 map[string][]int32
+	wordsOnce             sync.Once
 }
 
 // A Global is what a top-level name stands for in a file.
 type Global struct {
-	From  string // the module it is imported from, starting with / if the import was relative
+	From  string // the module it is imported from
 	Value string // the definition, if equal text means equal behaviour
 }
 
@@ -98,77 +70,179 @@ const (
 	Closure        // a named function inside the function Owner
 	Type           // any type but the next
 	Interface      // an interface with methods, an abstract class or a trait
-	Impl           // a Rust impl block for Owner
+	Impl           // a block of methods for Owner, apart from its type
+	Value          // a top-level constant or variable
+)
+
+// A Reach says what code can name a definition.
+type Reach int
+
+// The reaches, narrowest first.
+const (
+	InFile    Reach = iota
+	InScope         // the files of one File.Scope, and never by a string
+	InProject       // code outside the project is not meant to
+	Public
 )
 
 // A Def is a definition.
 type Def struct {
 	Span            // from its first decorator or attribute
-	Line        int // of its name
+	At, Line    int // of its name
 	Kind        Kind
 	Name, Owner string
+	Alias       string // another name that code may call it by
+	Reach       Reach
 
-	Private bool   // code outside the project is not meant to name it
-	Local   bool   // code outside its file cannot name it
 	Hooked  bool   // something may use it without naming it: a runtime, a decorator, a base class
-	Spare   bool   // its author says that it may go unused
+	Spare   bool   // its name says that it may go unused
 	Test    bool   // test code in a file that need not be a test
 	Variant string // the condition under which it is built, if any
 
-	Bases   []string // the types it extends or implements
-	Methods []string // of a Go interface, each as its name followed by its Signature
+	Bases   []string // the types it extends, embeds or implements
+	Methods []string // of an interface that types implement without saying so: each name followed by its Signature
 
-	Body      []string // a function's tokens; see shaper
+	Stmts     []Stmt   // a function's own statements
+	Tokens    []Token  // of its body
+	Body      []string // the same, with local names numbered; see Shape
 	Free      []string // the names it uses and does not bind
 	Params    []string // as they appear in Body
+	Inputs    []Token  // the names that its parameters bind
 	Signature string   // types and defaults, without names
 	Alike     bool     // two parameters have one type, or none
 	Async     bool
 }
 
-// Shape is the body as one string: equal for two functions that differ only in
-// layout, comments and local names.
-func (d *Def) Shape() string { return strings.Join(d.Body, " ") }
+// IsFunc reports whether it is a function of any kind.
+func (d *Def) IsFunc() bool { return d.Kind <= Closure }
 
-// Parse reads a file whose LangOf is not "". With ErrSyntax it also returns what it could make out.
+// FullName is how a person names a definition, and what makes it the same one after an edit.
+func (d *Def) FullName() string {
+	if d.Owner == "" {
+		return d.Name
+	}
+	return d.Owner + "." + d.Name
+}
+
+// A Token is a name, literal, keyword or sign. Comments, semicolons and trailing
+// commas are none. A string or a piece of one is "text, with no closing quote,
+// and indentation that means something is @{ and @}.
+type Token struct {
+	Text  string
+	At    int32
+	Class Class
+	Data  bool // it is part of a list, map or record written out
+}
+
+// A Class is a kind of token.
+type Class uint8
+
+// The classes.
+const (
+	Sign    Class = iota // a keyword or an operator
+	Name                 // from outside the function
+	Local                // bound in the outermost function that holds it
+	Member               // of something else
+	Literal              // a string or a number
+)
+
+// A Stmt is a statement, with all that is nested in it.
+type Stmt struct {
+	Span
+	Tokens []Token
+}
+
+// A Block is a list of statements inside a function.
+type Block struct {
+	Stmts  []Stmt
+	Switch int // where the innermost switch that holds it starts, or 0
+}
+
+// A Branch is a condition with two outcomes. After one that returns, the second is the next statement.
+type Branch struct {
+	Span
+	Then, Else []Token
+}
+
+// Empty returns the facts of a file that holds nothing.
+func Empty(name string) *File {
+	return &File{Path: name, Lang: LangOf(name), Scope: name, Test: IsTest(name), Globals: map[string]Global{}, lineStarts: []int{0}}
+}
+
+// Parse reads a file whose LangOf is not nil. A syntax error is no failure: see File.Spoiled.
 func Parse(ctx context.Context, name string, text []byte) (*File, error) {
-	l := languageOf(name)
-	f := &File{Path: name, Lang: l.lang, Text: string(text), Globals: map[string]Global{}, lineStarts: []int{0}}
+	f := Empty(name)
+	f.Text, f.Runs = string(text), strings.HasPrefix(string(text[:min(3, len(text))]), "#!/")
 	for i, c := range text {
 		if c == '\n' {
 			f.lineStarts = append(f.lineStarts, i+1)
 		}
 	}
-	err := l.read(ctx, f)
-	if err != nil && !errors.Is(err, ErrSyntax) {
+	root, err := f.Lang.parse(ctx, f)
+	if err != nil {
 		return nil, err
 	}
-	if len(f.Defs) > maxDefs {
+	if walk(f, root); len(f.Defs) > maxDefs {
 		return nil, ErrComplex
 	}
 	code := slices.Clone(text)
 	for _, s := range slices.Concat(f.Comments, f.docs) {
-		for i := s.Start; i < s.End; i++ {
-			if code[i] != '\n' {
-				code[i] = ' '
-			}
-		}
+		blank(code[s.Start:s.End])
 	}
 	f.Code = string(code)
 	slices.SortStableFunc(f.Defs, func(a, b *Def) int { return a.Start - b.Start })
-	return f, err
+	for _, s := range f.errors {
+		if d := f.DefAt(s.Start); d != nil {
+			s = Span{d.Start, max(d.End, s.End)}
+		}
+		if n := len(f.Spoiled); n == 0 || f.Spoiled[n-1].End < s.End {
+			f.Spoiled = append(f.Spoiled, s)
+		}
+	}
+	if f.Lang.finish != nil {
+		f.Lang.finish(f)
+	}
+	return f, nil
+}
+
+func blank(text []byte) {
+	for i, c := range text {
+		if c != '\n' {
+			text[i] = ' '
+		}
+	}
 }
 
 // Line returns the number of the line that holds an offset.
 func (f *File) Line(offset int) int { return sort.SearchInts(f.lineStarts, offset+1) }
 
-// Lines returns how many lines a definition takes.
-func (f *File) Lines(d *Def) int { return f.Line(d.End-1) - f.Line(d.Start) + 1 }
+// LineSpan returns the span of a line, less its end. It is empty past the last.
+func (f *File) LineSpan(line int) Span {
+	switch {
+	case line < 1 || line > len(f.lineStarts):
+		return Span{len(f.Text), len(f.Text)}
+	case line == len(f.lineStarts):
+		return Span{f.lineStarts[line-1], len(f.Text)}
+	}
+	return Span{f.lineStarts[line-1], f.lineStarts[line] - 1}
+}
+
+// Lines returns how many lines a span touches.
+func (f *File) Lines(s Span) int { return f.Line(s.End-1) - f.Line(s.Start) + 1 }
+
+// Source returns the code in a span.
+func (f *File) Source(s Span) string { return f.Code[s.Start:s.End] }
 
 // InString reports whether an offset is in the text of a string literal.
-func (f *File) InString(offset int) bool {
-	i := sort.Search(len(f.strings), func(i int) bool { return f.strings[i].End > offset })
-	return i < len(f.strings) && f.strings[i].Has(offset)
+func (f *File) InString(offset int) bool { return within(f.strings, offset) }
+
+// IsSpoiled reports whether a syntax error leaves what is at an offset in doubt.
+func (f *File) IsSpoiled(offset int) bool { return within(f.Spoiled, offset) }
+
+// within takes spans in order.
+func within(spans []Span, offset int) bool {
+	i := sort.Search(len(spans), func(i int) bool { return spans[i].End > offset })
+	return i < len(spans) && spans[i].Has(offset)
 }
 
 // DefAt returns the innermost definition that holds an offset, or nil.
@@ -185,16 +259,26 @@ func (f *File) DefAt(offset int) *Def {
 	return nil
 }
 
-// define records a definition, and what its name stands for if it is at the top level.
-func (f *File) define(d *Def) {
-	f.Defs = append(f.Defs, d)
-	switch d.Kind {
-	case Func:
-		f.Globals[d.Name] = Global{Value: d.Shape()}
-	case Type, Interface:
-		f.Globals[d.Name] = Global{}
-	}
+// InTest reports whether what is at an offset is test code.
+func (f *File) InTest(offset int) bool {
+	d := f.DefAt(offset)
+	return f.Test || d != nil && d.Test
 }
 
 // squeeze drops the white space from a piece of source.
 func squeeze(s string) string { return strings.Join(strings.Fields(s), "") }
+
+// Listed reports whether a list of words, between spaces, has this one.
+func Listed(list, word string) bool {
+	for at := 0; word != ""; {
+		i := strings.Index(list[at:], word)
+		if i < 0 {
+			break
+		}
+		start := at + i
+		if at = start + len(word); (start == 0 || list[start-1] == ' ') && (at == len(list) || list[at] == ' ') {
+			return true
+		}
+	}
+	return false
+}

@@ -33,9 +33,6 @@ func TestShape(t *testing.T) {
 			if d.Shape() != tt.shape || strings.Join(d.Free, " ") != tt.free {
 				t.Errorf("got %s with %s", d.Shape(), d.Free)
 			}
-			if !d.AppearsIn(tt.text) || d.AppearsIn(tt.text[:len(tt.text)*2/3]) {
-				t.Error("AppearsIn should find the function, and not two thirds of it")
-			}
 		})
 	}
 }

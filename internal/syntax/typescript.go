@@ -1,111 +1,172 @@
 package syntax
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"slices"
 	"strings"
 )
 
-// A tsReader fills in a File from a TypeScript or JavaScript tree.
-type tsReader struct {
-	*File
-	module bool // a script's top-level names are global; a module's are its own
+func typescript() *Language {
+	const (
+		catch  = `catch\s*(?:\([^()]*\))?\s*\{\s*`
+		log    = `(?:(?:this\.)?(?:console|log|logger)(?:\.\w+)?` + arguments + `;?\s*)`
+		madeUp = `(?:` + nothing + `|null|undefined|"\w*"|'\w*')`
+	)
+	return &Language{
+		Name: "TypeScript and JavaScript", Family: "Node", Manifests: []string{"package.json", "deno.json"}, Comment: "//",
+		Found: `(?:^|/)(?:(?:pages|routes|api|migrations|seed(?:er)?s|commands|plugins|middlewares?|layouts|composables|functions|workers?|public|static|assets|` +
+			`bin|scripts?|tools|locales|config|theme|server|\.\w+)/|(?:[+_.].*|.*\.(?:config|d|setup|worker|ios|android|native|web)|.*rc|\w+file|index|main|app|App|cli|server|` +
+			`page|layout|route|loading|error|global-error|not-found|template|default|sitemap|robots|manifest|.*-image|icon|middleware|proxy|instrumentation.*|` +
+			`root|entry.*|hooks\..*|sw|.*worker|background|content|preload|extension|handler|gatsby-.*|mdx-components)\.\w+$)|^app/`,
+		Fronts: `^(?:src/|lib/|source/)?(?:index|main|mod)\.\w+$`,
+
+		LooksUp:  `[\w)]\[\s*["'\x60]`,
+		Loads:    `readdir(?:Sync)?\(|import\.meta\.glob|require\.context\(|[gG]lob(?:Sync)?\(`,
+		Located:  `^(?:__dirname|__filename|import|require|super)$`,
+		Wraps:    `^[A-Z]`,
+		Realises: `\b(?:satisfies|as) +NAME\b|: *NAME\b(?:<[^>]*>)?\s*(?:=\s*\{|\{\s*return\s*\{|=>\s*\(\{)`,
+		Reflects: `\barguments\b`,
+		Pauses:   []Pattern{`debugger(?:;|\s*(?:\n|\}|$))`},
+		Focuses:  `(?m)^[ \t]*(?:(?:it|test|describe|context|suite)(?:\.\w+)?\.only\b|f(?:it|describe)\(["'\x60])`,
+		Prints:   `^console\.(?:log|debug|dir|trace)\(`,
+		Stubs:    `^throw (?:new )?Error\(["'\x60](?i:todo|(?:method |function )?not (?:yet )?implemented|unimplemented|implement me)`,
+		Asserts:  `\bt\.\w+[.(]|\bthrow\b|[gG]etBy|[fF]indBy|waitFor|\bcy\.|\bdone\b|satisfies|\breject`,
+		Insecure: []Pattern{`rejectUnauthorized["']?\s*[:=]\s*false`, `strictSSL\s*:\s*false`, `process\.env\W+NODE_TLS_REJECT_UNAUTHORIZED\W*=\s*["']?0`},
+		Swallows: catch + `\}`,
+		Invents:  catch + `(?:` + log + `*return ` + madeUp + `|return|continue);?\s*\}|catch\(\s*\(?\w*\)?\s*=>\s*(?:\{\s*\}|\(?` + nothing + `\)?)\s*\)`,
+		Drops:    catch + `(?:return[\w \[\]{}"']*;?\s*)?\}|\.catch\(\s*\(?\w*\)?\s*=>\s*(?:\{\s*\}|undefined|null)\s*\)`,
+		Handles:  `\bthrow\b|\b(?:console|log|logger)[.(]|\breject\(`,
+		Idioms:   jsIdioms,
+
+		exts: ".ts .tsx .mts .cts .js .jsx .mjs .cjs", index: "index",
+		glue:     ".html .htm .vue .svelte .astro .mdx .php .erb .ejs .hbs .twig .jinja .j2 .tmpl .cshtml .jsp .qml",
+		testFile: `[._-](?:test|spec)(?:-d)?\.|\.(?:cy|e2e|stories|bench|fixture)\.|^(?:test|setuptests)\.|^(?:jest|vitest)\.setup\.`,
+		hints:    `@jsx\w* .*|@\w+ +\{.*\}|\{@link\w* .*?\}|@import .*`,
+		suppress: `^/[/*]+\s*(?:(?:es|ox)lint-disable(?:-next-line|-line|(?P<file>\s|$))\s*(?P<rules>[\w@][\w@/-]*(?:, *[\w@/-]+)*)?|` +
+			`(?P<rules>@ts-(?:ignore|expect-error|nocheck))|(?:biome|deno-lint)-ignore(?P<file>-all|-file)? (?P<rules>[\w/-]+))(?P<reason>(?s:.*))`,
+
+		parse: parseTypeScript,
+		kinds: map[class]string{
+			isComment: "comment", isText: "string_fragment escape_sequence regex_pattern jsx_text", isName: "identifier type_identifier",
+			isShorthand: "shorthand_property_identifier shorthand_property_identifier_pattern", isAccess: "member_expression subscript_expression",
+			isTypeParam: "type_parameter", isBlock: "statement_block",
+			isFunction: "function_declaration generator_function_declaration method_definition arrow_function function_expression generator_function",
+			isHolder:   "export_statement lexical_declaration variable_declaration class_body statement_block",
+			isImport:   "import_statement export_statement call_expression", isBranch: "if_statement ternary_expression", isElse: "else_clause",
+			isSwitch: "switch_statement", isArm: "switch_case switch_default", isData: "object array",
+		},
+		defs: map[string]Kind{
+			"function_declaration": Func, "generator_function_declaration": Func, "method_definition": Func,
+			"variable_declarator": Value, "public_field_definition": Value, "class_declaration": Type, "abstract_class_declaration": Interface,
+			"interface_declaration": Type, "type_alias_declaration": Type, "enum_declaration": Type,
+		},
+		binds: map[string]string{
+			"variable_declarator": "name", "function_declaration": "name", "function_expression": "name", "type_parameter": "name",
+			"required_parameter": "pattern", "optional_parameter": "pattern", "arrow_function": "parameter", "catch_clause": "parameter",
+			"for_in_statement": "left",
+		},
+		tidy: tsTidy, define: tsDefine, params: tsParams, imports: tsImport, tests: tsTests, finish: tsFinish,
+	}
 }
 
-func readTypeScript(ctx context.Context, f *File) error {
-	ext, g := strings.ToLower(path.Ext(f.Path)), tsxGrammar
-	if strings.HasSuffix(ext, "ts") {
-		g = typescriptGrammar // where <T>x is a cast
+func parseTypeScript(ctx context.Context, f *File) (*node, error) {
+	grammar := "tsx"
+	if strings.HasSuffix(extension(f.Path), "ts") {
+		grammar = "typescript" // where <T>x is a cast
 	}
-	root, err := parse(ctx, g, f)
-	r := tsReader{f, len(ext) > 3 || root.child("import_statement") != nil || root.child("export_statement") != nil ||
-		strings.Contains(f.Text, "module.exports")}
-	for _, n := range root.children() {
-		r.statement(n, nil)
-	}
-	if strings.Contains(f.Path, ".d.") { // declarations of what is defined elsewhere
-		f.Defs = nil
-	}
-	return err
+	return parseWith(ctx, grammar, f,
+		mend{`\bexport (type) \*`, ' '},
+		mend{`(?:[<,|&:]\s*|typeof )(import\(["'][^"'\n]*["']\))[.>,]`, 'x'},
+		mend{`[\w ](&)[\w <\n]`, '+'}, // in JSX text
+		mend{`[<,]\s*((?:in out|in|out) )[A-Z]\w*\s*(?:[,>=]|extends)`, ' '},
+	)
 }
 
-func isFunctionValue(n *node) bool {
-	return n.is("arrow_function", "function_expression", "generator_function")
-}
-
-// statement reads a statement at the top level or, given outer, in that function's body.
-func (r tsReader) statement(whole *node, outer *Def) {
-	n := whole
-	if whole.is("export_statement") {
-		n = whole.role("declaration")
-	}
-	start := func(name *node, kind Kind) *Def {
-		d := r.def(whole, name, kind)
-		d.Private, d.Local = n == whole, n == whole && (r.module || outer != nil)
-		d.Hooked = whole.child("decorator") != nil || n.child("decorator") != nil
-		if outer != nil {
-			d.Kind, d.Owner = Closure, outer.Name
-		}
-		return d
-	}
+// tsTidy evens out what formatters disagree on: quotes, and brackets that may be left out.
+func tsTidy(f *File, n *node) {
 	switch {
-	case n.is("function_declaration", "generator_function_declaration"):
-		r.function(start(n.role("name"), Func), n)
-	case n.is("lexical_declaration", "variable_declaration"):
-		for _, v := range n.kids {
-			name, value := v.role("name"), v.role("value")
-			if name.is("identifier") && isFunctionValue(value) {
-				d := start(name, Func)
-				if len(n.kids) > 3 { // one of several
-					d.Span = v.Span
+	case n.is("string") && len(n.text) >= 2 && n.kids != nil:
+		n.become(n.text[1:len(n.text)-1], isText)
+	case n.is("regex"):
+		n.become(n.text, 0)
+	case n.is("jsx_text"):
+		if n.become(strings.Join(strings.Fields(n.text), " "), isText); n.text == "" {
+			n.class = 0
+		}
+	case n.is("expression_statement") && n.parent.is("program") && n.child("string") == nil:
+		f.Runs = f.Runs || !strings.HasPrefix(n.text, "module.exports") && !strings.HasPrefix(n.text, "exports.") && !strings.Contains(n.text, ".displayName =")
+	case len(n.inner()) != 1:
+	case n.is("statement_block") && !n.prev.is("=>"), n.is("formal_parameters"),
+		n.is("parenthesized_expression") && (n.prev.is("=>") || n.prev.is("return") && strings.HasPrefix(n.inner()[0].kind, "jsx")):
+		n.kids = n.inner()
+	}
+}
+
+func tsDefine(f *File, n *node, d, outer *Def) bool {
+	name, value, whole := n.role("name"), n.role("value"), n
+	if n.is("variable_declarator") {
+		if whole = n.parent; d.Kind == Value {
+			for _, bound := range name.bound() {
+				if f.Globals[bound.text] = (Global{}); whole.child("const") != nil {
+					f.Globals[bound.text] = constant(name.text, value)
 				}
-				r.function(d, value)
-			} else if outer == nil {
-				r.variable(name, value, n.child("const") != nil)
 			}
 		}
-	case outer != nil:
-	case n.is("import_statement"):
-		for _, name := range n.child("import_clause").bound() {
-			r.Globals[name] = r.imported(n.role("source"))
+		if !name.has(isName) || strings.HasPrefix(value.String(), "require(") {
+			return false
 		}
-	case n.is("class_declaration", "abstract_class_declaration"):
-		r.class(start(n.role("name"), Type), n)
-	case n.is("interface_declaration", "type_alias_declaration", "enum_declaration"):
-		d := start(n.role("name"), Type)
+	}
+	if whole.parent.is("export_statement") {
+		whole = whole.parent
+	} else if d.Kind != Method {
+		d.Reach = InFile
+	}
+	if !n.is("variable_declarator") || len(n.parent.kids) <= 3 { // not one of several
+		d.Span = whole.Span
+	}
+	d.Async = n.child("async") != nil || value.child("async") != nil
+	d.Hooked = whole.child("decorator") != nil || n.child("decorator") != nil
+	// Frameworks ask a module for these, and a default export is imported by any name.
+	d.Spare = d.Reach == Public && (whole.child("default") != nil || tsAskedFor.Matches(d.Name))
+	switch d.Kind {
+	case Value: // a call may be made for its effect
+		d.Hooked = d.Reach != Public && (strings.HasPrefix(d.Name, "_") || value.holds("call_expression", "await_expression") || value.holds("new_expression") && !isUpper(d.Name))
+	case Method:
+		tsMethod(n, d, outer)
+	case Type, Interface:
+		d.Bases = tsBases(cmp.Or(n.child("class_heritage"), n.child("extends_type_clause")))
+		if n.is("class_declaration", "abstract_class_declaration") {
+			break
+		}
 		if n.is("interface_declaration") && slices.ContainsFunc(n.role("body").children(), func(m *node) bool {
 			return m.is("method_signature") || m.role("type").child("function_type") != nil
 		}) {
 			d.Kind = Interface
 		}
-		// In a script, an interface adds to the global one. A type named _x is an assertion for the compiler.
-		d.Hooked = !r.module && n.is("interface_declaration") || strings.HasPrefix(d.Name, "_")
-		d.Bases = tsBases(n.child("extends_type_clause"))
-		r.define(d)
-		// A type has no state, so two that read the same are the same.
-		r.Globals[d.Name] = Global{Value: squeeze(n.text)}
+		d.Spare = strings.HasPrefix(d.Name, "_")           // an assertion for the compiler
+		f.Globals[d.Name] = Global{Value: squeeze(n.text)} // a type has no state, so two that read the same are the same
 	}
+	return true
 }
 
-func (r tsReader) imported(source *node) Global {
-	from := strings.Trim(source.String(), "\"'`")
-	if strings.HasPrefix(from, ".") {
-		from = path.Join("/", path.Dir(r.Path), strings.TrimSuffix(strings.TrimSuffix(from, ".js"), ".ts"))
-	}
-	return Global{From: strings.TrimSuffix(strings.TrimPrefix(from, "node:"), "/index")}
-}
+const tsAskedFor Pattern = `^(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|(?:client)?(?i:loader|action)|actions|load|meta|metadata|links|headers|handler?|config|` +
+	`dynamic|revalidate|runtime|viewport|maxDuration|prerender|ssr|middleware|(?:de)?activate|ErrorBoundary|generate(?:Metadata|Static\w+)|` +
+	`get(?:Static|ServerSide)\w+|onRequest\w*|up|down|toJSON|toString|valueOf|then|next|fetch|dispose|handleEvent|\w+Callback|ng[A-Z]\w+)$`
 
-func (r tsReader) variable(name, value *node, isConst bool) {
-	var g Global
-	if value.role("function").String() == "require" {
-		g = r.imported(value.role("arguments").child("string"))
-	} else if isConst {
-		g = constant(name.String(), value)
+func tsMethod(n *node, d, class *Def) {
+	if strings.HasPrefix(d.Name, "#") {
+		d.Reach = InFile
+	} else if n.child("accessibility_modifier").String() == "private" {
+		d.Reach = InProject
 	}
-	for _, name := range name.bound() {
-		r.Globals[name] = g
+	for k := n.prev; k.is("decorator"); k = k.prev {
+		d.Start, d.Hooked = k.Start, true
 	}
+	computes := strings.Contains(n.parent.text, "this[") || strings.Contains(n.parent.text, "(this as any)[") // a method's name, perhaps
+	d.Hooked = d.Hooked || d.Name == "constructor" || n.role("name").is("computed_property_name", "string") ||
+		d.Reach == Public && class.Bases != nil || computes && d.Reach != InFile
 }
 
 func tsBases(clause *node) (bases []string) {
@@ -119,118 +180,103 @@ func tsBases(clause *node) (bases []string) {
 	return bases
 }
 
-func (r tsReader) class(class *Def, n *node) {
-	if n.is("abstract_class_declaration") {
-		class.Kind = Interface
-	}
-	class.Bases = tsBases(n.child("class_heritage"))
-	r.define(class)
-	var decorator *node
-	computes := strings.Contains(n.text, "this[") || strings.Contains(n.text, "(this as any)[") // a method's name, perhaps
-	for _, m := range n.role("body").children() {
-		if m.is("decorator") {
-			if decorator == nil {
-				decorator = m
-			}
-			continue
-		}
-		fn := m
-		if m.is("public_field_definition") {
-			fn = m.role("value")
-		}
-		if m.is("method_definition") || isFunctionValue(fn) {
-			d := r.def(m, m.role("name"), Method)
-			d.Owner, d.Local = class.Name, strings.HasPrefix(d.Name, "#")
-			d.Private = d.Local || m.child("accessibility_modifier").String() == "private"
-			d.Hooked = decorator != nil || m.child("decorator") != nil || d.Name == "constructor" ||
-				m.role("name").is("computed_property_name", "string") || !d.Private && class.Bases != nil || computes && !d.Local
-			if decorator != nil {
-				d.Start = decorator.Start
-			}
-			r.function(d, fn)
-		}
-		decorator = nil
-	}
-}
-
-func (r tsReader) function(d *Def, fn *node) {
-	d.Async = fn.child("async") != nil
-	s, body := newShaper(d), fn.role("body")
+func tsParams(fn *node, _ *Def) (list []param, result string) {
 	if p := fn.role("parameter"); p != nil {
-		s.param("", p.text)
+		list = append(list, param{names: []*node{p}})
 	}
-	for _, p := range fn.role("parameters").children() {
-		if pattern := p.role("pattern"); pattern != nil {
-			typ := strings.TrimPrefix(p.role("type").String(), ":")
-			if value := p.role("value"); value != nil {
-				typ += "=" + value.text
+	for _, k := range fn.role("parameters").children() {
+		if pattern := k.role("pattern"); pattern != nil {
+			p := param{names: pattern.bound(), typ: strings.TrimPrefix(k.role("type").String(), ":")}
+			if value := k.role("value"); value != nil {
+				p.typ += "=" + value.text
 			}
 			if !pattern.is("identifier", "rest_pattern") {
-				typ += "=" + pattern.text // which properties it takes is part of what it does
+				p.typ += "=" + pattern.text // which properties it takes is part of what it does
 			}
-			s.param(typ, pattern.bound()...)
+			list = append(list, p)
 		}
 	}
-	fn.walk(func(n *node) bool {
-		switch n.kind {
-		case "variable_declarator", "function_declaration", "function_expression":
-			s.local(n.role("name").bound()...)
-		case "required_parameter", "optional_parameter":
-			s.local(n.role("pattern").bound()...)
-		case "arrow_function", "catch_clause":
-			s.local(n.role("parameter").bound()...)
-		case "for_in_statement":
-			s.local(n.role("left").bound()...)
-		case "type_parameter":
-			s.typeParam(n.role("name").String())
-		}
-		return true
-	})
-	if body.is("statement_block") {
-		for _, n := range inner(body) {
-			s.tree(n, tsToken)
-			if d.Kind != Closure {
-				r.statement(n, d)
-			}
-		}
-	} else {
-		if body.is("parenthesized_expression") && len(inner(body)) == 1 {
-			body = inner(body)[0]
-		}
-		s.token("return")
-		s.tree(body, tsToken)
-	}
-	s.finish(strings.TrimPrefix(fn.role("return_type").String(), ":"))
-	r.define(d)
+	return list, strings.TrimPrefix(fn.role("return_type").String(), ":")
 }
 
-// inner returns what is between a node's brackets.
-func inner(n *node) []*node {
-	if len(n.children()) < 2 {
+func tsImport(f *File, n *node) {
+	source := cmp.Or(n.role("source"), n.child("import_require_clause").role("source"))
+	if callee := n.role("function").String(); callee == "require" || callee == "import" {
+		source = n.role("arguments").child("string")
+	}
+	if source == nil {
+		return
+	}
+	from := strings.Trim(source.text, "\"'`")
+	if LangOf(from) == f.Lang {
+		from = strings.TrimSuffix(from, path.Ext(from))
+	}
+	if strings.HasPrefix(from, ".") {
+		from = path.Join("/", path.Dir(f.Path), from)
+	}
+	i := Import{Span: n.Span, From: cmp.Or(strings.TrimSuffix(strings.TrimPrefix(from, "node:"), "/index"), "/"), Exported: n.is("export_statement")}
+	if block := n.under("statement_block"); block != nil {
+		i.Within = block.Start
+	}
+	names := cmp.Or(n.child("import_clause"), n.child("export_clause"))
+	if n.parent.is("variable_declarator") {
+		names, i.Span = n.parent.role("name"), n.parent.Span
+	}
+	if names == nil {
+		if n.child("*") != nil || n.is("import_statement") && n.role("source") != nil { // for its effect, it takes no name
+			i.Member = "*"
+		}
+		f.add(i, nil)
+	}
+	names.walk(func(k *node) bool {
+		i, name := i, k
+		switch {
+		case k.is("import_specifier", "export_specifier", "pair_pattern"):
+			i.Member, name = cmp.Or(k.role("name"), k.role("key")).String(), cmp.Or(k.role("alias"), k.role("value"), k.role("name"))
+		case k.has(isShorthand):
+			i.Member = k.text
+		case !k.has(isName):
+			return true
+		case k.parent.is("import_clause"):
+			i.Member = "default"
+		}
+		// JSX compiles to calls of these.
+		i.Implicit = !name.has(isName|isShorthand) || Listed("React h jsx Fragment createElement", name.text) && !strings.HasSuffix(f.Path, ".ts")
+		f.add(i, name)
+		return false
+	})
+}
+
+// tsFinish widens the reach of a script's names, which are global; a module's are its own.
+func tsFinish(f *File) {
+	if strings.Contains(f.Path, ".d.") { // declarations of what is defined elsewhere
+		f.Defs = nil
+	}
+	exports := f.Count("exports") > 0 && !strings.Contains(f.Code, "typeof module") && !strings.Contains(f.Code, "typeof exports")
+	if len(extension(f.Path)) > 3 || exports || Pattern(`(?m)^\s*(?:import\s*[^(\s]|export\b)`).Matches(f.Code) {
+		return
+	}
+	for _, d := range f.Defs {
+		if d.Owner == "" {
+			d.Reach = InProject
+			d.Hooked = d.Hooked || strings.HasPrefix(f.Source(d.Span), "interface") // it adds to the global one
+		}
+	}
+}
+
+func tsTests(f *File) (tests []Test) {
+	const call Pattern = "(?m)^[ \t]*(x?)(it|test|describe)((?:\\.\\w+)*)\\(\\s*(\"[^\n\"]*\"|'[^\n']*'|`[^`]*`)"
+	if !f.Test {
 		return nil
 	}
-	return n.kids[1 : len(n.kids)-1]
-}
-
-// tsToken evens out what formatters disagree on: quotes, and brackets that may be left out.
-func tsToken(s *shaper, n *node) bool {
-	switch {
-	case n.is("string") && len(n.text) >= 2 && n.kids != nil:
-		s.token(`"` + n.text[1:len(n.text)-1])
-	case n.is("string_fragment", "escape_sequence"):
-		s.token(`"` + n.text)
-	case n.is("regex"):
-		s.token(n.text)
-	case n.is("jsx_text"):
-		for word := range strings.FieldsSeq(n.text) {
-			s.token(`"` + word)
+	for _, m := range call.regexp().FindAllStringSubmatchIndex(f.Code, -1) {
+		if modifiers := f.Code[m[6]:m[7]]; !f.InString(m[4]) {
+			tests = append(tests, Test{
+				Span: Span{m[0], f.closing(m[7])}, Line: f.Line(m[0]), Name: f.Code[m[8]+1 : m[9]-1], Titled: true,
+				Group:   f.Code[m[4]:m[5]] == "describe" || Listed(".describe .step", modifiers),
+				Skipped: m[3] > m[2] || Listed(".skip .todo .fixme", path.Ext(modifiers)),
+			})
 		}
-	case n.is("statement_block") && len(inner(n)) == 1 && s.last() != "=>",
-		n.is("formal_parameters") && len(inner(n)) == 1,
-		n.is("parenthesized_expression") && s.last() == "return" && len(inner(n)) == 1 && strings.HasPrefix(inner(n)[0].kind, "jsx"):
-		s.tree(inner(n)[0], tsToken)
-	default:
-		return false
 	}
-	return true
+	return tests
 }

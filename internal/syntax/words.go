@@ -3,6 +3,7 @@ package syntax
 import (
 	"iter"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -12,12 +13,15 @@ func IsWord(c byte) bool {
 }
 
 // Words yields each run of name bytes in text, after its offset.
-func Words[T string | []byte](text T) iter.Seq2[int, T] {
-	return func(yield func(int, T) bool) {
+func Words(text string) iter.Seq2[int, string] {
+	const dot = "·" // comes before a name in assembly
+	return func(yield func(int, string) bool) {
 		for i := 0; i < len(text); i++ {
 			start := i
 			for i < len(text) && IsWord(text[i]) {
-				i++
+				if i++; text[i-1] == dot[1] && strings.HasSuffix(text[:i], dot) {
+					start = i
+				}
 			}
 			if i > start && !yield(start, text[start:i]) {
 				return
@@ -29,24 +33,70 @@ func Words[T string | []byte](text T) iter.Seq2[int, T] {
 // PathWords splits a path, less its extension, at every separator, in lower case.
 func PathWords(name string) []string {
 	return strings.FieldsFunc(strings.ToLower(strings.TrimSuffix(name, path.Ext(name))), func(r rune) bool {
-		return strings.ContainsRune("/._-", r)
+		return strings.ContainsRune("/._- ", r)
 	})
 }
 
-// IsTest reports whether a path is that of a test, or of something that only tests use.
-func IsTest(name string) bool {
-	for _, word := range PathWords(name) {
-		switch word {
-		case "conftest", "unittest", "unittests", "e2e", "cypress", "playground", "fixture", "fixtures", "golden", "mock", "mocks", "fakes",
-			"stories", "bench", "benches", "benchmarks", "fuzz":
-			return true
-		case "testimonial", "testimonials", "testament", "testnet":
-			continue
-		}
-		if strings.HasPrefix(word, "test") || strings.HasSuffix(word, "testing") { // testdata, __testfixtures__, btesting
-			return true
+// A Ref is a name where it stands in code, in a string, or in a comment that tools read.
+type Ref struct {
+	Span
+	Member    bool // it follows a dot
+	Qualified bool // it follows a dot or ::
+	Called    bool // it is called, or opens an element
+	Discarded bool // it is only there to look used, as in _ = name
+}
+
+// Names counts each word that Refs would find.
+func (f *File) Names() iter.Seq2[string, int] {
+	return func(yield func(string, int) bool) {
+		for word, offsets := range f.wordIndex() {
+			if !yield(word, len(offsets)) {
+				return
+			}
 		}
 	}
-	return strings.Contains(name, ".spec.") || strings.Contains(name, ".cy.") ||
-		LangOf(name) == TypeScript && strings.Contains("/"+name, "/spec/")
 }
+
+// Count returns how many Refs a word has.
+func (f *File) Count(word string) int { return len(f.wordIndex()[word]) }
+
+func (f *File) wordIndex() map[string][]int32 {
+	f.wordsOnce.Do(func() {
+		f.words = map[string][]int32{}
+		note := func(text string, s Span) {
+			for at, word := range Words(text[s.Start:s.End]) {
+				f.words[word] = append(f.words[word], int32(s.Start+at))
+			}
+		}
+		note(f.Code, f.Whole())
+		for _, c := range slices.Concat(f.Comments, f.docs) {
+			if strings.ContainsAny(f.Text[c.Start:c.End], "@:>{") {
+				for _, hint := range f.Lang.hints.spans(f.Text, c) {
+					note(f.Text, hint)
+				}
+			}
+		}
+	})
+	return f.words
+}
+
+// Refs yields each place where a word stands, its definition included.
+func (f *File) Refs(word string) iter.Seq[Ref] {
+	return func(yield func(Ref) bool) {
+		for _, offset := range f.wordIndex()[word] {
+			r := Ref{Span: Span{int(offset), int(offset) + len(word)}}
+			before, after := f.Code[:r.Start], f.Code[r.End:]
+			r.Member = strings.HasSuffix(before, ".") && !strings.HasSuffix(before, "..")
+			r.Qualified = r.Member || strings.HasSuffix(before, "::")
+			r.Called = strings.HasPrefix(after, "(") || strings.HasPrefix(after, "::<") || strings.HasSuffix(before, "<") || strings.HasSuffix(before, "</")
+			if line := f.LineSpan(f.Line(r.Start)); line.End-line.Start < 100 && !r.Called {
+				r.Discarded = discard.Matches(f.Source(line))
+			}
+			if !yield(r) {
+				return
+			}
+		}
+	}
+}
+
+const discard Pattern = `^\s*(?:(?:(?:var|let|const) )?_ = &?|void |del )[\w.:]+(?:\{\})?;?\s*$`

@@ -3,6 +3,7 @@ package review
 import (
 	"bytes"
 	_ "embed" // for the table
+	"iter"
 	"path"
 	"regexp"
 	"slices"
@@ -48,7 +49,7 @@ func usageOf(a addition) usage {
 		before = `(?:\b(?:import|from)\s(?:.*[\s,._])?|["'+])`
 	case manifest.Rust:
 		u.names = moduleGuesses(u.names[0])
-		before, after = `(?:\b(?:use|crate)\s+(?:::)?(?:NAMES)\b|\b`, `(?:::|!))`
+		before, after = `(?:\b(?:use|crate)\s+(?:::)?(?:NAMES)\b|\b(?:with|crate) *= *"(?:NAMES)"|\b`, `(?:::|!))`
 	}
 	quoted := make([]string, len(u.names))
 	for i, name := range u.names {
@@ -63,7 +64,9 @@ func usageOf(a addition) usage {
 func moduleGuesses(name string) []string {
 	guesses := []string{strings.ReplaceAll(name, "-", "_"), strings.ReplaceAll(name, "-", "")}
 	for word := range strings.SplitSeq(name, "-") {
-		word = strings.TrimRight(word, "0123456789")
+		if bare := strings.TrimRight(word, "0123456789"); len(bare) > 1 {
+			guesses, word = append(guesses, word)[:len(guesses)+count(bare != word)], bare
+		}
 		for _, affix := range []string{"python", "py", "rust", "rs"} {
 			word = strings.TrimSuffix(strings.TrimPrefix(word, affix), affix)
 		}
@@ -76,7 +79,7 @@ func moduleGuesses(name string) []string {
 
 // in reports whether a file uses the dependency. lower is its text in lower case.
 func (u usage) in(file string, lower []byte) bool {
-	if isNodeLock(file) {
+	if isLock(file) {
 		return u.ecosystem == manifest.Node && isPeer(lower, u.names[0])
 	}
 	source := sourceOf(file) == u.ecosystem
@@ -105,7 +108,7 @@ func (u usage) in(file string, lower []byte) bool {
 	return false
 }
 
-func isNodeLock(file string) bool {
+func isLock(file string) bool {
 	return slices.Contains([]string{"bun.lock", "npm-shrinkwrap.json", "package-lock.json", "pnpm-lock.yaml"}, path.Base(file))
 }
 
@@ -135,11 +138,10 @@ func holdsWord(text []byte, word string) bool {
 
 // sourceOf is the ecosystem whose language a file is in, if any.
 func sourceOf(file string) manifest.Ecosystem {
-	lang := syntax.LangOf(file)
-	if lang == syntax.TypeScript {
-		return manifest.Node
+	if lang := syntax.LangOf(file); lang != nil {
+		return manifest.Ecosystem(lang.Family)
 	}
-	return manifest.Ecosystem(lang) // the others share their language's name
+	return ""
 }
 
 // listsPackages reports whether a file names packages without using them: prose, data, a manifest or a lock file.
@@ -149,30 +151,49 @@ func listsPackages(file string) bool {
 		slices.Contains([]string{".adoc", ".csv", ".jsonl", ".lock", ".log", ".map", ".md", ".rst", ".snap", ".sum", ".svg", ".txt"}, path.Ext(base))
 }
 
-// searchUses shows visit each file that could use a dependency, the changed ones first, until it returns false.
-func (p *Pass) searchUses(visit func(file string, text, lower []byte) bool) error {
-	paths, err := p.Change.Paths(p.Context)
-	if err != nil {
-		return err
-	}
-	var order []string
-	for _, f := range p.Change.Files {
-		order = append(order, f.Path)
-	}
-	seen := map[string]bool{}
-	var text []byte
-	for _, file := range append(order, paths...) {
-		if err := p.Context.Err(); err != nil {
-			return err
+// users yields each file that uses a dependency, with its text. The changed ones come first, and often settle it.
+func (p *Pass) users(u usage) iter.Seq2[string, string] {
+	return func(yield func(string, string) bool) {
+		seen := map[string]bool{}
+		want := func(file string) bool {
+			fresh := !seen[file]
+			seen[file] = true
+			return fresh && (!listsPackages(file) || isLock(file)) && change.Unauthored(file, nil) != change.Vendored
 		}
-		if seen[file] || listsPackages(file) && !isNodeLock(file) || change.Unauthored(file, nil) == change.Vendored {
-			continue
+		for _, f := range p.Change.Files {
+			if f.New != nil && want(f.Path) && u.in(f.Path, bytes.ToLower(f.New)) && !yield(f.Path, string(f.New)) {
+				return
+			}
 		}
-		seen[file] = true
-		// Generated code imports too, and may be large.
-		if text, err = p.Change.ReadInto(text, file, 16*change.MaxFile); err == nil && !visit(file, text, bytes.ToLower(text)) {
-			break
+		words := u.names
+		if u.ecosystem == manifest.Python { // a name may be part of a longer one
+			words = []string{""}
+		}
+		for _, word := range words {
+			for file, text := range p.holders(word, want) {
+				if u.in(file, []byte(strings.ToLower(text))) && !yield(file, text) {
+					return
+				}
+			}
 		}
 	}
-	return nil
+}
+
+// withoutLibrary returns the prefix of the standard library that a dependency's project does without, if it does.
+func withoutLibrary(p *Pass, a addition) string {
+	const bare syntax.Pattern = `#!\[(?:cfg_attr\(.*, *)?no_std\b`
+	if a.in.Ecosystem != manifest.Rust || a.Role == manifest.Dev {
+		return ""
+	}
+	if strings.Contains(a.Spec, "no_std") || strings.Contains(a.Spec, "default-features=false") {
+		return "std::"
+	}
+	for _, text := range p.holders("no_std", func(file string) bool {
+		return sourceOf(file) == manifest.Rust && !syntax.IsTest(file) && p.project(file).dir == path.Dir(a.in.Path)
+	}) {
+		if bare.Matches(text) {
+			return "std::"
+		}
+	}
+	return ""
 }

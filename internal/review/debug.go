@@ -1,0 +1,108 @@
+package review
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/stile/stile/internal/syntax"
+)
+
+// debug finds what was put in to look at the code, and left there.
+func debug(p *Pass) {
+	for e, m := range introducedCode(p, func(f *syntax.File) []syntax.Pattern { return f.Lang.Pauses }) {
+		// A member, a definition or a value by that name is something else, and a tool may offer a debugger on request.
+		in, before := e.now.DefAt(m.Start), strings.TrimRight(e.now.Code[:m.Start], " \t")
+		name, _, _ := strings.Cut(strings.TrimRight(e.now.Source(m), ";} \t\r\n"), "(")
+		isWord := !strings.Contains(e.now.Source(m), "(") && before != "" && !strings.ContainsAny(before[len(before)-1:], "\n;{})")
+		if _, defined := e.now.Globals[name]; !defined && !isWord && !strings.HasSuffix(before, ".") && (in == nil || in.At != m.Start) &&
+			!onRequest(e.now, m) && !isExample(e.now.Path) {
+			p.Report(aboutCode(e.now, m, safe(name)+" is left over from debugging; delete it"), !e.now.Test || !e.now.Lang.Static)
+		}
+	}
+	for e, m := range introducedCode(p, func(f *syntax.File) []syntax.Pattern { return []syntax.Pattern{f.Lang.Focuses}[:count(f.Test)] }) {
+		p.Report(aboutCode(e.now, m, safe(strings.Trim(e.now.Source(m), " \t(\"'`"))+" keeps the other tests from running; drop the focus"), true)
+	}
+	for e := range p.subjects() {
+		if !isExample(e.now.Path) {
+			tracingPrints(p, e)
+		}
+	}
+}
+
+// onRequest reports whether code is under a condition or in a function that is there for debugging.
+func onRequest(f *syntax.File, m syntax.Span) bool {
+	const asked syntax.Pattern = `debug|verbos|trace|pdb|\bdev\b|development|isdev`
+	own := true
+	for line := range enclosing(f, m) {
+		if own && strings.HasPrefix(line, "if") {
+			line, _, _ = strings.Cut(line, strings.ToLower(f.Code[m.Start:m.Start+3]))
+		} else if own {
+			line = ""
+		}
+		if own = false; asked.Matches(line) {
+			return true
+		}
+	}
+	d := f.DefAt(m.Start)
+	return d != nil && asked.Matches(strings.ToLower(d.FullName()+d.Variant)) || asked.Matches(stem(f.Path))
+}
+
+func tracingPrints(p *Pass, e *edit) {
+	const (
+		marked syntax.Pattern = `^"\W*(?:DEBUG|DBG|XXX|HERE|TRACE)\b|^"\s*(?i:[\[(]debug\b|debug ?[:>\]]|(?:got|reached|made it|i am|i'm) (?:to )?here\b|here\W*\d*$|` +
+			`>>> ?\w|(?:entering|entered|inside|in) \w+(?:\(\)|$))`
+		shows syntax.Pattern = `(?i)print|show|display|dump|render|log|report|output|write|emit|echo|main|run|list|help|usage|warn|info|cmd|command`
+	)
+	prints := func(f *syntax.File) (found []syntax.Stmt) {
+		for _, b := range f.Blocks {
+			for _, s := range b.Stmts {
+				if f.Lang.Prints.Matches(f.Code[s.Start:min(s.End, s.Start+40)]) && !f.InTest(s.Start) {
+					found = append(found, s)
+				}
+			}
+		}
+		return found
+	}
+	now := prints(e.now)
+	// In a file that speaks to its user, a bare value may be what they asked for.
+	speaks := e.now.Runs && e.now.Scope == e.now.Path && !e.now.Lang.Static || isScript(e.now) || isUnder(e.now.Path, "cli", "cmd", "commands") ||
+		syntax.Listed("cli console logger log repl", stem(e.now.Path))
+	others := slices.ContainsFunc(now, func(s syntax.Stmt) bool { return !e.wrote(s.Span) })
+	for _, s := range now {
+		if !e.wrote(s.Span) || onRequest(e.now, s.Span) {
+			continue
+		}
+		in := e.now.DefAt(s.Start)
+		labelled, bare := showsValues(s)
+		silent := in != nil && len(in.Stmts) > 1 && !shows.Matches(in.FullName())
+		if slices.ContainsFunc(s.Tokens, func(t syntax.Token) bool { return marked.Matches(t.Text) }) ||
+			!speaks && !others && silent && (labelled || bare && in.Stmts[len(in.Stmts)-1].Start > s.End) {
+			f := aboutCode(e.now, s.Span, "this print only traces the code; delete it")
+			f.Cut = e.now.Lines(s.Span)
+			p.Report(f, false)
+		}
+	}
+}
+
+// showsValues says whether a print has only variables: bare, or labelled with their own names.
+func showsValues(s syntax.Stmt) (labelled, bare bool) {
+	const verb syntax.Pattern = `^(?:[a-z]|called|with)$` // of a format, such as %v and \n
+	names, args := map[string]bool{}, s.Tokens[max(0, slices.IndexFunc(s.Tokens, func(t syntax.Token) bool { return t.Text == "(" })):]
+	for _, t := range args {
+		if t.Class != syntax.Literal && t.Class != syntax.Sign {
+			names[strings.ToLower(t.Text)] = true
+		}
+	}
+	for _, t := range args {
+		for _, word := range syntax.Words(t.Text[:count(t.Class == syntax.Literal)*len(t.Text)]) {
+			if names[strings.ToLower(word)] {
+				labelled = true
+			} else if !verb.Matches(word) {
+				return false, false
+			}
+		}
+	}
+	hasLocal := slices.ContainsFunc(args, func(t syntax.Token) bool { return t.Class == syntax.Local })
+	isError := names["err"] || names["e"] || names["error"] || names["exc"]
+	return labelled && hasLocal && !isError, hasLocal && !isError
+}

@@ -1,0 +1,135 @@
+package review
+
+import (
+	"cmp"
+	"fmt"
+	"hash/maphash"
+	"slices"
+
+	"github.com/stile/stile/internal/syntax"
+)
+
+// A spot is where a run of statements starts, with the rest of its block.
+type spot struct {
+	file     *syntax.File
+	stmts    []syntax.Stmt
+	inSwitch int
+}
+
+// A ledger finds statements by their tokens, with any local name for any other.
+type ledger struct {
+	seed   maphash.Seed
+	spots  map[uint64][]spot
+	growth map[uint64]int // how many more of each the changed files hold than they did
+}
+
+func (l ledger) key(s syntax.Stmt) (key uint64) {
+	for _, t := range s.Tokens {
+		if key *= 31; t.Class != syntax.Local {
+			key += maphash.String(l.seed, t.Text)
+		}
+	}
+	return key
+}
+
+func (l ledger) each(f *syntax.File, visit func(key uint64, at spot)) {
+	for _, b := range f.Blocks {
+		for i, s := range b.Stmts {
+			visit(l.key(s), spot{f, b.Stmts[i:], b.Switch})
+		}
+	}
+}
+
+// blocks finds runs of statements that the change wrote and that stand somewhere else too.
+func (c copies) blocks() {
+	const maxSpots = 32 // for one statement, so that a file of repeated lines costs no more than another
+	if c.files == nil {
+		return
+	}
+	l := ledger{maphash.MakeSeed(), map[uint64][]spot{}, map[uint64]int{}}
+	for _, e := range c.edits() {
+		l.each(e.old, func(key uint64, _ spot) { l.growth[key]-- })
+		l.each(e.now, func(key uint64, _ spot) { l.growth[key]++ })
+	}
+	for _, f := range c.files {
+		l.each(f, func(key uint64, at spot) {
+			if l.growth[key] > 0 && len(l.spots[key]) < maxSpots {
+				l.spots[key] = append(l.spots[key], at)
+			}
+		})
+	}
+	for e := range c.subjects() {
+		var told []syntax.Span
+		for _, run := range e.writtenRuns() {
+			for i := 0; i < len(run.Stmts) && c.Context.Err() == nil; i++ {
+				at := spot{e.now, run.Stmts[i:], run.Switch}
+				if start := at.stmts[0].Start; c.isTold(e.now, start) || slices.ContainsFunc(told, func(s syntax.Span) bool { return s.Has(start) }) {
+					continue
+				}
+				twin, n := c.longest(at, l.spots[l.key(at.stmts[0])])
+				if !isSizeable(e.now, at.stmts[:n]) {
+					continue
+				}
+				i += n - 1
+				if mine, theirs := syntax.Join(at.stmts[:n]), syntax.Join(twin.stmts[:n]); isLogic(l, at.stmts[:n]) && mine.Shape() == theirs.Shape() {
+					told = append(told, mine.Span)
+					c.tellBlock(e.now, mine.Span, twin)
+				}
+			}
+		}
+	}
+}
+
+func (c copies) tellBlock(f *syntax.File, block syntax.Span, twin spot) {
+	in := func(f *syntax.File, offset int) string {
+		if d := f.DefAt(offset); d != nil {
+			return " in " + safe(d.FullName())
+		}
+		return ""
+	}
+	from := twin.stmts[0].Start
+	finding := aboutCode(f, block, fmt.Sprintf("these %d lines%s are a copy of those%s (%s); share them",
+		f.Lines(block), in(f, block.Start), in(twin.file, from), place(twin.file.Path, twin.file.Line(from))))
+	finding.Cut = f.Lines(block)
+	c.Report(finding, false)
+}
+
+// longest returns the spot that could be the original of the most statements from at, and how many.
+func (c copies) longest(at spot, spots []spot) (best spot, most int) {
+	const maxStmts = 200
+	start := at.stmts[0].Start
+	for _, twin := range spots {
+		from, n := twin.stmts[0].Start, 0
+		for n < min(len(at.stmts), len(twin.stmts), maxStmts) && slices.EqualFunc(at.stmts[n].Tokens, twin.stmts[n].Tokens, sameToken) &&
+			(twin.file != at.file || twin.stmts[n].End <= start || at.stmts[n].End <= from) {
+			n++
+		}
+		if n <= most || !isSizeable(at.file, at.stmts[:n]) || twin.file.InTest(from) || twin.file == at.file && at.inSwitch != 0 && twin.inSwitch == at.inSwitch {
+			continue
+		}
+		// Of two that the change wrote, the first is the original.
+		if e := c.editOf(twin.file.Path); e != nil && c.covers(e.now.Path) && e.wrote(syntax.Span{Start: from, End: twin.stmts[n-1].End}) &&
+			cmp.Or(cmp.Compare(twin.file.Path, at.file.Path), from-start) > 0 {
+			continue
+		}
+		mine, theirs := site{at.file, cmp.Or(at.file.DefAt(start), &syntax.Def{})}, site{twin.file, cmp.Or(twin.file.DefAt(from), &syntax.Def{})}
+		if mine.Def == theirs.Def || mine.Name+theirs.Name == "" && at.file == twin.file || c.comparable(mine, theirs) {
+			best, most = twin, n
+		}
+	}
+	return best, most
+}
+
+// isLogic reports whether statements do more than fill in a table, list settings or make one call.
+func isLogic(l ledger, run []syntax.Stmt) bool {
+	kinds, tokens, steers := map[uint64]bool{}, 0, false
+	for _, s := range run {
+		if key := l.key(s); !kinds[key] {
+			kinds[key], tokens = true, tokens+weight(s.Tokens)
+		}
+		steers = steers || slices.ContainsFunc(s.Tokens, func(t syntax.Token) bool {
+			return t.Class == syntax.Sign && syntax.Listed("if for while try match switch with foreach unless loop", t.Text)
+		})
+	}
+	return tokens >= minBlock && (steers || len(kinds) >= 4)
+}

@@ -1,0 +1,234 @@
+package review
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/stile/stile/internal/change"
+	"github.com/stile/stile/internal/syntax"
+)
+
+// orphan finds what had a use before the change and has none after it. The names on removed lines are the only candidates.
+func orphan(p *Pass) {
+	done := map[any]bool{} // files and definitions
+	for _, e := range p.edits() {
+		orphanFiles(p, e, done)
+	}
+	for _, e := range p.edits() {
+		if e.old.Text == "" || e.now.Spoiled != nil && e.now.Defs == nil {
+			continue
+		}
+		for _, word := range lostWords(e) {
+			for _, s := range definitionsOf(p, e, word) {
+				if !done[s.Def] && !done[s.file] && !s.file.Test && p.covers(s.file.Path) && usedBefore(p, e, word, s) {
+					done[s.Def] = true
+					orphanDefinition(p, e, word, s)
+				}
+			}
+		}
+	}
+	for e := range p.covered() {
+		orphanImports(p, e)
+		orphanParams(p, e)
+	}
+}
+
+// lostWords returns the words of which a file has fewer than it had, not counting those that only look used.
+func lostWords(e *edit) []string {
+	lost, discards := map[string]bool{}, strings.Contains(e.now.Code, "_ = ") || strings.Contains(e.now.Code, "void ")
+	for word, had := range e.old.Names() {
+		has := e.now.Count(word)
+		if has >= had && has < 4 && discards && e.old.Code != e.now.Code {
+			for r := range e.now.Refs(word) {
+				has -= count(r.Discarded && e.wrote(r.Span))
+			}
+		}
+		if has < had && word[0] > '9' {
+			lost[word] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(lost))
+}
+
+// definitionsOf returns the old definitions that a word may have stood for, under that name or behind _.
+// A word that many files still hold is in use, unless it is the edited file's own.
+func definitionsOf(p *Pass, e *edit, word string) (found []site) {
+	const maxHolders = 8
+	in := func(f *syntax.File) {
+		changed := p.editOf(f.Path)
+		for _, d := range f.Defs {
+			name := strings.TrimPrefix(d.Name, "#")
+			hidden := name == "_"+word && changed != nil && changed.before[d.FullName()] == nil
+			if (name == word || hidden) && (changed == nil || !slices.Contains(changed.added, d)) {
+				found = append(found, site{f, d})
+			}
+		}
+	}
+	if in(e.now); found != nil || e.before[word] != nil && e.old.Scope == e.old.Path || e.old.Lang.IsBuiltin(word) || p.Context.Err() != nil {
+		return found
+	}
+	var holders, near []string
+	for _, spelling := range []string{word, "_" + word} {
+		for name := range p.mayHold(spelling) {
+			if name == e.old.Path || !e.old.Lang.Reads(name) || spelling != word && p.editOf(name) == nil {
+				continue
+			}
+			if holders = append(holders, name); inScope(name, e.old) || importsModule(e.old, name, word) {
+				near = append(near, name)
+			}
+		}
+	}
+	if len(holders) > maxHolders {
+		holders = near
+	}
+	for _, name := range holders[:count(len(holders) <= maxHolders)*len(holders)] {
+		// Its definition, and perhaps a comment or a call of itself, are all that is left of an orphan.
+		text := p.text(name)
+		left := len(slices.Collect(occurrences(text, word))) + len(slices.Collect(occurrences(text, "_"+word)))
+		if left > 0 && mayDefine(text, word) && !syntax.IsTest(name) && change.Unauthored(name, []byte(text)) == "" && p.source(name) != nil {
+			in(p.source(name))
+		}
+	}
+	return found
+}
+
+// mayDefine reports whether text has a word anywhere but after a dot or deep in a line's indentation.
+func mayDefine(text, word string) bool {
+	for _, spelling := range []string{word, "_" + word} {
+		for at := range occurrences(text, spelling) {
+			line := text[strings.LastIndexByte(text[:at], '\n')+1 : at]
+			if !strings.HasSuffix(line, ".") && !strings.HasPrefix(line, "\t\t") && !strings.HasPrefix(line, "     ") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// importsModule reports whether a file imports another whole, or this word from it.
+func importsModule(f *syntax.File, name, word string) bool {
+	return slices.ContainsFunc(f.Imports, func(i syntax.Import) bool {
+		if i.Member != word && i.Member != "" && i.Member != stem(name) {
+			return false
+		}
+		takes, _ := i.Takes(f.Lang.Module(name))
+		return takes
+	})
+}
+
+// usedBefore reports whether an edited file's old code surely referred to a definition.
+func usedBefore(p *Pass, e *edit, word string, s site) bool {
+	was := s
+	if changed := p.editOf(s.file.Path); changed != nil {
+		if was = (site{changed.old, changed.before[s.FullName()]}); was.Def == nil {
+			was.Def = changed.before[strings.TrimSuffix(s.FullName(), s.Name)+word]
+		}
+	}
+	if was.Def == nil || !canName(e.old.Path, was) {
+		return false
+	}
+	for r := range e.old.Refs(word) {
+		reaches := e.old.Scope == was.file.Scope || r.Qualified || was.Reach != syntax.Public || e.old.Globals[word].From != "" ||
+			slices.ContainsFunc(e.old.Imports, func(i syntax.Import) bool { return i.Member == "*" || i.Member == word })
+		in := e.old.DefAt(r.Start)
+		if reaches && !r.Discarded && !e.old.InString(r.Start) && (in == nil || in.At != r.Start) && (s.Kind != syntax.Method || r.Qualified) && p.refers(e.old, r, was) {
+			return true
+		}
+	}
+	return false
+}
+
+func orphanDefinition(p *Pass, e *edit, word string, s site) {
+	hidden := s.Name == "_"+word
+	if s.Spare && !hidden || !p.needsUse(s) {
+		return
+	}
+	for u := range p.uses(s) {
+		if u.file == nil {
+			return
+		}
+		// An import that was left behind, or a line written to quiet the compiler, is no use.
+		changed, i := p.editOf(u.file.Path), u.file.ImportAt(u.Start)
+		if changed == nil || (!u.Discarded || !changed.wrote(u.Span)) && (i == nil || !p.idleImport(u.file, *i, true)) {
+			return
+		}
+	}
+	if p.isIdle(s) {
+		// What only a test used was never the product's, and the test may have moved on to something else.
+		p.Report(s.finding(fmt.Sprintf("the last use of %s%s was removed; delete it", s.name(), from(e, s.file))),
+			s.Reach != syntax.Public && !isExample(s.file.Path) && !e.old.Test)
+	}
+}
+
+// from names the edited file, if it is not the one that the finding is in.
+func from(e *edit, f *syntax.File) string {
+	if e.old.Path == f.Path {
+		return ""
+	}
+	return ", in " + safe(e.old.Path) + ","
+}
+
+// orphanFiles finds the files that an edit no longer imports, and nothing else does.
+func orphanFiles(p *Pass, e *edit, done map[any]bool) {
+	key := func(i syntax.Import) string { return i.From + " " + i.Member }
+	for _, i := range unmatched(e.old.Imports, key, tally(e.now.Imports, key)) {
+		for _, name := range p.paths() {
+			if !strings.Contains(name, path.Base(i.From)) && (i.Member == "" || !strings.Contains(name, i.Member)) || !e.old.Lang.Reads(name) {
+				continue
+			}
+			if takes, _ := i.Takes(e.old.Lang.Module(name)); !takes || !p.covers(name) || !p.exists(name) || p.apart(e.old.Path, name) {
+				continue
+			}
+			if changed := p.editOf(name); changed != nil && changed.created {
+				continue
+			}
+			f := p.source(name)
+			if f == nil || done[name] || change.Unauthored(name, []byte(f.Text)) != "" {
+				continue
+			}
+			if done[name] = true; p.isLoose(f) {
+				done[f] = true
+				p.Report(aboutFile(name, f.Text, "the last import of this file"+defining(f)+from(e, f)+" was removed; delete it"), false)
+			}
+		}
+	}
+}
+
+func orphanImports(p *Pass, e *edit) {
+	for _, i := range e.now.Imports {
+		was := slices.IndexFunc(e.old.Imports, func(was syntax.Import) bool { return was.From == i.From && was.Member == i.Member })
+		if was < 0 || e.old.Imports[was].Name != i.Name && !hides(e.old, i) {
+			continue
+		}
+		old := e.old.Imports[was]
+		idle := i.Name == "_" && old.Name != "_" && !i.Implicit && !i.IfType || p.idleImport(e.now, i, true)
+		if idle && isNamed(e.old, old, true) {
+			p.Report(aboutImport(e.now, i, "the last use of the import of "+safe(old.Name)+" was removed; delete it"), !e.now.Test)
+		}
+	}
+}
+
+func orphanParams(p *Pass, e *edit) {
+	for _, d := range e.now.Defs {
+		s, was := site{e.now, d}, site{e.old, e.before[d.FullName()]}
+		if was.Def == nil || e.now.Test || slices.Equal(was.Body, d.Body) {
+			continue
+		}
+		for n, param := range d.Inputs {
+			old := slices.IndexFunc(was.Inputs, func(t syntax.Token) bool { return t.Text == param.Text || "_"+t.Text == param.Text })
+			if param.Text == "_" && len(was.Inputs) == len(d.Inputs) {
+				old = n
+			}
+			if old < 0 || was.Inputs[old].Text == "_" || !reads(was, was.Inputs[old], true) || param.Text != "_" && reads(s, param, true) {
+				continue
+			}
+			if p.freeToDrop(s, param) && (d.Reach != syntax.Public || !p.published(e.now)) {
+				param.Text = was.Inputs[old].Text
+				p.Report(aboutParam(s, param, fmt.Sprintf("the last use of the parameter %s of %s was removed; drop it", safe(param.Text), s.name())), false)
+			}
+		}
+	}
+}

@@ -1,0 +1,84 @@
+package review
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/stile/stile/internal/manifest"
+	"github.com/stile/stile/internal/syntax"
+)
+
+// A project is the code under one manifest: what a file can import from.
+type project struct {
+	dir      string
+	lang     *syntax.Language
+	manifest *manifest.Manifest // nil until audience has run, and then empty if there is none
+	closed   bool               // it is an application or private: the repository is its only consumer
+	fronted  bool               // it has a file that a library's users import
+}
+
+// project returns the one that holds a source file.
+func (p *Pass) project(name string) *project {
+	lang, dir := syntax.LangOf(name), path.Dir(name)
+	key := lang.Family + " " + dir
+	if p.projects[key] == nil {
+		if dir == "." || slices.ContainsFunc(lang.Manifests, func(m string) bool { return p.exists(dir + "/" + m) }) {
+			p.projects[key] = &project{dir: dir, lang: lang}
+		} else {
+			p.projects[key] = p.project(dir + path.Ext(name))
+		}
+	}
+	return p.projects[key]
+}
+
+// rel returns a path from the project's root.
+func (j *project) rel(name string) string { return strings.TrimPrefix(name, j.dir+"/") }
+
+// audience returns a file's project, having read who it is for.
+func (p *Pass) audience(name string) *project {
+	j := p.project(name)
+	if j.manifest != nil {
+		return j
+	}
+	j.manifest = &manifest.Manifest{}
+	declared := false
+	for _, base := range slices.Backward(j.lang.Manifests) {
+		if file := path.Join(j.dir, base); p.exists(file) {
+			m, err := manifest.Parse(file, []byte(p.text(file)))
+			if declared = true; err != nil { // what stile cannot read may publish anything
+				m = &manifest.Manifest{Library: true, Entries: []string{"**"}}
+			}
+			m.Library, m.Private = m.Library || j.manifest.Library, m.Private && !j.manifest.Library
+			j.manifest = m
+		}
+	}
+	has := func(pattern syntax.Pattern) bool {
+		return slices.ContainsFunc(p.under(j.dir), func(file string) bool {
+			return strings.Count(j.rel(file), "/") < 3 && j.lang.Reads(file) && !syntax.IsTest(file) && !isExample(file) && pattern.Matches(j.rel(file))
+		})
+	}
+	j.closed = j.manifest.Private || !j.manifest.Library && (declared || !j.lang.Static) && has(j.lang.Mains)
+	if !declared && !j.closed {
+		j.manifest.Entries = []string{"**"} // nothing says that it is not a library
+	}
+	j.fronted = !j.closed && (j.manifest.Library || has(j.lang.Fronts))
+	return j
+}
+
+// isExample reports whether a file is there to be read or copied rather than run.
+func isExample(name string) bool {
+	return isUnder(name, "example", "examples", "sample", "samples", "demo", "demos", "docs", "docs_src", "template", "templates")
+}
+
+func isUnder(name string, dirs ...string) bool {
+	return slices.ContainsFunc(strings.Split(strings.ToLower(path.Dir(name)), "/"), func(dir string) bool {
+		return slices.Contains(dirs, strings.Trim(dir, "_"))
+	})
+}
+
+// stem is a file's name up to the first dot.
+func stem(name string) string {
+	stem, _, _ := strings.Cut(path.Base(name), ".")
+	return stem
+}

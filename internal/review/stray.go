@@ -1,0 +1,216 @@
+package review
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/stile/stile/internal/change"
+	"github.com/stile/stile/internal/syntax"
+)
+
+// The names of stray files. They match a file's name in lower case.
+const (
+	backupEnding syntax.Pattern = `^(.+?)(?:\.(?:bak|backup|orig|rej|old|save|sw[op]|tmp)[\d._-]*|~)$`
+	backupStem   syntax.Pattern = `^(.+?)(?:[._ -](?:old|bak|backup|orig|original|copy)(?:[ _-]?\d+)?| \(\d\))(\.\w+)$`
+	secondStem   syntax.Pattern = `^(.+?)(?:[._-](?:v\d|new|fixed|final|updated|improved|enhanced|refactored|temp|tmp)|_?2)(\.\w+)$`
+	scratchName  syntax.Pattern = `^_*(?:scratch|tmp|temp|debug|repro|reproduce|try|quick|adhoc|oneoff|one[_-]off|untitled)(?:[\d_.-]|$)|[_-](?:scratch|tmp|debug|repro)\.`
+	trialName    syntax.Pattern = `^(?:test|verify|check|validate|manual|fix|demo)(?:[\d_-]|\.\w+$)|[_-]test\.`
+	dumpName     syntax.Pattern = `\.(?:log|dump|dmp|pid|prof|pprof|cpuprofile|stackdump|heapsnapshot)(?:\.\d+)?$|^(?:nohup|coverage|cover|cpu|mem)\.out$|` +
+		`^(?:[\w-]+[_-])?(?:out|output|results?|dump|debug|errors?|log|stdout|stderr|trace)\d*\.(?:txt|out)$|^(?:debug|dump|tmp|temp|test[_-](?:output|results?))(?:[_-][\w-]+)?\.json$`
+	noteName syntax.Pattern = `(?:^|[_. -])(?:summary|hand-?(?:off|over)|hand_off|plan|progress|report|notes|implementation|completed?|completion|analysis|findings|` +
+		`investigation|status|fix(?:es)?|next[_-]steps|session|walkthrough|todo|changes[_-]made)(?:[_. -].*)?\.(?:md|txt)$`
+	sureNoteName syntax.Pattern = `summary|hand.?o|complete`
+)
+
+// stray finds files that the change added and that belong to the work, not to the project.
+func stray(p *Pass) {
+	for _, f := range p.Change.Files {
+		if f.Old != nil || f.New == nil || !p.covers(f.Path) || p.Context.Err() != nil || isKept(p, f.Path) {
+			continue
+		}
+		message, sure := backup(p, f)
+		if message == "" && !p.Lasting {
+			message, sure = leftover(p, f)
+		}
+		if message != "" && !wasMoved(p, f) {
+			p.Report(aboutFile(f.Path, string(f.New), message), sure)
+		}
+	}
+}
+
+// isKept reports whether a file is a plan, or is where files of any name are kept on purpose.
+func isKept(p *Pass, name string) bool {
+	return slices.ContainsFunc(p.Plans, func(glob string) bool {
+		return doublestar.MatchUnvalidated(strings.ToLower(glob), strings.ToLower(name))
+	}) || isUnder(name, "testdata", "test_data", "test-data", "fixtures", "snapshots", "golden", "corpus", "migrations", "patches", "template", "templates")
+}
+
+func wasMoved(p *Pass, f change.File) bool {
+	return slices.ContainsFunc(p.Change.Files, func(other change.File) bool {
+		return other.New == nil && other.Old != nil && path.Base(other.Path) == path.Base(f.Path)
+	})
+}
+
+// backup describes a file that is a backup, or a second version that nothing uses.
+func backup(p *Pass, f change.File) (message string, sure bool) {
+	dir, base := path.Split(f.Path)
+	lower := strings.ToLower(base)
+	if len(lower) != len(base) {
+		base = lower
+	}
+	if m := backupEnding.Find(lower); m != nil {
+		if original := dir + base[:len(m[1])]; p.exists(original) && !isMentioned(p, f.Path) {
+			return "this is a backup of " + safe(original) + "; delete it", true
+		} else if path.Ext(original) != "" && !isMentioned(p, f.Path) {
+			return "this is a backup file; delete it", false
+		}
+		return "", false
+	}
+	m, isBackup := backupStem.Find(lower), true
+	if m == nil {
+		m, isBackup = secondStem.Find(lower), false
+	}
+	if m == nil {
+		return "", false
+	}
+	original := dir + base[:len(m[1])] + base[len(base)-len(m[2]):]
+	if !p.exists(original) || isInUse(p, f.Path) {
+		return "", false
+	}
+	// A backup is like what its original is, or was.
+	alike := max(overlapOf(string(f.New), p.text(original)), overlapOf(string(f.New), string(p.changed(original).Old)))
+	if !isBackup && alike < 0.3 && (syntax.LangOf(f.Path) == nil || p.source(f.Path) == nil || !sharesNames(p.source(f.Path), p.source(original))) {
+		return "", false
+	}
+	if isBackup && alike < 0.3 && strings.Contains(lower, "copy") || strings.Contains(lower, "backup") && alike < 0.3 { // code that copies, or makes backups
+		return "", false
+	}
+	return fmt.Sprintf("this is a second version of %s, and nothing uses it; keep one of them", safe(original)), isBackup && alike >= 0.5
+}
+
+// overlapOf returns the share of a text's lines that another has too.
+func overlapOf(text, other string) float64 {
+	lines := func(text string) []string {
+		return slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return len(strings.TrimSpace(line)) < 4 })
+	}
+	all := lines(text)
+	return 1 - float64(len(unmatched(all, strings.TrimSpace, tally(lines(other), strings.TrimSpace)))+count(len(all) == 0))/float64(max(1, len(all)))
+}
+
+// sharesNames reports whether a file defines something named after what another does.
+func sharesNames(f, other *syntax.File) bool {
+	return other != nil && slices.ContainsFunc(f.Defs, func(d *syntax.Def) bool {
+		return slices.ContainsFunc(other.Defs, func(o *syntax.Def) bool { return o.Name != "" && strings.HasPrefix(d.Name, o.Name) })
+	})
+}
+
+// isInUse reports whether anything imports or names a file or, where files share a scope, uses what only it defines.
+func isInUse(p *Pass, name string) bool {
+	f := p.source(name)
+	if f == nil {
+		return isMentioned(p, name) || syntax.Unread(name) != "" && isMentioned(p, strings.TrimSuffix(name, path.Ext(name)))
+	}
+	if f.Scope == f.Path {
+		j := p.audience(name)
+		importers, complete := p.importers(name)
+		return importers != nil || !complete || p.named(name) || isMentioned(p, name) || !strings.Contains(stem(name), "old") &&
+			(isUnder(name, "api", "pages", "routes", "versions") || p.loaded(name) || j.manifest.Library && p.published(f))
+	}
+	return slices.ContainsFunc(f.Defs, func(d *syntax.Def) bool {
+		for u := range p.uses(site{f, d}) {
+			if u.file == nil {
+				return true
+			}
+			if _, twice := u.file.Globals[d.Name]; u.file != f && !twice && !definedTwice(p, site{f, d}) {
+				return true
+			}
+		}
+		return d.Hooked && d.Name != "main" || d.Reach == syntax.Public && p.published(f) && !definedTwice(p, site{f, d}) && secondStem.Matches(name)
+	})
+}
+
+// definedTwice reports whether another file of a definition's scope has one by its name.
+func definedTwice(p *Pass, s site) bool {
+	for name := range p.holders(s.Name, func(name string) bool { return name != s.file.Path && inScope(name, s.file) }) {
+		if f := p.source(name); f != nil && slices.ContainsFunc(f.Defs, func(d *syntax.Def) bool { return d.FullName() == s.FullName() }) {
+			return true
+		}
+	}
+	return false
+}
+
+// isMentioned reports whether another file has a file's name, bar lists of what to ignore and the change's own notes.
+func isMentioned(p *Pass, name string) bool {
+	base := path.Base(name)
+	for _, text := range p.holders(base, func(other string) bool {
+		f := p.changed(other)
+		return other != name && !strings.HasSuffix(other, "ignore") && (f.New == nil || f.Old != nil || !noteName.Matches(strings.ToLower(path.Base(other))))
+	}) {
+		if holds(text, base) {
+			return true
+		}
+	}
+	return false
+}
+
+// leftover describes a file that is a scratch script, a dump or a note.
+func leftover(p *Pass, f change.File) (message string, sure bool) {
+	base, atRoot := strings.ToLower(path.Base(f.Path)), !strings.Contains(f.Path, "/")
+	inTests := syntax.IsTest(path.Join(path.Dir(f.Path), "file"))
+	switch {
+	case isExample(f.Path) || strings.HasPrefix(f.Path, ".") && !atRoot:
+	case dumpName.Matches(base):
+		if !inTests && !isMentioned(p, f.Path) {
+			return "this is a log or a dump of some run; delete it", atRoot || strings.HasSuffix(base, ".log")
+		}
+	case noteName.Matches(base):
+		if !inTests && !amongDocs(p, f.Path) && !isMentioned(p, f.Path) {
+			return "this is a note on the work, outside the project's docs; say it in your answer and delete it", atRoot && sureNoteName.Matches(base)
+		}
+	case scratchName.Matches(base) || isUnder(f.Path, "scratch", "tmp", "temp"):
+		if isOneOff(p, f) {
+			return "this is a scratch script that nothing runs; delete it", atRoot
+		}
+	case trialName.Matches(base) && (atRoot || strings.HasPrefix(base, "test") && !inTests && !isUnder(f.Path, "scripts", "script", "bin", "tools", "ci")):
+		if isOneOff(p, f) {
+			return "this is a one-off script that nothing runs; delete it, or make it one of the project's tests", false
+		}
+	}
+	return "", false
+}
+
+// amongDocs reports whether a note is where the project keeps such things.
+func amongDocs(p *Pass, name string) bool {
+	if slices.ContainsFunc(syntax.PathWords(path.Dir(name)+"/."), func(word string) bool {
+		return syntax.Listed("doc docs documentation wiki book guide guides site website content blog adr adrs rfc rfcs spec specs design plans notes "+
+			"proposals changelog changes news skills prompts agents commands", word)
+	}) || strings.Contains(strings.ToLower(path.Base(name)), "release") || strings.Contains(name, "requirements") {
+		return true
+	}
+	others := 0
+	for _, other := range p.under(path.Dir(name)) {
+		others += count(path.Dir(other) == path.Dir(name) && path.Ext(other) == path.Ext(name) && p.changed(other).Path == "")
+	}
+	return strings.Contains(name, "/") && others >= 3
+}
+
+// isOneOff reports whether a file is a program that no test runner, import or command leads to.
+func isOneOff(p *Pass, file change.File) bool {
+	f := p.source(file.Path)
+	if f == nil {
+		return syntax.Listed(".sh .bash .rb .php .pl .ps1", path.Ext(file.Path)) && !isMentioned(p, file.Path)
+	}
+	hasTests := slices.ContainsFunc(f.Tests(), func(t syntax.Test) bool { return !t.Group && asserts(f, t.Span) })
+	if !f.Runs && !scratchName.Matches(strings.ToLower(stem(f.Path))+".") || hasTests || isMentioned(p, f.Path) {
+		return false
+	}
+	if f.Scope != f.Path { // a file of a larger program is no script
+		return slices.ContainsFunc(f.Defs, func(d *syntax.Def) bool { return d.Name == "main" })
+	}
+	importers, complete := p.importers(f.Path)
+	return f.Runs && importers == nil && complete && !p.named(f.Path)
+}

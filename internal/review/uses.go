@@ -1,0 +1,201 @@
+package review
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/stile/stile/internal/syntax"
+)
+
+// A use is a place that may refer to a definition. Its file is nil where all that is known is that there may be one.
+type use struct {
+	file *syntax.File
+	syntax.Ref
+}
+
+// maxParsed bounds the files that are parsed to settle one question. Past it, the answer is the one that blames nobody.
+const maxParsed = 40
+
+// uses yields the uses of a definition, its own file's first. In doubt, a mention
+// is a use: in a string, a test, a template or code that did not parse.
+func (p *Pass) uses(s site) iter.Seq[use] {
+	return func(yield func(use) bool) {
+		word := strings.TrimPrefix(s.Name, "#")
+		in := func(f *syntax.File) bool {
+			for r := range f.Refs(word) {
+				if p.refers(f, r, s) && !yield(use{f, r}) {
+					return false
+				}
+			}
+			return true
+		}
+		if s.file.Count(word) == 0 { // it is more than one word
+			yield(use{})
+			return
+		}
+		if !in(s.file) || builds(s.file.Lang, s.file.Code, word) && !yield(use{}) || s.Reach == syntax.InFile {
+			return
+		}
+		parsed := 0
+		for name, text := range p.holders(word, func(name string) bool { return name != s.file.Path && canName(name, s) }) {
+			if !holds(text, word) {
+				continue
+			}
+			parsed += count(p.files[name] == nil)
+			if f := p.source(name); f == nil || parsed > maxParsed {
+				yield(use{})
+				return
+			} else if !in(f) {
+				return
+			}
+		}
+		if p.usedByOtherNames(s) {
+			yield(use{})
+		}
+	}
+}
+
+// usedByOtherNames reports whether some file has a definition's alias, or puts its name together.
+func (p *Pass) usedByOtherNames(s site) bool {
+	if s.Alias != "" {
+		for _, text := range p.holders(s.Alias, s.file.Lang.Reads) {
+			if holds(text, s.Alias) {
+				return true
+			}
+		}
+	}
+	for part := range affixes(s.Name) {
+		if len(strings.Trim(part, "_")) < 2 || s.Reach == syntax.InScope {
+			continue
+		}
+		read := 0
+		for _, text := range p.holders(part, s.file.Lang.Reads) {
+			if joins(text, s.Name, part) && s.file.Lang.LooksUp.Matches(text) {
+				return true
+			}
+			if read++; read > 5*maxParsed { // too common a word to be a sign
+				break
+			}
+		}
+	}
+	return false
+}
+
+// builds reports whether code may put a name together as it runs, as getattr(self, "_on_" + event) does.
+func builds(lang *syntax.Language, code, name string) bool {
+	for part := range affixes(name) {
+		if joins(code, name, part) {
+			return lang.LooksUp.Matches(code)
+		}
+	}
+	return false
+}
+
+// affixes yields the beginnings and ends of a name that stop at an underscore or a capital.
+func affixes(name string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for i := 1; i < len(name); i++ {
+			capital := name[i]-'A' < 26 && name[i-1]-'a' < 26
+			if (capital || name[i-1] == '_') && !yield(name[:i]) || (capital || name[i] == '_') && !yield(name[i:]) {
+				return
+			}
+		}
+	}
+}
+
+// joins reports whether text has part of a name as a string, or in a macro, with something joined on where the rest would go.
+func joins(text, name, part string) bool {
+	const starts, ends syntax.Pattern = "(?:[\"'`]|\\[<) ?$", "^(?:[\"'] *[+,]|\\$?\\{|%| \\$)"
+	const follows, closes syntax.Pattern = `(?:\+ *["']|\}|%s|\$\w+ )$`, "^(?:[\"'`]| ?>\\])"
+	for at := range occurrences(text, part) {
+		before, after := text[max(0, at-20):at], text[at+len(part):min(len(text), at+len(part)+8)]
+		if strings.HasPrefix(name, part) && ends.Matches(after) && starts.Matches(before) ||
+			strings.HasSuffix(name, part) && closes.Matches(after) && follows.Matches(before) {
+			return true
+		}
+	}
+	return false
+}
+
+// canName reports whether a file is code that could refer to a definition.
+func canName(name string, s site) bool {
+	switch lang := s.file.Lang; {
+	case s.Reach == syntax.InFile, s.Reach == syntax.InScope && !inScope(name, s.file):
+		return name == s.file.Path
+	case lang.Reads(name), lang.Glues(name):
+		return true
+	case s.Reach == syntax.Public:
+		return !isProse(name)
+	default: // a program in another language may look it up by name
+		return !lang.Static && (syntax.LangOf(name) != nil || syntax.Unread(name) != "")
+	}
+}
+
+// inScope reports whether a file is near enough to share another's scope.
+func inScope(name string, f *syntax.File) bool { return f.Lang.Module(name) == f.Lang.Module(f.Path) }
+
+// refers reports whether a word is a use of the definition.
+func (p *Pass) refers(f *syntax.File, r syntax.Ref, s site) bool {
+	together, imported := f.Scope == s.file.Scope, f.ImportAt(r.Start)
+	switch {
+	case f == s.file && s.Has(r.Start):
+		return false
+	case f.IsSpoiled(r.Start) && f.DefAt(r.Start) == nil:
+		return true
+	case f.InString(r.Start):
+		return s.Reach != syntax.InScope && imported == nil && !inSentence(f.Code, r.Span)
+	case f.Lang.Family != s.file.Lang.Family:
+		return false
+	case imported != nil && imported.Exported && imported.Member == imported.Name && s.Reach == syntax.Public:
+		return p.exposed(f) // it is only passed on
+	}
+	// A type's own methods do not use it, and nor does its twin for another platform.
+	if in := f.DefAt(r.Start); in != nil && together &&
+		(in.Owner == s.Name && (s.Kind == syntax.Type || s.Kind == syntax.Interface) || in.FullName() == s.FullName() && (!r.Qualified || s.Kind == syntax.Method)) {
+		return false
+	}
+	if s.Kind == syntax.Method {
+		return true
+	}
+	if together { // x.name is something else, except where the top level is an object too
+		return !r.Member || !f.Lang.Static && s.Reach != syntax.InFile
+	}
+	g, defined := f.Globals[s.Name]
+	return r.Qualified || !defined || g.From != "" || imported != nil
+}
+
+// inSentence reports whether a word has another on each side, one space away.
+func inSentence(text string, s syntax.Span) bool {
+	return s.Start > 1 && s.End+1 < len(text) && text[s.Start-1] == ' ' && text[s.End] == ' ' &&
+		syntax.IsWord(text[s.Start-2]) && syntax.IsWord(text[s.End+1])
+}
+
+// needsUse reports whether a definition is one that has to be named to be of any use, as far as is known without a search.
+func (p *Pass) needsUse(s site) bool {
+	switch {
+	case s.Hooked || s.Test || s.Kind == syntax.Impl || s.file.IsSpoiled(s.At):
+		return false
+	case s.Reach != syntax.Public:
+		return true
+	case s.Kind == syntax.Method: // its type may reach a library's users without its name
+		j := p.audience(s.file.Path)
+		return !isExample(s.file.Path) && (j.closed || !j.fronted && j.manifest.Entries == nil) && !j.lang.Found.Matches(j.rel(s.file.Path))
+	}
+	return !p.published(s.file) && !isExample(s.file.Path)
+}
+
+// isIdle takes a definition that needs a use and has none, and reports whether that is certain. If not, it may say why.
+func (p *Pass) isIdle(s site) bool {
+	if s.Reach == syntax.InFile {
+		return true
+	}
+	if slices.ContainsFunc(p.index.unread, func(name string) bool {
+		return canName(name, s) && (s.file.Lang.Reads(name) || s.file.Lang.Glues(name))
+	}) {
+		p.Skip(s.file.Path, "a file that might use "+s.name()+" is unreadable or larger than 16 MiB")
+		return false
+	}
+	j := p.project(s.file.Path)
+	return s.Reach != syntax.Public || !p.exposed(s.file) && (s.Kind != syntax.Value || j.lang.Static || !j.lang.Found.Matches(j.rel(s.file.Path)))
+}

@@ -1,0 +1,110 @@
+package review
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/stile/stile/internal/syntax"
+)
+
+// idleImport reports whether a file has no need of a name that it imports. With discards, code such as _ = name is no need.
+func (p *Pass) idleImport(f *syntax.File, i syntax.Import, discards bool) bool {
+	return i.Name != "" && i.Name != "_" && !i.Exported && !i.Implicit && f.Spoiled == nil && !isNamed(f, i, discards) &&
+		(!i.IfType || p.isPlainType(f, i.Member)) && !p.borrowed(f, i)
+}
+
+func isNamed(f *syntax.File, i syntax.Import, discards bool) bool {
+	for r := range f.Refs(i.Name) {
+		if f.ImportAt(r.Start) == nil && !r.Member && (!discards || !r.Discarded) && (!f.InString(r.Start) || !inSentence(f.Code, r.Span)) {
+			return true
+		}
+	}
+	return false
+}
+
+// isPlainType reports whether the repository defines a type by this name, and no interface.
+func (p *Pass) isPlainType(f *syntax.File, name string) (plain bool) {
+	for other, text := range p.holders(name, f.Lang.Reads) {
+		if !syntax.Pattern(`\b(?:struct|enum|type|class|trait|interface) NAME\b`).About(name).Matches(text) || p.source(other) == nil {
+			continue
+		}
+		for _, d := range p.source(other).Defs {
+			if d.Name == name && d.Kind == syntax.Interface {
+				return false
+			}
+			plain = plain || d.Name == name
+		}
+	}
+	return plain
+}
+
+// borrowed reports whether an import may be there for another file, or is of one of the project's modules, for its effect.
+func (p *Pass) borrowed(f *syntax.File, i syntax.Import) bool {
+	if !f.Lang.Borrows {
+		return false
+	}
+	module := f.Lang.Module(f.Path)
+	for _, other := range p.under(p.project(f.Path).dir) {
+		if takes, whole := i.Takes(f.Lang.Module(other)); takes && whole && f.Lang.Reads(other) && !f.Lang.Static {
+			return true
+		}
+	}
+	for other, text := range p.holders(i.Name, func(other string) bool { return other != f.Path && f.Lang.Reads(other) }) {
+		below := f.Lang.Static && strings.HasPrefix(other, path.Dir(f.Path))
+		if !below && !holds(text, path.Base(module)) || !holds(text, i.Name) {
+			continue
+		}
+		theirs := p.source(other)
+		if theirs == nil || holds(text, path.Base(module)+"."+i.Name) || slices.ContainsFunc(theirs.Imports, func(t syntax.Import) bool {
+			takes, _ := t.Takes(module)
+			_, own := theirs.Globals[i.Name]
+			return (takes || below && !strings.Contains(t.From, "/")) && (t.Member == i.Name && t.From != i.From || t.Member == "*" && !own)
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+// aboutImport is a finding about one imported name.
+func aboutImport(f *syntax.File, i syntax.Import, message string) Finding {
+	return Finding{Path: f.Path, Line: f.Line(i.At), Message: message, Subject: i.Name, about: "import " + identity(i.Name)}
+}
+
+// reads reports whether a function reads one of its parameters. With discards, code such as _ = name is no reading.
+func reads(s site, param syntax.Token, discards bool) bool {
+	for r := range s.file.Refs(param.Text) {
+		if r.Start > int(param.At) && r.Start < s.End && !r.Member && (!discards || !r.Discarded) {
+			return true
+		}
+	}
+	return false
+}
+
+// freeToDrop reports whether a parameter could go: the function is called, is only ever called, and has to match no other.
+func (p *Pass) freeToDrop(s site, param syntax.Token) bool {
+	lang := s.file.Lang
+	if s.Hooked || s.Spare || s.Test || s.Variant != "" || len(s.Body) < 3 || onlyFails(s.Def) || s.file.IsSpoiled(s.At) || isExample(s.file.Path) ||
+		strings.HasSuffix(s.file.Code[:param.At], "*") || strings.Contains(s.Signature, ",...") || lang.Reflects.Matches(s.file.Source(s.Span)) {
+		return false
+	}
+	calls := 0
+	for u := range p.uses(s) {
+		if u.file == nil || u.file.ImportAt(u.Start) == nil && !u.Called {
+			return false
+		}
+		if in := u.file.DefAt(u.Start); in != nil && (in.At == u.Start || in.Kind == syntax.Interface || in.Kind == syntax.Type) {
+			return false
+		}
+		if calls += count(u.Called); calls > maxParsed {
+			break
+		}
+	}
+	return calls > 0
+}
+
+// aboutParam is a finding about one parameter.
+func aboutParam(s site, param syntax.Token, message string) Finding {
+	return Finding{Path: s.file.Path, Line: s.file.Line(int(param.At)), Message: message, Subject: param.Text, about: identity(s.FullName() + " " + param.Text)}
+}

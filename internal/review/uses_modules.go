@@ -1,0 +1,217 @@
+package review
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/stile/stile/internal/syntax"
+)
+
+// An importer is an import of some module, and the file that has it.
+type importer struct {
+	file *syntax.File
+	syntax.Import
+	whole bool
+}
+
+// published reports whether the project itself offers a file to the world.
+func (p *Pass) published(f *syntax.File) bool {
+	j := p.audience(f.Path)
+	rel := j.rel(f.Path)
+	if f.Lang.Hidden.Matches(f.Path) || f.Runs && f.Lang.Static && j.manifest.Path != "" {
+		return false
+	}
+	return !j.closed && f.Lang.Fronts.Matches(rel) || slices.ContainsFunc(j.manifest.Entries, func(entry string) bool { return isEntry(entry, rel, f.Lang) })
+}
+
+// isEntry reports whether a manifest's entry is a file, or may be built from it: dist/esm/a/b.js from src/a/b.ts.
+func isEntry(entry, rel string, lang *syntax.Language) bool {
+	if before, _, wild := strings.Cut(entry, "*"); wild {
+		_, dir, _ := strings.Cut(before, "/")
+		return strings.Contains(rel, dir) || doublestar.MatchUnvalidated(entry, rel)
+	}
+	entry = path.Join(path.Dir(entry), stem(entry))
+	_, inner, nested := strings.Cut(path.Join(path.Dir(rel), stem(rel)), "/")
+	if !nested {
+		inner = stem(rel)
+	}
+	return strings.HasSuffix("/"+entry, "/"+inner) || path.Base(entry) == path.Base(lang.Module(rel))
+}
+
+// exposed reports whether a file's public names may be used without being named: by a library's
+// users, by code that takes the module whole, or by whatever finds the file.
+func (p *Pass) exposed(f *syntax.File) bool {
+	if answer, known := p.exposure[f]; known {
+		return answer
+	}
+	p.exposure[f] = false // for a cycle of re-exports
+	answer := p.published(f)
+	if j := p.project(f.Path); !answer && f.Scope == f.Path {
+		importers, complete := p.importers(f.Path)
+		answer = slices.ContainsFunc(importers, func(i importer) bool {
+			if i.Exported && (i.whole || i.Member == "*") {
+				return p.exposed(i.file) || i.whole && !f.Lang.Static
+			}
+			return i.whole && escapes(i)
+		})
+		isMain := f.Runs && (f.Lang.Static || f.Lang.Mains.Matches(j.rel(f.Path)))
+		answer = answer || !isMain && complete && importers == nil && p.found(f.Path)
+	}
+	p.exposure[f] = answer
+	return answer
+}
+
+// escapes reports whether a module that is imported whole is used in any way but to name one of its members.
+func escapes(i importer) bool {
+	for r := range i.file.Refs(i.Name) {
+		rest := i.file.Code[r.End:]
+		if i.file.ImportAt(r.Start) == nil && !r.Member && !i.file.InString(r.Start) && !strings.HasPrefix(rest, ".") && !strings.HasPrefix(rest, "::") {
+			return true
+		}
+	}
+	return i.Name == "" || i.Name != path.Base(path.Join(i.From, i.Member)) && i.Implicit
+}
+
+// importers returns the imports of a file's module. Of very many files that might have one, it looks at the nearest.
+func (p *Pass) importers(name string) (found []importer, complete bool) {
+	const mayImport syntax.Pattern = `\b(?:import|from|use|mod|require\w*|include|source)\b|^\s*(?:\w+ )?["\w./-]+[,;]?$`
+	lang := syntax.LangOf(name)
+	module := lang.Module(name)
+	word := path.Base(module)
+	var names []string
+	for other, text := range p.holders(word, func(other string) bool { return other != name && lang.Reads(other) }) {
+		for at := range occurrences(text, word) {
+			if mayImport.Matches(strings.TrimSpace(around(text, syntax.Span{Start: at, End: at}, 0))) {
+				names = append(names, other)
+				break
+			}
+		}
+	}
+	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(distance(a, name), distance(b, name)) })
+	complete = len(names) <= maxParsed
+	for _, other := range names[:min(len(names), maxParsed)] {
+		f := p.source(other)
+		if f == nil {
+			complete = false
+			continue
+		}
+		for _, i := range f.Imports {
+			if takes, whole := i.Takes(module); takes {
+				found = append(found, importer{f, i, whole})
+			}
+		}
+	}
+	return found, complete
+}
+
+// distance counts the steps from one file's directory to another's.
+func distance(a, b string) int {
+	as, bs := strings.Split(a, "/"), strings.Split(b, "/")
+	for len(as) > 1 && len(bs) > 1 && as[0] == bs[0] {
+		as, bs = as[1:], bs[1:]
+	}
+	return len(as) + len(bs) - 2
+}
+
+// isLoose reports whether nothing imports, runs, finds or names a source file.
+func (p *Pass) isLoose(f *syntax.File) bool {
+	if f.Runs || f.Test || f.Spoiled != nil || isExample(f.Path) || p.published(f) {
+		return false
+	}
+	if importers, complete := p.importers(f.Path); importers != nil || !complete {
+		return false
+	}
+	// Where files share a scope, as a package's or a page's scripts do, they need no import.
+	for _, d := range f.Defs {
+		if f.Scope == f.Path && (d.Reach != syntax.InProject || f.Lang.Static) || d.Owner != "" {
+			continue
+		}
+		for u := range p.uses(site{f, d}) {
+			if u.file != f {
+				return false
+			}
+		}
+	}
+	return !p.found(f.Path)
+}
+
+// found reports whether something may find a file without an import: by convention, by its path, or by its directory.
+func (p *Pass) found(name string) bool {
+	j := p.project(name)
+	return j.lang.Found.Matches(j.rel(name)) || p.named(name) || path.Dir(name) != j.dir && (p.loaded(name) || p.amongLoose(name))
+}
+
+// named reports whether code or configuration has a file's path, or its module's, in a string or a command.
+func (p *Pass) named(name string) bool {
+	lang, base := syntax.LangOf(name), path.Base(name)
+	word := strings.TrimSuffix(base, path.Ext(base))
+	for other, text := range p.holders(word, func(other string) bool {
+		return other != name && !isProse(other) && !strings.HasSuffix(other, "ignore")
+	}) {
+		for at := range occurrences(text, word) {
+			before, after := text[max(0, at-1):at], text[at+len(word):]
+			asModule := lang != nil && strings.ContainsAny(before, "/.\"'`") && (after == "" || strings.ContainsAny(after[:1], ".:\"'` \n"))
+			if before == "-" || !strings.HasPrefix(text[at:], base) && !asModule {
+				continue
+			}
+			if f := p.source(other); f == nil || f.InString(at) && f.ImportAt(at) == nil || strings.HasPrefix(text[at:], base) && f.Lang != lang {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// loaded reports whether a glob or a loader names the directory of a file, or stands in it.
+func (p *Pass) loaded(name string) bool {
+	const asFolder syntax.Pattern = "^(?:/\\*|[/.](?:\\$?\\{|%s|[\"'] *\\+))"
+	lang, dir := syntax.LangOf(name), path.Dir(name)
+	for _, other := range p.under(dir) {
+		if lang.Module(other) == dir && lang.Reads(other) && lang.Loads.Matches(p.text(other)) {
+			return true
+		}
+	}
+	for ; !isSourceRoot(p.project(name).rel(dir+"/")) && dir != "."; dir = path.Dir(dir) {
+		word := path.Base(dir)
+		for other, text := range p.holders(word, func(other string) bool { return !isProse(other) && !strings.HasSuffix(other, "ignore") }) {
+			for at := range occurrences(text, word) {
+				rest := text[at+len(word) : min(len(text), at+len(word)+8)]
+				if asFolder.Matches(rest) && (lang.Reads(other) || dir == path.Dir(name)) ||
+					lang.Reads(other) && strings.IndexAny(strings.TrimPrefix(rest, "/"), "\"'`") == 0 && lang.Loads.Matches(text) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+func isSourceRoot(rel string) bool {
+	return rel == "" || syntax.Listed("src/ lib/ source/ app/ internal/ pkg/", rel)
+}
+
+// amongLoose reports whether the older files beside one are imported by nothing either, which shows a convention that stile does not know.
+func (p *Pass) amongLoose(name string) bool {
+	const sample = 3
+	j, loose := p.project(name), 0
+	if isSourceRoot(j.rel(path.Dir(name)+"/")) || j.lang.Static {
+		return false
+	}
+	for _, other := range p.under(path.Dir(name)) {
+		if f := p.changed(other); other == name || path.Dir(other) != path.Dir(name) || !j.lang.Reads(other) || syntax.IsTest(other) ||
+			j.lang.Found.Matches(j.rel(other)) || f.New == nil && f.Old != nil {
+			continue
+		}
+		if importers, complete := p.importers(other); importers != nil || !complete {
+			return false
+		}
+		if loose += count(p.changed(other).Old != nil || p.changed(other).New == nil); loose == sample {
+			break
+		}
+	}
+	return loose > 0
+}

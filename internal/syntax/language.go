@@ -1,0 +1,155 @@
+package syntax
+
+import (
+	"context"
+	"path"
+	"strings"
+	"sync"
+)
+
+func languages() []*Language { return []*Language{golang(), typescript(), python(), rust()} }
+
+var (
+	byExtension map[string]*Language
+	loading     sync.Once
+)
+
+func loadLanguages() {
+	byExtension = map[string]*Language{}
+	for _, l := range languages() {
+		l.classes = map[string]class{}
+		for c, kinds := range l.kinds {
+			for kind := range strings.FieldsSeq(kinds) {
+				l.classes[kind] |= c
+			}
+		}
+		for ext := range strings.FieldsSeq(l.exts) {
+			byExtension[ext] = l
+		}
+	}
+}
+
+// A Language is all that stile knows of one. Whatever a language leaves unset, it does not have.
+type Language struct {
+	Name      string
+	Family    string   // languages of one family call each other, and share a registry by this name
+	Manifests []string // the files that mark a project's root
+	Comment   string   // starts a comment that ends with its line
+	Static    bool     // a compiler checks types and resolves names
+
+	Borrows bool // one file can use what another imports
+
+	// Which files are used though nothing imports them. Paths are from the project's root.
+	Found  Pattern // a tool or framework finds them by name
+	Fronts Pattern // a library's users import them
+	Hidden Pattern // they do not, though Fronts matches
+	Mains  Pattern // a project that has one is an application
+
+	// What code does. These match File.Code.
+	LooksUp  Pattern   // finds a definition by a name that it builds
+	Loads    Pattern   // loads whatever modules a directory holds
+	Located  Pattern   // a whole token that means something else in another file
+	Wraps    Pattern   // a whole callee that is a conversion or a constructor
+	Realises Pattern   // implements the interface NAME with no declaration
+	Reflects Pattern   // reads a function's parameters without naming them
+	Pauses   []Pattern // stops in a debugger, or has no use but in debugging
+	Focuses  Pattern   // runs one test alone
+	Prints   Pattern   // starts a statement that prints
+	Stubs    Pattern   // starts a statement that stands in for work
+	Asserts  Pattern   // can fail a test, besides the words that all languages use
+	Insecure []Pattern // switches certificate checks off
+	TLS      Pattern   // if set, what a file must hold for Insecure to mean that
+	Swallows Pattern   // drops every error
+	Invents  Pattern   // catches every error, at most logs it, and makes up an answer
+	Drops    Pattern   // drops an error; a fault where Handles went as it came
+	Handles  Pattern
+
+	Idioms func() []Idiom
+
+	exts     string
+	glue     string  // extensions of other files that can name its definitions
+	index    string  // the name of the file that stands for its directory, or * if all do
+	testFile Pattern // a test's file name
+	hints    Pattern // the parts of comments that tools read as code
+	suppress Pattern // a comment that silences a tool, with the groups file, rules and reason
+	builtins string
+
+	// The rest is for the walker.
+	parse   func(context.Context, *File) (*node, error)
+	kinds   map[class]string  // the kinds of node in each class
+	classes map[string]class  // the same, by kind
+	defs    map[string]Kind   // the kinds of node that define their child "name"
+	binds   map[string]string // the kinds that bind local names, and the roles of the children that hold them
+	tidy    func(*File, *node)
+	define  func(f *File, n *node, d, outer *Def) bool // completes a definition, or turns it down
+	params  func(fn *node, d *Def) (list []param, result string)
+	imports func(*File, *node)
+	tests   func(*File) []Test
+	finish  func(*File)
+}
+
+// An Idiom is code that the standard library has already.
+//
+// Its Pattern is a Shape, with {{ a ; b }} for a choice, ANY for any one token,
+// TYPE for a few and EXPR for an expression.
+type Idiom struct {
+	Use     string
+	Since   string // the platform version that added it
+	Takes   string // text that the signature must hold
+	Pattern string
+	Inner   bool // it is two statements anywhere in a function, not a whole body
+}
+
+// equals matches a comparison written either way round.
+func equals(a, op, b string) string {
+	return " {{ " + a + " " + op + " " + b + " ; " + b + " " + op + " " + a + " }} "
+}
+
+// choice matches the ways to return the greater of two parameters or, with the operators swapped, the lesser.
+// pick writes the choice of its first argument over its second.
+func choice(more, less string, pick func(test, a, b string) string) string {
+	test := func(op string) string { return "@p1 {{ " + op + " ; " + op + "= }} @p2" }
+	return "{{ " + pick(test(more), "@p1", "@p2") + " ; " + pick(test(less), "@p2", "@p1") + " }}"
+}
+
+func extension(name string) string { return strings.ToLower(path.Ext(name)) }
+
+// LangOf returns the language of a file, or nil if Parse does not read it.
+func LangOf(name string) *Language {
+	loading.Do(loadLanguages)
+	return byExtension[extension(name)]
+}
+
+// Reads reports whether a file is in a language of this one's family.
+func (l *Language) Reads(name string) bool {
+	other := LangOf(name)
+	return other != nil && other.Family == l.Family
+}
+
+// Glues reports whether a file that Parse does not read can name this language's definitions.
+func (l *Language) Glues(name string) bool { return Listed(l.glue, extension(name)) }
+
+// Module returns the path by which a file is imported.
+func (l *Language) Module(name string) string {
+	module := strings.TrimSuffix(name, path.Ext(name))
+	if l.index == "*" || path.Base(module) == l.index {
+		return path.Dir(name)
+	}
+	return module
+}
+
+// Unread names the programming language of a file that Parse does not read, or returns "".
+func Unread(name string) string {
+	const known = "Java .java,Kotlin .kt .kts,C# .cs,C .c .h,C++ .cc .cpp .cxx .hh .hpp .hxx,Ruby .rb .rake,PHP .php,Bash .sh .bash," +
+		"Vue .vue,Svelte .svelte,Astro .astro,Swift .swift,Objective-C .m .mm,Scala .scala,Groovy .groovy,Dart .dart,Elixir .ex .exs," +
+		"Erlang .erl,Haskell .hs,OCaml .ml,F# .fs,Clojure .clj .cljs,Lua .lua,Perl .pl .pm,R .r,Julia .jl,Zig .zig,Nim .nim," +
+		"Solidity .sol,PowerShell .ps1,Zsh .zsh,Cython .pyx"
+	if ext := extension(name); LangOf(name) == nil {
+		for row := range strings.SplitSeq(known, ",") {
+			if language, exts, _ := strings.Cut(row, " "); Listed(exts, ext) {
+				return language
+			}
+		}
+	}
+	return ""
+}

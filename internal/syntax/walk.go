@@ -1,0 +1,239 @@
+package syntax
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// A walker turns a tree into a File's facts, going by the language's tables.
+type walker struct {
+	*File
+	tokens []Token
+	bound  []binding // in the outermost function that is being walked
+	later  []func()  // work that needs every token
+}
+
+// A binding is a local name and its role in a Shape, or "" for a name that is declared not to be local.
+type binding struct{ name, role string }
+
+// A position is what the walker knows of the nodes above one.
+type position struct {
+	outer    *Def
+	fn       *node // the function that outer names
+	holder   bool  // a definition may stand here
+	inFunc   bool
+	data     bool
+	inSwitch int
+}
+
+func walk(f *File, root *node) {
+	w := &walker{File: f, tokens: make([]Token, 0, len(f.Text)/5)}
+	w.visit(root, position{holder: true})
+	for _, work := range w.later {
+		work()
+	}
+}
+
+func (w *walker) visit(n *node, at position) {
+	if w.Lang.tidy != nil {
+		w.Lang.tidy(w.File, n)
+	}
+	if n.from = int32(len(w.tokens)); len(n.kids) == 0 {
+		w.emit(n, at.data)
+		n.to = int32(len(w.tokens))
+		return
+	}
+	if n.has(isImport) {
+		w.Lang.imports(w.File, n)
+	}
+	outermost, first := n.has(isFunction) && !at.inFunc, len(w.bound)
+	at = w.enter(n, at)
+	if at.inFunc {
+		w.bind(n)
+	}
+	for i, k := range n.kids {
+		if k.text != "," || i+1 == len(n.kids) || !n.kids[i+1].is(")", "]", "}") {
+			w.visit(k, at)
+		}
+	}
+	n.to = int32(len(w.tokens))
+	if n == at.fn {
+		bound := slices.Clone(w.bound[first:])
+		w.later = append(w.later, func() { w.function(at.outer, n, bound) })
+	}
+	if outermost {
+		w.markLocals(n, w.bound[first:])
+		w.bound = w.bound[:first]
+	}
+	if at.inFunc && n.has(isBlock|isArm) {
+		w.later = append(w.later, func() { w.Blocks = append(w.Blocks, Block{w.statements(n), at.inSwitch}) })
+	}
+	if n.has(isBranch) {
+		w.later = append(w.later, func() { w.branch(n) })
+	}
+}
+
+// enter returns the position of a node's children, and records the definition that it is, if any.
+func (w *walker) enter(n *node, at position) position {
+	// After a syntax error, only what starts a line is known to be at the top level.
+	sound := !n.parent.is("ERROR") || n.Start == 0 || w.Text[n.Start-1] == '\n'
+	if d, fn := w.definition(n, at.outer, at.holder && sound); d != nil {
+		at.outer, at.fn, at.holder = d, fn, d.Kind != Closure && d.Kind != Value
+	} else {
+		at.holder = at.holder && sound && (n.has(isHolder) || n == at.fn || n.parent == nil || n.is("ERROR"))
+	}
+	at.inFunc = at.inFunc || n.has(isFunction)
+	at.data = (at.data || n.has(isData)) && !n.has(isFunction)
+	if n.has(isSwitch) {
+		at.inSwitch = n.Start
+	}
+	return at
+}
+
+// definition records what n defines, and returns that and the function that it names. Either may be nil.
+func (w *walker) definition(n *node, outer *Def, allowed bool) (d *Def, fn *node) {
+	if !allowed {
+		return nil, nil
+	}
+	kind, ok := w.Lang.defs[n.kind]
+	if !ok {
+		return nil, nil
+	}
+	name := n.role("name")
+	if n.has(isFunction) {
+		fn = n
+	} else if value := n.role("value"); value.has(isFunction) {
+		fn, kind = value, Func
+	}
+	d = &Def{Span: n.Span, At: cmp.Or(name, n).Start, Kind: kind, Name: name.String(), Reach: Public}
+	switch {
+	case outer == nil:
+	case fn == nil:
+		return nil, nil
+	case outer.IsFunc():
+		d.Kind, d.Owner = Closure, outer.Name
+	default:
+		d.Kind, d.Owner = Method, cmp.Or(outer.Name, outer.Owner)
+	}
+	if !w.Lang.define(w.File, n, d, outer) {
+		return nil, nil
+	}
+	if d.Line = w.Line(d.At); d.Kind == Closure {
+		d.Reach = InFile
+	}
+	if _, known := w.Globals[d.Name]; !known && d.Owner == "" {
+		w.Globals[d.Name] = Global{}
+	}
+	w.Defs = append(w.Defs, d)
+	return d, fn
+}
+
+func (w *walker) bind(n *node) {
+	role, patterns := "@v", []*node{n}
+	switch roles, ok := w.Lang.binds[n.kind]; {
+	case n.has(isShared):
+		role = ""
+	case !ok:
+		return
+	case roles != "":
+		patterns = n.roles(roles)
+	}
+	if n.has(isTypeParam) {
+		role = "@t"
+	}
+	for _, pattern := range patterns {
+		for _, name := range pattern.bound() {
+			// Where a compiler resolves names, a capital in a pattern starts a variant or a constant.
+			if role != "@v" || !w.Lang.Static || !isUpper(name.text) {
+				w.bound = append(w.bound, binding{name.text, role})
+			}
+		}
+	}
+}
+
+func (w *walker) emit(n *node, data bool) {
+	add := func(text string, c Class) { w.tokens = append(w.tokens, Token{text, int32(n.Start), c, data}) }
+	after := ""
+	if len(w.tokens) > 0 {
+		after = w.tokens[len(w.tokens)-1].Text
+	}
+	switch {
+	case n.has(isText):
+		add(`"`+n.text, Literal)
+	case n.text == "" || n.text == ";":
+	case n.has(isShorthand):
+		add(n.text, Member)
+		add(":", Sign)
+		add(n.text, Name)
+	case n.has(isName) && after != "." && after != "?." && after != "::" && n.text != "_":
+		add(n.text, Name)
+	case n.text[0]-'0' < 10:
+		add(n.text, Literal)
+	case n.has(isName) || strings.HasSuffix(n.kind, "identifier"):
+		add(n.text, Member)
+	default:
+		add(n.text, Sign)
+	}
+}
+
+func (w *walker) markLocals(fn *node, bound []binding) {
+	roles := rolesOf(bound)
+	for i := fn.from; i < fn.to; i++ {
+		if t := &w.tokens[i]; t.Class == Name && roles[t.Text] != "" {
+			t.Class = Local
+		}
+	}
+}
+
+// statements returns those of a block or an arm. Anything else is one statement.
+func (w *walker) statements(n *node) (list []Stmt) {
+	kids := []*node{n}
+	if n.has(isArm) {
+		kids = n.roles("body")
+	} else if n.has(isBlock) {
+		kids = n.kids
+	}
+	for _, k := range kids {
+		if k.to > k.from && !k.is("{", "}", "@{", "@}") && !k.has(isArm) {
+			list = append(list, Stmt{k.Span, w.tokens[k.from:k.to:k.to]})
+		}
+	}
+	return list
+}
+
+// Join returns consecutive statements as one.
+func Join(list []Stmt) Stmt {
+	if len(list) == 0 {
+		return Stmt{}
+	}
+	all := Stmt{Span: Span{list[0].Start, list[len(list)-1].End}}
+	for _, s := range list {
+		all.Tokens = append(all.Tokens, s.Tokens...)
+	}
+	return all
+}
+
+func (w *walker) branch(n *node) {
+	then, other := n.role("consequence"), n.role("alternative")
+	if then == nil {
+		return
+	}
+	b := Branch{Span: n.Span, Then: Join(w.statements(then)).Tokens}
+	if other == nil && len(b.Then) > 0 && b.Then[0].Text == "return" {
+		// A grammar may wrap a condition that stands as a statement.
+		if !n.parent.has(isBlock) && len(n.parent.kids) == 1 {
+			n = n.parent
+		}
+		// Only where it is the block's one condition: among several, a case that repeats the default is there for the reader.
+		if next := n.parent.kids[slices.Index(n.parent.kids, n)+1:]; len(next) > 0 && n.parent.has(isBlock) && !n.prev.is(n.kind) {
+			other = next[0]
+		}
+	} else if other.has(isElse) {
+		other = other.last()
+	}
+	if other != nil {
+		b.Else = Join(w.statements(other)).Tokens
+		w.Branches = append(w.Branches, b)
+	}
+}
