@@ -32,6 +32,14 @@ func (l ledger) key(s syntax.Stmt) (key uint64) {
 	return key
 }
 
+// head is the key under which a statement's like is looked for: its own if it is short, else that of its start.
+func (l ledger) head(s syntax.Stmt) uint64 {
+	if len(s.Tokens) >= minNear {
+		s.Tokens = s.Tokens[:8]
+	}
+	return l.key(s)
+}
+
 func (l ledger) each(f *syntax.File, visit func(key uint64, at spot)) {
 	for _, b := range f.Blocks {
 		for i, s := range b.Stmts {
@@ -51,10 +59,19 @@ func (c copies) blocks() {
 		l.each(e.old, func(key uint64, _ spot) { l.growth[key]-- })
 		l.each(e.now, func(key uint64, _ spot) { l.growth[key]++ })
 	}
+	wanted := map[uint64]bool{}
+	for e := range c.subjects() {
+		l.each(e.now, func(key uint64, at spot) {
+			wanted[l.head(at.stmts[0])] = wanted[l.head(at.stmts[0])] || l.growth[key] > 0
+		})
+	}
 	for _, f := range c.files {
 		l.each(f, func(key uint64, at spot) {
-			if l.growth[key] > 0 && len(l.spots[key]) < maxSpots {
-				l.spots[key] = append(l.spots[key], at)
+			head := l.head(at.stmts[0])
+			for _, key := range slices.Compact([]uint64{key, head}) {
+				if wanted[head] && len(l.spots[key]) < maxSpots {
+					l.spots[key] = append(l.spots[key], at)
+				}
 			}
 		})
 	}
@@ -66,30 +83,41 @@ func (c copies) blocks() {
 				if start := at.stmts[0].Start; c.isTold(e.now, start) || slices.ContainsFunc(told, func(s syntax.Span) bool { return s.Has(start) }) {
 					continue
 				}
-				twin, n := c.longest(at, l.spots[l.key(at.stmts[0])])
-				if !isSizeable(e.now, at.stmts[:n]) {
+				key, head := l.key(at.stmts[0]), l.head(at.stmts[0])
+				if l.growth[key] <= 0 {
 					continue
 				}
-				i += n - 1
-				if mine, theirs := syntax.Join(at.stmts[:n]), syntax.Join(twin.stmts[:n]); isLogic(l, at.stmts[:n]) && mine.Shape() == theirs.Shape() {
+				twin, n := c.longest(at, slices.Concat(l.spots[key], l.spots[head][:len(l.spots[head])*count(head != key)]))
+				if n == 0 {
+					continue
+				}
+				mine, theirs := syntax.Join(at.stmts[:n]), syntax.Join(twin.stmts[:n])
+				diffs, ok := differences(mine.Tokens, theirs.Tokens, minBlock)
+				if len(diffs) == 0 {
+					i += n - 1
+				}
+				if ok && isLogic(l, at.stmts[:n]) && (len(diffs) > 0 || mine.Shape() == theirs.Shape()) {
 					told = append(told, mine.Span)
-					c.tellBlock(e.now, mine.Span, twin)
+					c.tellBlock(e.now, mine.Span, twin, diffs)
 				}
 			}
 		}
 	}
 }
 
-func (c copies) tellBlock(f *syntax.File, block syntax.Span, twin spot) {
+func (c copies) tellBlock(f *syntax.File, block syntax.Span, twin spot, diffs []difference) {
 	in := func(f *syntax.File, offset int) string {
 		if d := f.DefAt(offset); d != nil {
 			return " in " + safe(d.FullName())
 		}
 		return ""
 	}
-	from := twin.stmts[0].Start
-	finding := aboutCode(f, block, fmt.Sprintf("these %d lines%s are a copy of those%s (%s); share them",
-		f.Lines(block), in(f, block.Start), in(twin.file, from), place(twin.file.Path, twin.file.Line(from))))
+	from, kind, how := twin.stmts[0].Start, "copy", ""
+	if len(diffs) > 0 {
+		kind, how = "near copy", ": "+describe(f, diffs)
+	}
+	finding := aboutCode(f, block, fmt.Sprintf("this block of %d lines%s is a %s of one%s (%s)%s; share it",
+		f.Lines(block), in(f, block.Start), kind, in(twin.file, from), place(twin.file.Path, twin.file.Line(from)), how))
 	finding.Cut = f.Lines(block)
 	c.Report(finding, false)
 }
@@ -99,9 +127,13 @@ func (c copies) longest(at spot, spots []spot) (best spot, most int) {
 	const maxStmts = 200
 	start := at.stmts[0].Start
 	for _, twin := range spots {
-		from, n := twin.stmts[0].Start, 0
-		for n < min(len(at.stmts), len(twin.stmts), maxStmts) && slices.EqualFunc(at.stmts[n].Tokens, twin.stmts[n].Tokens, sameToken) &&
-			(twin.file != at.file || twin.stmts[n].End <= start || at.stmts[n].End <= from) {
+		from, n, slack := twin.stmts[0].Start, 0, 2
+		for n < min(len(at.stmts), len(twin.stmts), maxStmts) && (twin.file != at.file || twin.stmts[n].End <= start || at.stmts[n].End <= from) {
+			if a, b := at.stmts[n].Tokens, twin.stmts[n].Tokens; !slices.EqualFunc(a, b, sameToken) {
+				if slack--; slack < 0 || !resembles(a, b) {
+					break
+				}
+			}
 			n++
 		}
 		if n <= most || !isSizeable(at.file, at.stmts[:n]) || twin.file.InTest(from) || twin.file == at.file && at.inSwitch != 0 && twin.inSwitch == at.inSwitch {
@@ -113,11 +145,22 @@ func (c copies) longest(at spot, spots []spot) (best spot, most int) {
 			continue
 		}
 		mine, theirs := site{at.file, cmp.Or(at.file.DefAt(start), &syntax.Def{})}, site{twin.file, cmp.Or(twin.file.DefAt(from), &syntax.Def{})}
-		if mine.Def == theirs.Def || mine.Name+theirs.Name == "" && at.file == twin.file || c.comparable(mine, theirs) {
+		if mine.Def == theirs.Def || mine.Name+theirs.Name == "" && at.file == twin.file || c.comparable(mine, theirs) && !opposed(mine.FullName(), theirs.FullName()) {
 			best, most = twin, n
 		}
 	}
 	return best, most
+}
+
+// resembles reports whether one statement could be another after a small edit.
+func resembles(a, b []syntax.Token) bool {
+	const maxEdits = 24
+	limit := min(maxEdits, max(2*count(len(a) > 5), len(a)/3))
+	if max(len(a)-len(b), len(b)-len(a)) > limit {
+		return false
+	}
+	_, ok := align(a, b, limit)
+	return ok
 }
 
 // isLogic reports whether statements do more than fill in a table, list settings or make one call.

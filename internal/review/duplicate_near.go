@@ -29,7 +29,7 @@ func (c copies) near() {
 				if !e.whole || 2*len(s.Body) > 3*len(d.Body)+30 || 2*len(d.Body) > 3*len(s.Body)+30 || f == s.file && (d.Has(s.At) || s.Has(d.At)) {
 					continue
 				}
-				if c.fresh[d] && c.order(s, twin) < 0 {
+				if c.fresh[d] && c.covers(f.Path) && c.order(s, twin) < 0 {
 					s, twin = twin, s
 				}
 				if !slices.Contains(pairs[s.Def], twin) && (len(pairs[s.Def]) < maxPairs || !c.fresh[twin.Def]) {
@@ -77,13 +77,32 @@ func (c copies) nearest(s site, twins []site) {
 	}
 }
 
-// closeEnough returns the distinct differences of two functions, if they are few and small beside what is shared.
-func closeEnough(s, twin site) (distinct []difference, ok bool) {
-	diffs, ok := align(s.Tokens, twin.Tokens, min(150, (len(s.Tokens)+len(twin.Tokens))/4))
-	if !ok || s.file.Lines(s.Span) < 4 || s.Kind == syntax.Method && onlyAssigns(s) {
+// closeEnough returns the distinct differences of two functions, if they are near copies.
+func closeEnough(s, twin site) ([]difference, bool) {
+	if s.file.Lines(s.Span) < 4 || s.Kind == syntax.Method && onlyAssigns(s) || opposed(s.FullName(), twin.FullName()) {
 		return nil, false
 	}
-	shared, changed := weight(s.Tokens), 0
+	least := minNear
+	if s.Kind == syntax.Func && s.Name == twin.Name { // the name came with it
+		least = minCopy
+	}
+	diffs, ok := differences(s.Tokens, twin.Tokens, least)
+	if ok && len(diffs) == 0 {
+		ok = (!s.Hooked || len(s.Body) >= minBlock) && !mirrors(s.Def, twin.Def) && (!s.file.Lang.Static || s.Signature == twin.Signature) &&
+			len(s.Body) >= minNear && sameMeaning(s, twin, nil)
+	}
+	// Methods that each pass their own name on are a facade.
+	return diffs, ok && !slices.ContainsFunc(diffs, func(d difference) bool {
+		return len(s.Stmts) < 3 && len(d.mine) == 1 && d.mine[0].Text == s.Name && d.mine[0].Class == syntax.Member
+	})
+}
+
+// differences returns the distinct differences of two runs of tokens, if they share
+// at least so many and differ little beside that. The more they share, the more they may differ.
+func differences(a, b []syntax.Token, least int) (distinct []difference, ok bool) {
+	const maxEdits, long = 200, 120
+	diffs, ok := align(a, b, min(maxEdits, (len(a)+len(b))/3))
+	shared, changed := weight(a), 0
 	for _, d := range diffs {
 		shared -= weight(d.mine)
 		if !slices.ContainsFunc(distinct, func(o difference) bool {
@@ -92,10 +111,25 @@ func closeEnough(s, twin site) (distinct []difference, ok bool) {
 			distinct, changed = append(distinct, d), changed+max(len(d.mine), len(d.theirs))
 		}
 	}
-	if len(diffs) == 0 && (s.Hooked && shared < minBlock || mirrors(s.Def, twin.Def) || s.file.Lang.Static && s.Signature != twin.Signature || !sameMeaning(s, twin, nil)) {
-		return nil, false
+	if shared >= long {
+		return distinct, ok && len(distinct) <= shared/12 && 5*changed <= 3*shared
 	}
-	return distinct, shared >= minNear && len(distinct) <= min(8, 1+shared/25) && 5*changed <= 2*shared
+	return distinct, ok && shared >= least && len(distinct) <= max(1, shared/18) && 5*changed <= 2*shared
+}
+
+// opposed reports whether two names are those of counterparts, which are alike and do not do the same.
+func opposed(a, b string) bool {
+	const pairs = "enable:disable push:pull push:pop min:max start:stop start:end begin:end first:last next:prev left:right up:down top:bottom " +
+		"get:set add:remove read:write open:close width:height before:after encode:decode encrypt:decrypt show:hide increment:decrement " +
+		"forward:backward horizontal:vertical client:server send:receive import:export load:save ascending:descending prefix:suffix"
+	a, b = strings.ToLower(a), strings.ToLower(b)
+	for pair := range strings.FieldsSeq(pairs) {
+		x, y, _ := strings.Cut(pair, ":")
+		if a != b && (strings.ReplaceAll(a, x, y) == b || strings.ReplaceAll(b, x, y) == a) {
+			return true
+		}
+	}
+	return a != b && strings.ReplaceAll(a, "un", "") == strings.ReplaceAll(b, "un", "")
 }
 
 // weight counts the tokens that do something. Those of a table count for little.
@@ -160,6 +194,8 @@ func describe(f *syntax.File, diffs []difference) string {
 			parts = append(parts, "lacks "+gist(d.theirs))
 		case len(d.theirs) == 0:
 			parts = append(parts, fmt.Sprintf("adds %s on line %d", gist(d.mine), f.Line(int(d.mine[len(d.mine)/2].At))))
+		case gist(d.mine) == gist(d.theirs):
+			parts = append(parts, fmt.Sprintf("differs in %s on line %d", gist(d.mine), f.Line(int(d.mine[0].At))))
 		default:
 			parts = append(parts, fmt.Sprintf("has %s for %s on line %d", gist(d.mine), gist(d.theirs), f.Line(int(d.mine[0].At))))
 		}
@@ -172,15 +208,19 @@ func describe(f *syntax.File, diffs []difference) string {
 
 // gist names some tokens by the most telling of them. It quotes no string but a single word.
 func gist(tokens []syntax.Token) string {
-	t := tokens[max(0, slices.IndexFunc(tokens, func(t syntax.Token) bool { return t.Class != syntax.Sign && t.Class != syntax.Local }))]
+	t := slices.MaxFunc(tokens, func(a, b syntax.Token) int { return telling(a) - telling(b) })
 	text, quoted := strings.CutPrefix(t.Text, `"`)
 	switch {
 	case t.Class == syntax.Sign && len(text) <= 3 && strings.Trim(text, "<>=!&|+-*/%?") == "":
-	case text == "" || len(text) > 40 || safe(text) != text || text[0] == '@':
+	case text == "" || len(text) > 40 || safe(text) != text || !quoted && !syntax.IsWord(text[0]):
 		text = []string{"other code", "a string"}[count(quoted)]
 	}
 	if len(tokens) > 2 && text != "other code" {
 		return "code with " + text
 	}
 	return text
+}
+
+func telling(t syntax.Token) int {
+	return 2*count(t.Class != syntax.Sign && t.Class != syntax.Local) + count(syntax.IsWord(t.Text[0]))
 }

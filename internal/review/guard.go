@@ -47,15 +47,14 @@ func headEnd(d *syntax.Def) int {
 	return d.Stmts[0].Start
 }
 
-// silencedTools finds suppressions that give no reason, in a file that had no habit of them.
+// silencedTools finds suppressions that give no reason, unless the project has a habit of them.
 func silencedTools(p *Pass) {
 	told := map[string]bool{}
 	key := func(f *syntax.File, s syntax.Suppression) string { return s.Rules + lineKey(f, s.Span) }
 	for e, s := range introduced(p, (*syntax.File).Suppressions, key) {
 		// One of each rule in a file is enough to say.
 		if id := e.now.Path + " " + s.Rules; !s.Reason && !told[id] && !e.now.InTest(s.Start) && !isExample(e.now.Path) {
-			told[id] = true
-			if slices.ContainsFunc(e.old.Suppressions(), func(was syntax.Suppression) bool { return was.Rules == s.Rules }) {
+			if told[id] = true; isHabit(p, e, s) {
 				continue
 			}
 			rule, _, _ := strings.Cut(strings.NewReplacer(" ", "", "@", "").Replace(s.Rules), ",")
@@ -67,4 +66,18 @@ func silencedTools(p *Pass) {
 			p.Report(f, false)
 		}
 	}
+}
+
+// isHabit reports whether a suppression's file had one like it, or several other files have.
+func isHabit(p *Pass, e *edit, s syntax.Suppression) bool {
+	if slices.ContainsFunc(e.old.Suppressions(), func(was syntax.Suppression) bool { return was.Rules == s.Rules }) {
+		return true
+	}
+	own, others := e.now.Text[s.Start:s.End], 0
+	for _, text := range p.holders(own, func(name string) bool { return e.now.Lang.Reads(name) && p.editOf(name) == nil }) {
+		if others += count(strings.Contains(text, own)); others == 2 {
+			return true
+		}
+	}
+	return false
 }

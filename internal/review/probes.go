@@ -100,7 +100,7 @@ func (s *probeSet) add(i int, hashes []uint32) {
 			g.probes, own = append(g.probes, int32(i)), own+1
 		}
 	}
-	probe.size, probe.need = len(hashes), max(1, own-min(own*3/5, 8+own/4))
+	probe.size, probe.need = len(hashes), max(1, own-min(own*3/5, 8+own/3))
 	s.families[probe.file.Lang.Family] = true
 }
 

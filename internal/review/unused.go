@@ -12,7 +12,7 @@ import (
 func unused(p *Pass) {
 	var fresh []site
 	for e := range p.subjects() {
-		loose, seen := e.created && len(e.added) > 0 && p.isLoose(e.now), map[string]bool{}
+		loose, seen := e.created && (len(e.added) > 0 || len(e.now.Defs) == 0 && len(e.now.Imports) > 0) && p.isLoose(e.now), map[string]bool{}
 		if loose {
 			p.Report(aboutFile(e.now.Path, e.now.Text, "nothing imports or runs this file"+defining(e.now)+"; use it or delete it"), false)
 		}

@@ -148,14 +148,17 @@ func (p *Pass) found(name string) bool {
 // named reports whether code or configuration has a file's path, or its module's, in a string or a command.
 func (p *Pass) named(name string) bool {
 	lang, base := syntax.LangOf(name), path.Base(name)
-	word := strings.TrimSuffix(base, path.Ext(base))
+	word := path.Base(lang.Module(name))
 	for other, text := range p.holders(word, func(other string) bool {
 		return other != name && !isProse(other) && !strings.HasSuffix(other, "ignore")
 	}) {
 		for at := range occurrences(text, word) {
 			before, after := text[max(0, at-1):at], text[at+len(word):]
-			asModule := lang != nil && strings.ContainsAny(before, "/.\"'`") && (after == "" || strings.ContainsAny(after[:1], ".:\"'` \n"))
-			if before == "-" || !strings.HasPrefix(text[at:], base) && !asModule {
+			// A bare word in quotes may be anything. As a module it has its folder before it, or is at the root.
+			folder := path.Base(path.Dir(lang.Module(name)))
+			placed := strings.HasSuffix(text[:at], "./") || strings.HasSuffix(text[:at], folder+"/") || strings.HasSuffix(text[:at], folder+".") ||
+				path.Dir(name) == p.project(name).dir && strings.ContainsAny(before, "\"'` ")
+			if before == "-" || !strings.HasPrefix(text[at:], base) && (!placed || after != "" && !strings.ContainsAny(after[:1], ".:?\"'` \n") && !strings.HasPrefix(after, "/"+stem(name))) {
 				continue
 			}
 			if f := p.source(other); f == nil || f.InString(at) && f.ImportAt(at) == nil || strings.HasPrefix(text[at:], base) && f.Lang != lang {

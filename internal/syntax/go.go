@@ -85,7 +85,7 @@ func goDefine(f *File, n *node, d, _ *Def) bool {
 		}
 		d.Name, d.At = names[0].text, names[0].Start
 		// One of a series holds its place, and a call may be made for its effect.
-		d.Hooked = len(names) > 1 || isConst && len(n.parent.kids) > 4 && (typ != nil || values == nil || strings.Contains(n.text, "iota")) ||
+		d.Hooked = len(names) > 1 || isConst && len(n.parent.kids) > 4 && (typ != nil || len(values) == 0 || strings.Contains(n.text, "iota")) ||
 			n.holds("CallExpr") && f.Globals[d.Name].Value == "" && !strings.Contains(n.text, "errors.New(")
 	case n.role("recv").role("list") != nil:
 		d.Kind, d.Owner = Method, baseName(strings.TrimLeft(n.role("recv").role("list").role("type").String(), "("))
@@ -223,6 +223,7 @@ func goIdioms() []Idiom {
 		{Use: "slices.ContainsFunc", Since: "1.21", Inner: true, Pattern: flag + "if EXPR " + found},
 		{Use: "slices.Contains", Since: "1.21", Inner: true, Pattern: "for _ , @v1 := range EXPR { if" + equals("@v1", "==", "ANY") + "{ return true } } return false"},
 		{Use: "slices.Index", Since: "1.21", Inner: true, Pattern: "@v1 := - 1 for @v2 , @v3 := range EXPR { if" + equals("@v3", "==", "TYPE") + "{ @v1 = @v2 break } }"},
+		{Use: "maps.Clone", Since: "1.21", Inner: true, Pattern: "@v1 := make ( map TYPE {{ , len ( TYPE ) ; }} ) for @v2 , @v3 := range EXPR { @v1 [ @v2 ] = @v3 }"},
 		{Use: "slices.Max", Since: "1.21", Inner: true, Pattern: "@v1 := TYPE [ 0 ] for _ , ANY := range EXPR { if ANY > @v1 { @v1 = ANY } }"},
 		{Use: "slices.Min", Since: "1.21", Inner: true, Pattern: "@v1 := TYPE [ 0 ] for _ , ANY := range EXPR { if ANY < @v1 { @v1 = ANY } }"},
 	}

@@ -35,7 +35,8 @@ func rust() *Language {
 		testFile: `(?:^|_)tests?\.rs$`,
 
 		parse: func(ctx context.Context, f *File) (*node, error) {
-			return parseWith(ctx, "rust", f, mend{`\b(safe) (?:fn|static)\b`, ' '}, mend{`\b(unsafe) (?:static\b|extern "\w+" \{)`, ' '})
+			return parseWith(ctx, "rust", f, mend{`[ ,(](~)\w`, '!'}, mend{`(#\[rustfmt::skip\])`, ' '},
+				mend{`\b(safe) (?:fn|static)\b`, ' '}, mend{`\b(unsafe) (?:static\b|extern "\w+" \{)`, ' '})
 		},
 		kinds: map[class]string{
 			isComment: "line_comment block_comment", isText: "string_content escape_sequence char_literal",
@@ -205,6 +206,8 @@ func rustUse(f *File, i Import, n *node) {
 		// A trait's methods are called without its name.
 		i.IfType = isUpper(i.Member) && i.Member != strings.ToUpper(i.Member) && !Listed("HashMap HashSet BTreeMap BTreeSet VecDeque BinaryHeap"+
 			" Path PathBuf File OpenOptions BufReader BufWriter Arc Rc Mutex RwLock Cell RefCell Cow Duration Instant SystemTime Command Ordering Result Value", i.Member)
+		first, _, _ := strings.Cut(i.From, "/")
+		i.Implicit = i.Implicit || i.IfType && !Listed("crate super self", first)
 		f.add(i, cmp.Or(alias, name))
 	}
 }

@@ -16,10 +16,10 @@ func typescript() *Language {
 	)
 	return &Language{
 		Name: "TypeScript and JavaScript", Family: "Node", Manifests: []string{"package.json", "deno.json"}, Comment: "//",
-		Found: `(?:^|/)(?:(?:pages|routes|api|migrations|seed(?:er)?s|commands|plugins|middlewares?|layouts|composables|functions|workers?|public|static|assets|` +
-			`bin|scripts?|tools|locales|config|theme|server|\.\w+)/|(?:[+_.].*|.*\.(?:config|d|setup|worker|ios|android|native|web)|.*rc|\w+file|index|main|app|App|cli|server|` +
-			`page|layout|route|loading|error|global-error|not-found|template|default|sitemap|robots|manifest|.*-image|icon|middleware|proxy|instrumentation.*|` +
-			`root|entry.*|hooks\..*|sw|.*worker|background|content|preload|extension|handler|gatsby-.*|mdx-components)\.\w+$)|^app/`,
+		Found: `(?:^|/)(?:pages|routes|api|migrations|seed(?:er)?s|commands|plugins|middlewares?|layouts|composables|functions|workers?|public|static|assets|` +
+			`bin|scripts?|locales|theme|\.\w+)/|^(?:src/)?app/|^(?:server|config|tools)/|` +
+			`(?:^|/)(?:[+_.][^/]*|.*\.(?:config|d|setup|ios|android|native|web)|.*rc|(?:[Gg](?:ulp|runt)|[Jj]ake|[dD]anger|knex|plop)file|main|cli|.*worker|background|content|preload|handler)\.\w+$|` +
+			`^(?:\w+/)?(?:index|[aA]pp|server|middleware|proxy|instrumentation.*|entry.*|hooks\..*|sw|extension|gatsby-.*|mdx-components|config)\.\w+$`,
 		Fronts: `^(?:src/|lib/|source/)?(?:index|main|mod)\.\w+$`,
 
 		LooksUp:  `[\w)]\[\s*["'\x60]`,
