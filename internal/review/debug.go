@@ -13,6 +13,7 @@ func debug(p *Pass) {
 		// A member, a definition or a value by that name is something else, and a tool may offer a debugger on request.
 		in, before := e.now.DefAt(m.Start), strings.TrimRight(e.now.Code[:m.Start], " \t")
 		name, _, _ := strings.Cut(strings.TrimRight(e.now.Source(m), ";} \t\r\n"), "(")
+		name = strings.TrimSuffix(name, "!")
 		isWord := !strings.Contains(e.now.Source(m), "(") && before != "" && !strings.ContainsAny(before[len(before)-1:], "\n;{})")
 		if _, defined := e.now.Globals[name]; !defined && !isWord && !strings.HasSuffix(before, ".") && (in == nil || in.At != m.Start) &&
 			!onRequest(e.now, m) && !isExample(e.now.Path) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/stile/stile/internal/syntax"
@@ -12,14 +13,14 @@ import (
 // copies is what duplicate knows as it goes.
 type copies struct {
 	*Pass
-	files []*syntax.File // the changed ones, and the others that a search by text could not rule out
-	fresh map[*syntax.Def]bool
-	told  map[*syntax.Def]bool
+	files        []*syntax.File // the changed ones, and the others that a search by text could not rule out
+	fresh        map[*syntax.Def]bool
+	told, pasted map[*syntax.Def]bool // the functions that have a finding, and those with a block that has
 }
 
 // duplicate finds code that the change wrote again. Each function draws one finding, the surest.
 func duplicate(p *Pass) {
-	c := copies{Pass: p, fresh: map[*syntax.Def]bool{}, told: map[*syntax.Def]bool{}}
+	c := copies{Pass: p, fresh: map[*syntax.Def]bool{}, told: map[*syntax.Def]bool{}, pasted: map[*syntax.Def]bool{}}
 	var fresh []site
 	for e := range p.subjects() {
 		for _, d := range e.added {
@@ -34,8 +35,12 @@ func duplicate(p *Pass) {
 	c.overrides(fresh)
 	c.exact(fresh)
 	c.twinMethods(fresh)
-	c.near()
+	// What differs in many places is better told by the blocks that it has, if it has any.
+	const few = 4
+	near := c.near()
+	c.tellNear(near, few)
 	c.blocks()
+	c.tellNear(near, math.MaxInt)
 }
 
 func (c copies) tell(s site, sure bool, format string, args ...any) {

@@ -87,19 +87,23 @@ func (c copies) blocks() {
 				if l.growth[key] <= 0 {
 					continue
 				}
-				twin, n := c.longest(at, slices.Concat(l.spots[key], l.spots[head][:len(l.spots[head])*count(head != key)]))
+				spots := l.spots[key]
+				twin, n := c.longest(at, spots, 0)
+				var diffs []difference
+				if other, more := c.longest(at, l.spots[head], 2); more > n {
+					if like, near := compare(syntax.Join(at.stmts[:more]).Tokens, syntax.Join(other.stmts[:more]).Tokens); near &&
+						like.shared >= minSibling-15*count(other.file == at.file) && len(like.diffs) <= 1+like.shared/40+count(other.file == at.file) {
+						twin, n, diffs = other, more, like.diffs
+					}
+				}
 				if n == 0 {
 					continue
 				}
-				mine, theirs := syntax.Join(at.stmts[:n]), syntax.Join(twin.stmts[:n])
-				diffs, ok := differences(mine.Tokens, theirs.Tokens, minBlock)
-				if len(diffs) == 0 {
-					i += n - 1
-				}
-				if ok && isLogic(l, at.stmts[:n]) && (len(diffs) > 0 || mine.Shape() == theirs.Shape()) {
-					told = append(told, mine.Span)
+				if mine := syntax.Join(at.stmts[:n]); isLogic(l, at, n) && !c.isIdiom(at, n, spots) && (diffs != nil || mine.Shape() == syntax.Join(twin.stmts[:n]).Shape()) {
+					told, c.pasted[e.now.DefAt(mine.Start)] = append(told, mine.Span), true
 					c.tellBlock(e.now, mine.Span, twin, diffs)
 				}
+				i += n - 1
 			}
 		}
 	}
@@ -123,11 +127,12 @@ func (c copies) tellBlock(f *syntax.File, block syntax.Span, twin spot, diffs []
 }
 
 // longest returns the spot that could be the original of the most statements from at, and how many.
-func (c copies) longest(at spot, spots []spot) (best spot, most int) {
+// So many of them may have been edited.
+func (c copies) longest(at spot, spots []spot, edited int) (best spot, most int) {
 	const maxStmts = 200
 	start := at.stmts[0].Start
 	for _, twin := range spots {
-		from, n, slack := twin.stmts[0].Start, 0, 2
+		from, n, slack := twin.stmts[0].Start, 0, edited
 		for n < min(len(at.stmts), len(twin.stmts), maxStmts) && (twin.file != at.file || twin.stmts[n].End <= start || at.stmts[n].End <= from) {
 			if a, b := at.stmts[n].Tokens, twin.stmts[n].Tokens; !slices.EqualFunc(a, b, sameToken) {
 				if slack--; slack < 0 || !resembles(a, b) {
@@ -163,16 +168,27 @@ func resembles(a, b []syntax.Token) bool {
 	return ok
 }
 
-// isLogic reports whether statements do more than fill in a table, list settings or make one call.
-func isLogic(l ledger, run []syntax.Stmt) bool {
+// isLogic reports whether the first n statements do more than fill in a table, repeat a line or make one call.
+func isLogic(l ledger, at spot, n int) bool {
 	kinds, tokens, steers := map[uint64]bool{}, 0, false
-	for _, s := range run {
+	for _, s := range at.stmts[:n] {
 		if key := l.key(s); !kinds[key] {
 			kinds[key], tokens = true, tokens+weight(s.Tokens)
 		}
 		steers = steers || slices.ContainsFunc(s.Tokens, func(t syntax.Token) bool {
-			return t.Class == syntax.Sign && syntax.Listed("if for while try match switch with foreach unless loop", t.Text)
+			return t.Class == syntax.Sign && syntax.Listed("if for while try match switch with foreach unless loop select return", t.Text)
 		})
 	}
-	return tokens >= minBlock && (steers || len(kinds) >= 4)
+	return isEnough(tokens, at.file.Lines(syntax.Span{Start: at.stmts[0].Start, End: at.stmts[n-1].End})) && (steers || len(kinds) > 1 || tokens >= minSibling)
+}
+
+// isIdiom reports whether a short run stands in several old places, and so is how the project says that.
+func (c copies) isIdiom(at spot, n int, spots []spot) bool {
+	run, places := syntax.Join(at.stmts[:n]).Tokens, 0
+	for _, other := range spots {
+		if e := c.editOf(other.file.Path); len(other.stmts) >= n && (e == nil || !e.wrote(other.stmts[0].Span)) {
+			places += count(slices.EqualFunc(run, syntax.Join(other.stmts[:n]).Tokens, sameToken))
+		}
+	}
+	return places > 2 && len(run) < minSibling
 }

@@ -74,6 +74,9 @@ func isHabit(p *Pass, e *edit, s syntax.Suppression) bool {
 		return true
 	}
 	own, others := e.now.Text[s.Start:s.End], 0
+	if i := strings.IndexByte(own, '['); i > 1 { // the codes of a type checker are too many to repeat
+		own = own[:i+1]
+	}
 	for _, text := range p.holders(own, func(name string) bool { return e.now.Lang.Reads(name) && p.editOf(name) == nil }) {
 		if others += count(strings.Contains(text, own)); others == 2 {
 			return true

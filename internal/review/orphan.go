@@ -127,7 +127,7 @@ func usedBefore(p *Pass, e *edit, word string, s site) bool {
 			was.Def = changed.before[strings.TrimSuffix(s.FullName(), s.Name)+word]
 		}
 	}
-	if was.Def == nil || !canName(e.old.Path, was) {
+	if was.Def == nil || !canName(e.old.Path, was) || p.project(e.old.Path) != p.project(s.file.Path) {
 		return false
 	}
 	for r := range e.old.Refs(word) {
@@ -143,7 +143,9 @@ func usedBefore(p *Pass, e *edit, word string, s site) bool {
 
 func orphanDefinition(p *Pass, e *edit, word string, s site) {
 	hidden := s.Name == "_"+word
-	if s.Spare && !hidden || !p.needsUse(s) {
+	// A base class may call a private method, but one that its own class called is seldom that kind.
+	doubt := s.Hooked && s.Kind == syntax.Method && s.Reach != syntax.Public && !s.file.Lang.Static && len(decorators(s)) == 0 && !strings.HasSuffix(s.Name, "_")
+	if s.Spare && !hidden || !doubt && !p.needsUse(s) {
 		return
 	}
 	for u := range p.uses(s) {
@@ -159,7 +161,7 @@ func orphanDefinition(p *Pass, e *edit, word string, s site) {
 	if p.isIdle(s) {
 		// What only a test used was never the product's, and the test may have moved on to something else.
 		p.Report(s.finding(fmt.Sprintf("the last use of %s%s was removed; delete it", s.name(), from(e, s.file))),
-			s.Reach != syntax.Public && !isExample(s.file.Path) && !e.old.Test)
+			!doubt && s.Reach != syntax.Public && !isExample(s.file.Path) && !e.old.Test)
 	}
 }
 

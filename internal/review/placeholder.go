@@ -15,7 +15,7 @@ func placeholder(p *Pass) {
 			continue
 		}
 		for _, d := range e.now.Defs {
-			if s := (site{e.now, d}); d.IsFunc() && !d.Test && len(d.Stmts) <= 3 && isWritten(e, d) && isStub(s) {
+			if s := (site{e.now, d}); d.IsFunc() && !d.Test && len(d.Stmts) <= 3 && isWritten(e, d) && isStub(p, s) {
 				p.Report(s.finding(s.name()+" stands in for work that is not done; write it or delete it"), true)
 			}
 		}
@@ -37,14 +37,14 @@ func isWritten(e *edit, d *syntax.Def) bool {
 }
 
 // isStub reports whether a function says that it is not written, or gives a fixed answer under a comment that says so.
-func isStub(s site) bool {
+func isStub(p *Pass, s site) bool {
 	const admits syntax.Pattern = `\b(?:TODO|FIXME)\b|(?i:\bplaceholder (?:impl|for|until|logic|value|-)|(?:#|//) *(?:placeholder|stub)\b|\bfor now\b|not (?:yet )?implemented|` +
 		`in a real (?:impl|app|system)|(?:real|actual) implementation)`
 	for i, stmt := range s.Stmts {
 		if i == len(s.Stmts)-1 && s.file.Lang.Stubs.Matches(s.file.Source(stmt.Span)) {
 			// A method may be one that its type has to have and does not support, or that a subclass will supply.
-			return s.Kind != syntax.Method || admits.Matches(s.file.Text[s.Start:s.End]) || strings.HasPrefix(s.file.Source(stmt.Span), "todo") ||
-				!s.Hooked && s.file.Lang.Static
+			return s.Kind != syntax.Method || strings.Contains(strings.ToLower(s.file.Text[s.Start:s.End]), "todo") ||
+				!(s.Hooked && s.file.Lang.Static) && !isBase(p, s)
 		}
 		if !isFixed(stmt) {
 			return false
@@ -57,6 +57,14 @@ func isStub(s site) bool {
 	// A comment after the last statement is outside a body that ends with its indentation.
 	text := s.file.Text[from:s.file.LineSpan(s.file.Line(s.End)).End]
 	return admits.Matches(text) && !admits.Matches(s.file.Source(s.Span)) && !strings.Contains(text, "abstract")
+}
+
+// isBase reports whether a method's type is there to be extended.
+func isBase(p *Pass, s site) bool {
+	return strings.Contains(s.Owner, "Base") || strings.Contains(s.Owner, "Abstract") ||
+		slices.ContainsFunc(mentioners(p, site{s.file, &syntax.Def{Name: s.Owner}}), func(f *syntax.File) bool {
+			return f == nil || slices.ContainsFunc(f.Defs, func(d *syntax.Def) bool { return slices.Contains(d.Bases, s.Owner) })
+		})
 }
 
 // isFixed reports whether a statement does nothing, or answers with literals alone.

@@ -9,7 +9,7 @@ import (
 // What is worth sharing.
 const (
 	minCopy       = 14 // tokens in a function
-	minBlock      = 45 // tokens in a run of statements
+	minBlock      = 36 // tokens in a run of statements; each line past the fewest stands for some
 	minBlockLines = 5
 )
 
@@ -80,7 +80,7 @@ func (p *Pass) probes() *probeSet {
 		for _, hash := range sketches[i] {
 			rare += count(!set.grams[hash].common)
 		}
-		set.list[i].needRun = max(8, rare*minBlockLines/set.list[i].file.Lines(spans[i])*2/3-2)
+		set.list[i].needRun = max(5, rare*minBlockLines/set.list[i].file.Lines(spans[i])*2/3-2)
 	}
 	return set
 }
@@ -125,7 +125,11 @@ func isSizeable(f *syntax.File, run []syntax.Stmt) bool {
 	for _, s := range run {
 		tokens += len(s.Tokens)
 	}
-	return tokens >= minBlock && f.Lines(syntax.Span{Start: run[0].Start, End: run[len(run)-1].End}) >= minBlockLines
+	return len(run) > 0 && isEnough(tokens, f.Lines(syntax.Span{Start: run[0].Start, End: run[len(run)-1].End}))
+}
+
+func isEnough(tokens, lines int) bool {
+	return lines >= minBlockLines && tokens >= minBlock-12*min(1, lines-minBlockLines)
 }
 
 // mayBeIn reports whether a file could hold the original of a probe.

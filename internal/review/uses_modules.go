@@ -174,7 +174,7 @@ func (p *Pass) loaded(name string) bool {
 	const asFolder syntax.Pattern = "^(?:/\\*|[/.](?:\\$?\\{|%s|[\"'] *\\+))"
 	lang, dir := syntax.LangOf(name), path.Dir(name)
 	for _, other := range p.under(dir) {
-		if lang.Module(other) == dir && lang.Reads(other) && lang.Loads.Matches(p.text(other)) {
+		if lang.Module(other) == dir && !isSourceRoot(p.project(name).rel(dir+"/")) && lang.Reads(other) && lang.Loads.Matches(p.text(other)) {
 			return true
 		}
 	}
@@ -183,8 +183,13 @@ func (p *Pass) loaded(name string) bool {
 		for other, text := range p.holders(word, func(other string) bool { return !isProse(other) && !strings.HasSuffix(other, "ignore") }) {
 			for at := range occurrences(text, word) {
 				rest := text[at+len(word) : min(len(text), at+len(word)+8)]
-				if asFolder.Matches(rest) && (lang.Reads(other) || dir == path.Dir(name)) ||
-					lang.Reads(other) && strings.IndexAny(strings.TrimPrefix(rest, "/"), "\"'`") == 0 && lang.Loads.Matches(text) {
+				if !lang.Reads(other) && asFolder.Matches(rest) && dir == path.Dir(name) {
+					return true
+				}
+				// A loader finds the directory from its own, or has more of its path.
+				placed := strings.HasPrefix(dir, path.Dir(other)+"/") || !strings.Contains(other, "/") || strings.HasSuffix(text[:at], "../") ||
+					strings.Contains(text[max(0, at-30):at], path.Base(path.Dir(dir)))
+				if lang.Reads(other) && placed && (asFolder.Matches(rest) || strings.IndexAny(strings.TrimPrefix(rest, "/"), "\"'`") == 0) && lang.Loads.Matches(text) {
 					return true
 				}
 			}

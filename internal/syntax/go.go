@@ -61,6 +61,9 @@ func goTidy(f *File, n *node) {
 	case n.is("AssignStmt") && n.child(":=") != nil:
 		n.kind = "Define"
 	case n.is("IfStmt") && n.role("init") == nil: // one that starts with a statement does more than choose
+		if n.role("cond").String() == "err != nil" && len(n.role("body").kids) == 3 {
+			n.class |= isRoutine
+		}
 		n.role("body").field, cmp.Or(n.role("else"), &node{}).field = "consequence", "alternative"
 	case n.is("Field") && parent.field == "typeparams":
 		n.class |= isTypeParam

@@ -6,7 +6,7 @@ import (
 )
 
 // A class is what the walker makes of a kind of node. A kind may be in several.
-type class uint16
+type class uint32
 
 const (
 	isComment   class = 1 << iota
@@ -24,6 +24,7 @@ const (
 	isElse            // wraps an alternative
 	isSwitch          // holds arms
 	isArm             // its children "body" are statements
+	isRoutine         // passes an error on, as all code does
 	isData            // a list, map or record written out
 )
 

@@ -128,10 +128,11 @@ func (d *Def) FullName() string {
 // commas are none. A string or a piece of one is "text, with no closing quote,
 // and indentation that means something is @{ and @}.
 type Token struct {
-	Text  string
-	At    int32
-	Class Class
-	Data  bool // it is part of a list, map or record written out
+	Text    string
+	At      int32
+	Class   Class
+	Data    bool // it is part of a list, map or record written out
+	Routine bool // it is part of passing an error on
 }
 
 // A Class is a kind of token.

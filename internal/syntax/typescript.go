@@ -23,7 +23,7 @@ func typescript() *Language {
 		Fronts: `^(?:src/|lib/|source/)?(?:index|main|mod)\.\w+$`,
 
 		LooksUp:  `[\w)]\[\s*["'\x60]`,
-		Loads:    `readdir(?:Sync)?\(|import\.meta\.glob|require\.context\(|[gG]lob(?:Sync)?\(`,
+		Loads:    `readdir(?:Sync)?\(|import\.meta\.glob|require\.context\(|[gG]lob(?:Sync|by|\.sync)?\(|\b(?:import|require)\((?:[^"'\s]|["'][^"'\n]*["'] *\+)|[aA]uto[lL]oad|entities *:`,
 		Located:  `^(?:__dirname|__filename|import|require|super)$`,
 		Wraps:    `^[A-Z]`,
 		Realises: `\b(?:satisfies|as) +NAME\b|: *NAME\b(?:<[^>]*>)?\s*(?:=\s*\{|\{\s*return\s*\{|=>\s*\(\{)`,
@@ -35,7 +35,7 @@ func typescript() *Language {
 		Asserts:  `\bt\.\w+[.(]|\bthrow\b|[gG]etBy|[fF]indBy|waitFor|\bcy\.|\bdone\b|satisfies|\breject`,
 		Insecure: []Pattern{`rejectUnauthorized["']?\s*[:=]\s*false`, `strictSSL\s*:\s*false`, `process\.env\W+NODE_TLS_REJECT_UNAUTHORIZED\W*=\s*["']?0`},
 		Swallows: catch + `\}`,
-		Invents:  catch + `(?:` + log + `*return ` + madeUp + `|return|continue);?\s*\}|catch\(\s*\(?\w*\)?\s*=>\s*(?:\{\s*\}|\(?` + nothing + `\)?)\s*\)`,
+		Invents:  catch + `(?:` + log + `*return ` + madeUp + `|return|continue);?\s*\}|catch\(\s*\(?\w*\)?\s*=>\s*(?:[\d.]+|""|''|\[\]|\(\{\}\))\s*\)`,
 		Drops:    catch + `(?:return[\w \[\]{}"']*;?\s*)?\}|\.catch\(\s*\(?\w*\)?\s*=>\s*(?:\{\s*\}|undefined|null)\s*\)`,
 		Handles:  `\bthrow\b|\b(?:console|log|logger)[.(]|\breject\(`,
 		Idioms:   jsIdioms,

@@ -24,6 +24,7 @@ type position struct {
 	holder   bool  // a definition may stand here
 	inFunc   bool
 	data     bool
+	routine  bool
 	inSwitch int
 }
 
@@ -40,7 +41,7 @@ func (w *walker) visit(n *node, at position) {
 		w.Lang.tidy(w.File, n)
 	}
 	if n.from = int32(len(w.tokens)); len(n.kids) == 0 {
-		w.emit(n, at.data)
+		w.emit(n, at)
 		n.to = int32(len(w.tokens))
 		return
 	}
@@ -85,6 +86,7 @@ func (w *walker) enter(n *node, at position) position {
 	}
 	at.inFunc = at.inFunc || n.has(isFunction)
 	at.data = (at.data || n.has(isData)) && !n.has(isFunction)
+	at.routine = at.routine || n.has(isRoutine)
 	if n.has(isSwitch) {
 		at.inSwitch = n.Start
 	}
@@ -152,8 +154,10 @@ func (w *walker) bind(n *node) {
 	}
 }
 
-func (w *walker) emit(n *node, data bool) {
-	add := func(text string, c Class) { w.tokens = append(w.tokens, Token{text, int32(n.Start), c, data}) }
+func (w *walker) emit(n *node, at position) {
+	add := func(text string, c Class) {
+		w.tokens = append(w.tokens, Token{text, int32(n.Start), c, at.data, at.routine})
+	}
 	after := ""
 	if len(w.tokens) > 0 {
 		after = w.tokens[len(w.tokens)-1].Text
