@@ -1,0 +1,194 @@
+package review
+
+import (
+	"cmp"
+	"fmt"
+	"hash/maphash"
+	"slices"
+
+	"github.com/stile/stile/internal/syntax"
+)
+
+// A spot is where a run of statements starts, with the rest of its block.
+type spot struct {
+	file     *syntax.File
+	stmts    []syntax.Stmt
+	inSwitch int
+}
+
+// A ledger finds statements by their tokens, with any local name for any other.
+type ledger struct {
+	seed   maphash.Seed
+	spots  map[uint64][]spot
+	growth map[uint64]int // how many more of each the changed files hold than they did
+}
+
+func (l ledger) key(s syntax.Stmt) (key uint64) {
+	for _, t := range s.Tokens {
+		if key *= 31; t.Class != syntax.Local {
+			key += maphash.String(l.seed, t.Text)
+		}
+	}
+	return key
+}
+
+// head is the key under which a statement's like is looked for: its own if it is short, else that of its start.
+func (l ledger) head(s syntax.Stmt) uint64 {
+	if len(s.Tokens) >= minNear {
+		s.Tokens = s.Tokens[:8]
+	}
+	return l.key(s)
+}
+
+func (l ledger) each(f *syntax.File, visit func(key uint64, at spot)) {
+	for _, b := range f.Blocks {
+		for i, s := range b.Stmts {
+			visit(l.key(s), spot{f, b.Stmts[i:], b.Switch})
+		}
+	}
+}
+
+// blocks finds runs of statements that the change wrote and that stand somewhere else too.
+func (c copies) blocks() {
+	const maxSpots = 32 // for one statement, so that a file of repeated lines costs no more than another
+	if c.files == nil {
+		return
+	}
+	l := ledger{maphash.MakeSeed(), map[uint64][]spot{}, map[uint64]int{}}
+	for _, e := range c.edits() {
+		l.each(e.old, func(key uint64, _ spot) { l.growth[key]-- })
+		l.each(e.now, func(key uint64, _ spot) { l.growth[key]++ })
+	}
+	wanted := map[uint64]bool{}
+	for e := range c.subjects() {
+		l.each(e.now, func(key uint64, at spot) {
+			wanted[l.head(at.stmts[0])] = wanted[l.head(at.stmts[0])] || l.growth[key] > 0
+		})
+	}
+	for _, f := range c.files {
+		l.each(f, func(key uint64, at spot) {
+			head := l.head(at.stmts[0])
+			for _, key := range slices.Compact([]uint64{key, head}) {
+				if wanted[head] && len(l.spots[key]) < maxSpots {
+					l.spots[key] = append(l.spots[key], at)
+				}
+			}
+		})
+	}
+	for e := range c.subjects() {
+		var told []syntax.Span
+		for _, run := range e.writtenRuns() {
+			for i := 0; i < len(run.Stmts) && c.Context.Err() == nil; i++ {
+				at := spot{e.now, run.Stmts[i:], run.Switch}
+				if start := at.stmts[0].Start; c.isTold(e.now, start) || slices.ContainsFunc(told, func(s syntax.Span) bool { return s.Has(start) }) {
+					continue
+				}
+				key, head := l.key(at.stmts[0]), l.head(at.stmts[0])
+				if l.growth[key] <= 0 {
+					continue
+				}
+				spots := l.spots[key]
+				twin, n := c.longest(at, spots, 0)
+				var diffs []difference
+				if other, more := c.longest(at, l.spots[head], 2); more > n {
+					if like, near := compare(syntax.Join(at.stmts[:more]).Tokens, syntax.Join(other.stmts[:more]).Tokens); near &&
+						like.shared >= minSibling-15*count(other.file == at.file) && len(like.diffs) <= 1+like.shared/40+count(other.file == at.file) {
+						twin, n, diffs = other, more, like.diffs
+					}
+				}
+				if n == 0 {
+					continue
+				}
+				if mine := syntax.Join(at.stmts[:n]); isLogic(l, at, n) && !c.isIdiom(at, n, spots) && (diffs != nil || mine.Shape() == syntax.Join(twin.stmts[:n]).Shape()) {
+					told, c.pasted[e.now.DefAt(mine.Start)] = append(told, mine.Span), true
+					c.tellBlock(e.now, mine.Span, twin, diffs)
+				}
+				i += n - 1
+			}
+		}
+	}
+}
+
+func (c copies) tellBlock(f *syntax.File, block syntax.Span, twin spot, diffs []difference) {
+	in := func(f *syntax.File, offset int) string {
+		if d := f.DefAt(offset); d != nil {
+			return " in " + safe(d.FullName())
+		}
+		return ""
+	}
+	from, kind, how := twin.stmts[0].Start, "copy", ""
+	if len(diffs) > 0 {
+		kind, how = "near copy", ": "+describe(f, diffs)
+	}
+	finding := aboutCode(f, block, fmt.Sprintf("this block of %d lines%s is a %s of one%s (%s)%s; share it",
+		f.Lines(block), in(f, block.Start), kind, in(twin.file, from), place(twin.file.Path, twin.file.Line(from)), how))
+	finding.Cut = f.Lines(block)
+	c.Report(finding, false)
+}
+
+// longest returns the spot that could be the original of the most statements from at, and how many.
+// So many of them may have been edited.
+func (c copies) longest(at spot, spots []spot, edited int) (best spot, most int) {
+	const maxStmts = 200
+	start := at.stmts[0].Start
+	for _, twin := range spots {
+		from, n, slack := twin.stmts[0].Start, 0, edited
+		for n < min(len(at.stmts), len(twin.stmts), maxStmts) && (twin.file != at.file || twin.stmts[n].End <= start || at.stmts[n].End <= from) {
+			if a, b := at.stmts[n].Tokens, twin.stmts[n].Tokens; !slices.EqualFunc(a, b, sameToken) {
+				if slack--; slack < 0 || !resembles(a, b) {
+					break
+				}
+			}
+			n++
+		}
+		if n <= most || !isSizeable(at.file, at.stmts[:n]) || twin.file.InTest(from) || twin.file == at.file && at.inSwitch != 0 && twin.inSwitch == at.inSwitch {
+			continue
+		}
+		// Of two that the change wrote, the first is the original.
+		if e := c.editOf(twin.file.Path); e != nil && c.covers(e.now.Path) && e.wrote(syntax.Span{Start: from, End: twin.stmts[n-1].End}) &&
+			cmp.Or(cmp.Compare(twin.file.Path, at.file.Path), from-start) > 0 {
+			continue
+		}
+		mine, theirs := site{at.file, cmp.Or(at.file.DefAt(start), &syntax.Def{})}, site{twin.file, cmp.Or(twin.file.DefAt(from), &syntax.Def{})}
+		if mine.Def == theirs.Def || mine.Name+theirs.Name == "" && at.file == twin.file || c.comparable(mine, theirs) && !opposed(mine.FullName(), theirs.FullName()) {
+			best, most = twin, n
+		}
+	}
+	return best, most
+}
+
+// resembles reports whether one statement could be another after a small edit.
+func resembles(a, b []syntax.Token) bool {
+	const maxEdits = 24
+	limit := min(maxEdits, max(2*count(len(a) > 5), len(a)/3))
+	if max(len(a)-len(b), len(b)-len(a)) > limit {
+		return false
+	}
+	_, ok := align(a, b, limit)
+	return ok
+}
+
+// isLogic reports whether the first n statements do more than fill in a table, repeat a line or make one call.
+func isLogic(l ledger, at spot, n int) bool {
+	kinds, tokens, steers := map[uint64]bool{}, 0, false
+	for _, s := range at.stmts[:n] {
+		if key := l.key(s); !kinds[key] {
+			kinds[key], tokens = true, tokens+weight(s.Tokens)
+		}
+		steers = steers || slices.ContainsFunc(s.Tokens, func(t syntax.Token) bool {
+			return t.Class == syntax.Sign && syntax.Listed("if for while try match switch with foreach unless loop select return", t.Text)
+		})
+	}
+	return isEnough(tokens, at.file.Lines(syntax.Span{Start: at.stmts[0].Start, End: at.stmts[n-1].End})) && (steers || len(kinds) > 1 || tokens >= minSibling)
+}
+
+// isIdiom reports whether a short run stands in several old places, and so is how the project says that.
+func (c copies) isIdiom(at spot, n int, spots []spot) bool {
+	run, places := syntax.Join(at.stmts[:n]).Tokens, 0
+	for _, other := range spots {
+		if e := c.editOf(other.file.Path); len(other.stmts) >= n && (e == nil || !e.wrote(other.stmts[0].Span)) {
+			places += count(slices.EqualFunc(run, syntax.Join(other.stmts[:n]).Tokens, sameToken))
+		}
+	}
+	return places > 2 && len(run) < minSibling
+}
