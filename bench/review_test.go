@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/stile/stile/internal/change"
+	"github.com/stile/stile/internal/review"
 	"github.com/stile/stile/internal/syntax"
 )
 
@@ -57,6 +59,61 @@ func BenchmarkReviewTenTimes(b *testing.B) {
 			t := interleaved(b, w[0].review, w[1].review)
 			b.ReportMetric(t[1]/t[0], "x-time")
 			b.ReportMetric(w[1].reviewMB()/w[0].reviewMB(), "x-memory")
+		})
+	}
+}
+
+// BenchmarkReviewLasting looks for the lasting findings of one new function, given its Change.
+func BenchmarkReviewLasting(b *testing.B) {
+	w := sampleTree(b)
+	w.addFunctions(2, 1)
+	var c *change.Change
+	t := interleaved(b, func(int) {
+		var err error
+		if c, err = change.Against(b.Context(), w.dir, ""); err != nil {
+			b.Fatal(err)
+		}
+	}, func(int) {
+		if r := review.Run(b.Context(), c, review.Options{Lasting: true}); !strings.Contains(fmt.Sprint(r.Findings), "copied is a copy") {
+			b.Fatalf("the planted copy was not found: %+v", r)
+		}
+	})
+	b.ReportMetric(t[1]/1000, "review-ms")
+}
+
+// BenchmarkReviewRepetition multiplies by ten what would make a search for copies quadratic.
+func BenchmarkReviewRepetition(b *testing.B) {
+	for name, text := range map[string]func(times int) string{
+		"200 similar functions": func(times int) (text string) {
+			for i := range 20 * times {
+				text += strings.ReplaceAll(`export function load#(input: any) {
+  const rows = input.rows.filter((row) => row.kind === "kind#");
+  if (rows.length === 0) throw new Error("no rows");
+  for (const row of rows) input.seen.add(row.id.trim().toLowerCase());
+  return rows.map((row) => row.field#).sort();
+}
+`, "#", fmt.Sprint(i))
+			}
+			return text
+		},
+		"10000 repeated lines": func(times int) string {
+			return "export function fill(out: any) {\n" + strings.Repeat("  out.push(out.length + 1);\n", 1000*times) + "}\n"
+		},
+	} {
+		b.Run(name, func(b *testing.B) {
+			var jobs []func(int)
+			for _, times := range []int{1, 10} {
+				w := generatedTree(b, 20)
+				w.append("src/p0/d0/f0.ts", text(times))
+				jobs = append(jobs, func(int) {
+					if out := w.run(stile, "review"); strings.Contains(out, "skipped") {
+						b.Fatal(out)
+					}
+				})
+			}
+			t := interleaved(b, jobs...)
+			b.ReportMetric(t[1]/1000, "review-ms")
+			b.ReportMetric(t[1]/t[0], "x-time")
 		})
 	}
 }

@@ -24,7 +24,7 @@ func ledgerOf(s *session.Session) *ledger.Ledger {
 	root, _ := session.Dir() // the session has opened
 	return &ledger.Ledger{Dir: s.Work("ledger"), Shared: filepath.Join(root, "running"), Source: func(path string) bool {
 		path = filepath.ToSlash(path)
-		return syntax.LangOf(path) != "" || manifest.Is(path)
+		return syntax.LangOf(path) != nil || manifest.Is(path)
 	}}
 }
 

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/stile/stile/internal/change"
 	"github.com/stile/stile/internal/syntax"
 )
 
@@ -56,24 +57,32 @@ func (c copies) order(a, b site) int {
 
 // suspects parses the files that echo each probe best.
 func suspects(p *Pass) (files []*syntax.File) {
-	const perProbe = 12
+	const few, many, high = 2, 12, 0.7 // of each kind of echo, a few are parsed, or many of those that score high
 	type candidate struct {
 		name  string
 		score float32
 	}
-	x, byProbe := p.scan(false, true), map[int32][]candidate{}
+	x, byProbe := p.scan(false, true), map[echo][]candidate{}
 	for i, echoes := range x.echoes {
 		for _, e := range echoes {
-			if from := x.probes.list[e.probe].file; from.Lang.Reads(x.paths[i]) && !p.apart(from.Path, x.paths[i]) {
-				byProbe[e.probe] = append(byProbe[e.probe], candidate{x.paths[i], e.score})
+			if from, key := x.probes.list[e.probe].file, (echo{probe: e.probe, whole: e.whole}); from.Lang.Reads(x.paths[i]) {
+				byProbe[key] = append(byProbe[key], candidate{x.paths[i], e.score})
 			}
 		}
 	}
 	wanted := map[string]bool{}
-	for _, candidates := range byProbe {
-		slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
-		for _, c := range candidates[:min(len(candidates), perProbe)] {
-			wanted[c.name] = true
+	for key, candidates := range byProbe {
+		from, taken := x.probes.list[key.probe].file.Path, 0
+		slices.SortStableFunc(candidates, func(a, b candidate) int {
+			return cmp.Or(cmp.Compare(b.score, a.score), distance(a.name, from)-distance(b.name, from))
+		})
+		for _, c := range candidates {
+			if taken == many || taken >= few && c.score < high {
+				break
+			}
+			if !p.apart(from, c.name) && change.Unauthored(c.name, []byte(p.text(c.name))) == "" {
+				wanted[c.name], taken = true, taken+1
+			}
 		}
 	}
 	for _, e := range p.edits() {

@@ -16,7 +16,7 @@ type spot struct {
 	inSwitch int
 }
 
-// A ledger finds statements by their tokens, with any local name for any other.
+// A ledger finds statements by their tokens, with any plain name for any other.
 type ledger struct {
 	seed   maphash.Seed
 	spots  map[uint64][]spot
@@ -25,7 +25,7 @@ type ledger struct {
 
 func (l ledger) key(s syntax.Stmt) (key uint64) {
 	for _, t := range s.Tokens {
-		if key *= 31; t.Class != syntax.Local {
+		if key *= 31; t.Class != syntax.Local && t.Class != syntax.Name { // what is local in one place may not be in the other
 			key += maphash.String(l.seed, t.Text)
 		}
 	}
@@ -99,7 +99,7 @@ func (c copies) blocks() {
 				if n == 0 {
 					continue
 				}
-				if mine := syntax.Join(at.stmts[:n]); isLogic(l, at, n) && !c.isIdiom(at, n, spots) && (diffs != nil || mine.Shape() == syntax.Join(twin.stmts[:n]).Shape()) {
+				if mine := syntax.Join(at.stmts[:n]); isLogic(at, n) && !c.isIdiom(at, n, spots) && (diffs != nil || isRenaming(mine.Tokens, syntax.Join(twin.stmts[:n]).Tokens)) {
 					told, c.pasted[e.now.DefAt(mine.Start)] = append(told, mine.Span), true
 					c.tellBlock(e.now, mine.Span, twin, diffs)
 				}
@@ -157,6 +157,19 @@ func (c copies) longest(at spot, spots []spot, edited int) (best spot, most int)
 	return best, most
 }
 
+// isRenaming takes equal runs of tokens, and reports whether each local name of one stands for the same one of the other throughout.
+func isRenaming(a, b []syntax.Token) bool {
+	names := map[string]string{}
+	for i, t := range a {
+		if t.Class == syntax.Local && names[t.Text] == "" {
+			names[t.Text] = b[i].Text
+		} else if t.Class == syntax.Local && names[t.Text] != b[i].Text {
+			return false
+		}
+	}
+	return true
+}
+
 // resembles reports whether one statement could be another after a small edit.
 func resembles(a, b []syntax.Token) bool {
 	const maxEdits = 24
@@ -169,17 +182,26 @@ func resembles(a, b []syntax.Token) bool {
 }
 
 // isLogic reports whether the first n statements do more than fill in a table, repeat a line or make one call.
-func isLogic(l ledger, at spot, n int) bool {
-	kinds, tokens, steers := map[uint64]bool{}, 0, false
+func isLogic(at spot, n int) bool {
+	kinds, tokens, steers := map[string]bool{}, 0, false
 	for _, s := range at.stmts[:n] {
-		if key := l.key(s); !kinds[key] {
-			kinds[key], tokens = true, tokens+weight(s.Tokens)
+		if shape := s.Shape(); !kinds[shape] && !isTable(s.Tokens) {
+			kinds[shape], tokens = true, tokens+len(s.Tokens)
 		}
 		steers = steers || slices.ContainsFunc(s.Tokens, func(t syntax.Token) bool {
 			return t.Class == syntax.Sign && syntax.Listed("if for while try match switch with foreach unless loop select return", t.Text)
 		})
 	}
-	return isEnough(tokens, at.file.Lines(syntax.Span{Start: at.stmts[0].Start, End: at.stmts[n-1].End})) && (steers || len(kinds) > 1 || tokens >= minSibling)
+	return isEnough(tokens, codeLines(at.file, spanOf(at.stmts[:n]))) && (steers || len(kinds) > 1 || tokens >= minSibling)
+}
+
+// isTable reports whether a statement is mostly data written out, with many literals.
+func isTable(tokens []syntax.Token) bool {
+	data, literals := 0, 0
+	for _, t := range tokens {
+		data, literals = data+count(t.Data), literals+count(t.Data && t.Class == syntax.Literal)
+	}
+	return 3*data > 2*len(tokens) && 7*literals > data
 }
 
 // isIdiom reports whether a short run stands in several old places, and so is how the project says that.

@@ -27,7 +27,7 @@ func (p *Pass) comparable(s, twin site) bool {
 		s.Variant != "" && (s.Name == twin.Name || strings.Contains(s.Variant, "ignore")),
 		s.file.Lang.Family != twin.file.Lang.Family,
 		!together && p.apart(s.file.Path, twin.file.Path),
-		s.file.Count("toString") > 0 && strings.Contains(s.file.Code, s.Name+".toString()"): // its text is run elsewhere
+		strings.Contains(s.file.Code, s.Name+".toString()"): // its text is run elsewhere
 		return false
 	}
 	return !inStep(p.editOf(s.file.Path), p.editOf(twin.file.Path))

@@ -7,6 +7,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/stile/stile/internal/change"
 	"github.com/stile/stile/internal/syntax"
@@ -28,6 +29,11 @@ func (p *Pass) edits() []*edit {
 	}
 	files := slices.DeleteFunc(slices.Clone(p.Change.Files), func(f change.File) bool { return syntax.LangOf(f.Path) == nil })
 	sides, errs := make([]*syntax.File, 2*len(files)), make([]error, 2*len(files))
+	if !p.Lasting && len(files) > 0 { // git lists the work tree meanwhile
+		var listing sync.WaitGroup
+		listing.Go(func() { _, _ = p.Change.Paths(p.Context) }) // paths reports the error
+		defer listing.Wait()
+	}
 	parallel(len(sides), func() func(int) {
 		return func(i int) {
 			f := files[i/2]

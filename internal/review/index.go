@@ -95,9 +95,7 @@ func (p *Pass) scan(words, echoes bool) *index {
 				x.words[i] = splitter.filter(text)
 			}
 			if listens && len(text) <= change.MaxFile {
-				if found := listener.listen(syntax.LangOf(name), text); found != nil && change.Unauthored(name, text) == "" {
-					x.echoes[i] = found
-				}
+				x.echoes[i] = listener.listen(syntax.LangOf(name), text)
 			}
 		}
 	})

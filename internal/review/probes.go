@@ -2,6 +2,7 @@ package review
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/stile/stile/internal/syntax"
 )
@@ -18,33 +19,31 @@ const (
 // Nothing is parsed for the search. Text is boiled down to a sketch, which keeps
 // what renaming a local cannot change, and each three items of that make a gram.
 type probe struct {
-	site        // with no Def for statements
-	size    int // in grams
-	need    int // how many of its grams a near copy holds
-	needRun int // how many in a row a pasted block does
+	site            // with no Def for statements
+	hashes []uint32 // its grams
+	lines  []int    // for each item of its sketch and for its end, how many lines of code come before
+	need   int      // how many of its grams a near copy holds
 }
 
 // A probeSet holds the probes, and which of them have each gram.
 type probeSet struct {
 	list     []probe
 	families map[string]bool
-	grams    map[uint32]*gram
+	grams    map[uint32][]posting
 	maybe    [1 << 10]uint64 // a filter for grams
 }
 
 // maxSharers bounds the probes that answer to one gram, so that a change of many similar functions costs no more than others.
 const maxSharers = 4
 
-type gram struct {
-	probes []int32
-	common bool // more probes have it
-}
+// A posting is where a probe first has a gram.
+type posting struct{ probe, at int32 }
 
 // An echo says that a text may repeat a probe, or some of it.
 type echo struct {
 	probe int32
-	score float32 // the share of its grams that are close together
 	whole bool
+	score float32 // the share of its grams that are close together, or in a row
 }
 
 // probes returns the change's probes.
@@ -52,56 +51,60 @@ func (p *Pass) probes() *probeSet {
 	if p.index.probes != nil {
 		return p.index.probes
 	}
-	set := &probeSet{families: map[string]bool{}, grams: map[uint32]*gram{}}
+	set := &probeSet{families: map[string]bool{}, grams: map[uint32][]posting{}}
 	p.index.probes = set
-	var spans []syntax.Span
+	sketcher := newSketcher()
 	for e := range p.subjects() {
-		var whole []syntax.Span
+		var taken []syntax.Span
 		for _, d := range e.added {
 			if len(d.Body) >= minCopy && !d.Test {
-				set.list, whole = append(set.list, probe{site: site{e.now, d}}), append(whole, syntax.Span{Start: d.Stmts[0].Start, End: d.End})
+				taken = append(taken, d.Span)
+				set.add(sketcher, site{e.now, d}, spanOf(d.Stmts))
 			}
 		}
-		spans = append(spans, whole...)
 		for _, run := range e.writtenRuns() {
-			span := syntax.Span{Start: run.Stmts[0].Start, End: run.Stmts[len(run.Stmts)-1].End}
-			if !slices.ContainsFunc(whole, func(s syntax.Span) bool { return s.Has(span.Start) }) {
-				set.list, spans, whole = append(set.list, probe{site: site{file: e.now}}), append(spans, span), append(whole, span)
+			if span := spanOf(run.Stmts); !slices.ContainsFunc(taken, func(s syntax.Span) bool { return s.Has(span.Start) }) {
+				taken = append(taken, span)
+				set.add(sketcher, site{file: e.now}, span)
 			}
 		}
-	}
-	sketcher, sketches := newSketcher(), make([][]uint32, len(spans))
-	for i, probe := range set.list {
-		sketches[i] = slices.Clone(sketcher.grams(probe.file.Lang, []byte(probe.file.Text[spans[i].Start:spans[i].End])))
-		set.add(i, sketches[i])
-	}
-	for i := range set.list {
-		rare := 0
-		for _, hash := range sketches[i] {
-			rare += count(!set.grams[hash].common)
-		}
-		set.list[i].needRun = max(5, rare*minBlockLines/set.list[i].file.Lines(spans[i])*2/3-2)
 	}
 	return set
 }
 
-func (s *probeSet) add(i int, hashes []uint32) {
-	probe, own := &s.list[i], 0
-	for _, hash := range hashes {
-		if s.grams[hash] == nil {
-			s.grams[hash] = &gram{}
+func (s *probeSet) add(sketcher *sketcher, at site, span syntax.Span) {
+	p, id, own := probe{site: at}, int32(len(s.list)), 0
+	line, before := at.file.Line(span.Start), 0
+	note := func(offset int) {
+		for last := at.file.Line(span.Start + offset); line < last; line++ {
+			before += codeLines(at.file, at.file.LineSpan(line))
+		}
+		p.lines = append(p.lines, before)
+	}
+	p.hashes = slices.Clone(sketcher.grams(at.file.Lang, []byte(at.file.Text[span.Start:span.End]), note))
+	note(span.End - span.Start)
+	p.lines[len(p.lines)-1]++
+	for i, hash := range p.hashes {
+		if list := s.grams[hash]; len(list) < maxSharers && (list == nil || list[len(list)-1].probe != id) {
+			s.grams[hash], own = append(list, posting{id, int32(i)}), own+1
 			s.maybe[hash>>22] |= 1 << (hash >> 16 & 63)
 		}
-		switch g := s.grams[hash]; {
-		case slices.Contains(g.probes, int32(i)):
-		case len(g.probes) == maxSharers:
-			g.common = true
-		default:
-			g.probes, own = append(g.probes, int32(i)), own+1
-		}
 	}
-	probe.size, probe.need = len(hashes), max(1, own-min(own*3/5, 8+own/3))
-	s.families[probe.file.Lang.Family] = true
+	// Each difference costs a few grams.
+	p.need = max(1, own-min(own*3/5, 9+own/6, own*own/max(1, len(p.hashes))))
+	s.list, s.families[at.file.Lang.Family] = append(s.list, p), true
+}
+
+func spanOf(run []syntax.Stmt) syntax.Span {
+	return syntax.Span{Start: run[0].Start, End: run[len(run)-1].End}
+}
+
+// codeLines counts the lines of a span that are not blank or comments.
+func codeLines(f *syntax.File, s syntax.Span) (n int) {
+	for line := range strings.Lines(f.Source(s)) {
+		n += count(strings.TrimSpace(line) != "")
+	}
+	return n
 }
 
 // writtenRuns returns the runs of statements in product code that the change wrote and that are worth sharing, outermost first.
@@ -125,90 +128,15 @@ func isSizeable(f *syntax.File, run []syntax.Stmt) bool {
 	for _, s := range run {
 		tokens += len(s.Tokens)
 	}
-	return len(run) > 0 && isEnough(tokens, f.Lines(syntax.Span{Start: run[0].Start, End: run[len(run)-1].End}))
+	return tokens >= minCopy && isEnough(tokens, codeLines(f, spanOf(run)))
 }
 
 func isEnough(tokens, lines int) bool {
-	return lines >= minBlockLines && tokens >= minBlock-12*min(1, lines-minBlockLines)
+	return lines >= minBlockLines && tokens >= minBlock-14*min(1, lines-minBlockLines)
 }
 
 // mayBeIn reports whether a file could hold the original of a probe.
 func (s *probeSet) mayBeIn(name string) bool {
 	l := syntax.LangOf(name)
 	return l != nil && s.families[l.Family] && !syntax.IsTest(name)
-}
-
-// A listener finds echoes. It is for one goroutine.
-type listener struct {
-	*probeSet
-	*sketcher
-	heard   []hearing // by probe
-	touched []int32
-	seen    map[uint32]int32
-}
-
-type hearing struct {
-	hits               []int32 // where in the text's grams
-	last, run, longest int
-}
-
-func (s *probeSet) listener() *listener {
-	return &listener{probeSet: s, sketcher: newSketcher(), heard: make([]hearing, len(s.list)), seen: map[uint32]int32{}}
-}
-
-func (l *listener) listen(lang *syntax.Language, text []byte) (echoes []echo) {
-	hashes, clock := l.sketcher.grams(lang, text), 0 // common grams do not move the clock, so they break no run
-	for at, hash := range hashes {
-		var g *gram
-		if l.maybe[hash>>22]&(1<<(hash>>16&63)) != 0 {
-			g = l.probeSet.grams[hash]
-		}
-		if clock += count(g == nil || !g.common); g == nil {
-			continue
-		}
-		for _, i := range g.probes {
-			h := &l.heard[i]
-			if len(h.hits) == 0 {
-				l.touched = append(l.touched, i)
-			}
-			if h.hits = append(h.hits, int32(at)); !g.common {
-				h.run = 1 + h.run*count(h.last == clock-1)
-				h.last, h.longest = clock, max(h.longest, h.run)
-			}
-		}
-	}
-	for _, i := range l.touched {
-		h, probe, near := &l.heard[i], l.list[i], 0
-		if probe.Def != nil && len(h.hits) >= probe.need {
-			near = l.densest(hashes, h.hits, probe)
-		}
-		if near >= probe.need || h.longest >= probe.needRun {
-			echoes = append(echoes, echo{i, float32(max(near, min(h.longest, probe.size))) / float32(probe.size), near >= probe.need})
-		}
-		*h = hearing{hits: h.hits[:0]}
-	}
-	l.touched = l.touched[:0]
-	return echoes
-}
-
-// densest returns the most distinct grams that hit within about the probe's own length, or 0 if that is too few.
-func (l *listener) densest(hashes []uint32, hits []int32, p probe) (most int) {
-	width, dense := int32(p.size+p.size/4+6), false
-	for i := p.need - 1; i < len(hits) && !dense; i++ {
-		dense = hits[i]-hits[i+1-p.need] < width
-	}
-	if !dense {
-		return 0
-	}
-	clear(l.seen)
-	from, distinct := 0, 0
-	for _, at := range hits {
-		l.seen[hashes[at]]++
-		for distinct += count(l.seen[hashes[at]] == 1); at-hits[from] >= width; from++ {
-			l.seen[hashes[hits[from]]]--
-			distinct -= count(l.seen[hashes[hits[from]]] == 0)
-		}
-		most = max(most, distinct)
-	}
-	return most
 }

@@ -2,14 +2,16 @@ package review
 
 import (
 	"bytes"
+	"strings"
 
 	"github.com/stile/stile/internal/syntax"
 )
 
-// A sketcher makes grams. It keeps operators, and the words that are members, called, quoted, capitalised or numbers.
+// A sketcher makes grams. It keeps operators, and the words that are members, called, quoted, capitalised, numbers or common keywords.
 type sketcher struct {
-	classes [256]byte
-	hashes  []uint32
+	classes  [256]byte
+	keywords [256]uint32 // by their hash's low byte
+	hashes   []uint32
 }
 
 const (
@@ -25,11 +27,18 @@ func newSketcher() *sketcher {
 	for _, c := range []byte("+-*/%<>=!&|[#,") {
 		s.classes[c] = operatorByte
 	}
+	for word := range strings.FieldsSeq("if else for while try return in") {
+		var hash uint32
+		for _, c := range []byte(word) {
+			hash = hash*33 + uint32(c)
+		}
+		s.keywords[byte(hash)] = hash
+	}
 	return s
 }
 
-// grams returns hashes that are good until the next call.
-func (s *sketcher) grams(lang *syntax.Language, text []byte) []uint32 {
+// grams returns hashes that are good until the next call. It tells note, if there is one, where each item starts.
+func (s *sketcher) grams(lang *syntax.Language, text []byte, note func(offset int)) []uint32 {
 	items, comment := s.hashes[:0], []byte(lang.Comment)
 	for i := 0; i < len(text); {
 		first, class := text[i], s.classes[text[i]]
@@ -44,7 +53,7 @@ func (s *sketcher) grams(lang *syntax.Language, text []byte) []uint32 {
 		switch rest := text[start:]; {
 		case class == wordByte:
 			quotedOrMember := start > 1 && (text[start-1] == '"' || text[start-1] == '\'' || text[start-1] == '.' && text[start-2] != '.')
-			if !quotedOrMember && first > 'Z' && (i == len(text) || text[i] != '(') {
+			if !quotedOrMember && first > 'Z' && (i == len(text) || text[i] != '(') && s.keywords[byte(hash)] != hash {
 				continue
 			}
 		case first == comment[0] && bytes.HasPrefix(rest, comment):
@@ -56,7 +65,9 @@ func (s *sketcher) grams(lang *syntax.Language, text []byte) []uint32 {
 		case first == ',' && isTrailing(text[i:]):
 			continue
 		}
-		items = append(items, hash)
+		if items = append(items, hash); note != nil {
+			note(start)
+		}
 	}
 	s.hashes = items
 	for i := 2; i < len(items); i++ {

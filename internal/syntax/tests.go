@@ -44,15 +44,23 @@ func testDefs(is, skipped Pattern) func(*File) []Test {
 // IsTest reports whether a path is that of a test, or of something that only tests use.
 // It goes by the conventions of test runners: test-runner.ts and golden_ratio.py are none.
 func IsTest(name string) bool {
-	base := strings.ToLower(path.Base(name))
-	if inTestDir(name) || isTestSupport(PathWords(base)) {
+	dir, base := path.Split(strings.ToLower(name))
+	if mayBeTest(dir) && inTestDir(name) {
 		return true
 	}
-	l := LangOf(name)
-	if l == nil {
-		return strings.Contains(base, ".test.") || strings.Contains(base, ".spec.") || strings.Contains(base, "_test.")
+	if !mayBeTest(base) {
+		return false
 	}
-	return l.testFile.Matches(base)
+	if l := LangOf(name); l != nil {
+		return l.testFile.Matches(base) || isTestSupport(PathWords(base))
+	}
+	return strings.Contains(base, ".test.") || strings.Contains(base, ".spec.") || strings.Contains(base, "_test.") || isTestSupport(PathWords(base))
+}
+
+// mayBeTest rules out most names at little cost.
+func mayBeTest(lower string) bool {
+	signs := []string{"test", "spec", "e2e", "fixture", "mock", "fake", "cy", "playground", "golden", "stories", "bench", "fuzz", "snapshots"}
+	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(lower, sign) })
 }
 
 func inTestDir(name string) bool {

@@ -252,7 +252,7 @@ func tsFinish(f *File) {
 	if strings.Contains(f.Path, ".d.") { // declarations of what is defined elsewhere
 		f.Defs = nil
 	}
-	exports := f.Count("exports") > 0 && !strings.Contains(f.Code, "typeof module") && !strings.Contains(f.Code, "typeof exports")
+	exports := (strings.Contains(f.Code, "module.exports") || strings.Contains(f.Code, "\nexports.")) && !strings.Contains(f.Code, "typeof module") && !strings.Contains(f.Code, "typeof exports")
 	if len(extension(f.Path)) > 3 || exports || Pattern(`(?m)^\s*(?:import\s*[^(\s]|export\b)`).Matches(f.Code) {
 		return
 	}
