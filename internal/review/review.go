@@ -78,6 +78,7 @@ func (o Options) covers(path string) bool {
 type Report struct {
 	Findings []Finding // blocking first, then by place
 	Waived   []Finding // waived by a comment or a suppression that the change added
+	Exported []Finding // new code with no use here, which is no finding only because others may use it
 	Skipped  []string  // what was not examined, and why
 	Unread   []string  // the languages of changed source files that stile does not read
 }

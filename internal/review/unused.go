@@ -79,6 +79,9 @@ func deadDefinitions(p *Pass, fresh []site) {
 	left := slices.DeleteFunc(fresh, func(s site) bool { return settled[s.Def] })
 	for _, s := range left {
 		if !p.isIdle(s) {
+			spared := s.finding("")
+			spared.Check = p.check
+			p.report.Exported = append(p.report.Exported, spared)
 			settle(s.Def)
 		}
 	}
