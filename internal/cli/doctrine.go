@@ -19,7 +19,7 @@ func doctrineCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			c, err := config.Load(".")
-			if text := gate.Doctrine(c.Ponytail.Level, c.Ponytail.Extra); text == "" || config.Disabled() {
+			if text := gate.Doctrine(c.Ponytail.Level, c.Ponytail); text == "" || config.Disabled() {
 				fmt.Fprintln(os.Stderr, "stile: ponytail is off here, so agents get no doctrine")
 			} else {
 				fmt.Println(prose.PrintableLines(text))

@@ -73,7 +73,7 @@ func latestSession(repo string) *sessionStatus {
 	}
 	for name, g := range state.Policy.Gates {
 		if len(g.Agents) > 0 {
-			s.Gates[name] = state.Conditions(g, g.Agents...)
+			s.Gates[name] = state.Conditions(name, g.Agents...)
 		}
 	}
 	lines, _, _ := session.ReadLog(repo) // `stile log` reports its faults
@@ -118,11 +118,11 @@ func printStatus(s status) {
 		}
 		fmt.Printf("  gate %s: %s\n", prose.Printable(name), state)
 		for _, c := range conditions {
-			met := color.GreenString("met    ")
-			if !c.Met {
-				met = color.RedString("not met")
+			if c.Met {
+				fmt.Println("   ", color.GreenString("✓"), prose.Printable(c.Text))
+			} else {
+				fmt.Println("   ", color.RedString("✗"), prose.Printable(c.Text+". "+c.Remedy+"."))
 			}
-			fmt.Printf("    %s  %-10s  %s\n", met, c.Key, prose.Printable(c.Text))
 		}
 	}
 	if d := latest.LastDenial; d != nil {

@@ -29,7 +29,8 @@ func (c *Config) settings() settings {
 		"observe": scalar(&c.Observe, "true or false", nil),
 		"ponytail": table(map[string]any{
 			"level":       choose(&c.Ponytail.Level, gate.Levels()),
-			"when":        choose(&c.Ponytail.When, []gate.When{gate.Changed, gate.Always}),
+			"when":        choose(&c.Ponytail.When, []gate.When{gate.Changed, gate.Always, gate.Findings}),
+			"receipt":     choose(&c.Ponytail.Receipt, []gate.When{gate.Always, gate.Findings, gate.Never}),
 			"skip_agents": list(&c.Ponytail.SkipAgents, name),
 			"extra": scalar(&c.Ponytail.Extra, "text in quotes", func(s *string) error {
 				if *s = strings.ReplaceAll(*s, "\r\n", "\n"); len(*s) > maxExtra {
@@ -42,6 +43,7 @@ func (c *Config) settings() settings {
 			"block":  list(&c.Review.Block, func(s *string) error { return choose(s, review.Names())(*s) }),
 			"ignore": list(&c.Review.Ignore, glob),
 			"allow":  list(&c.Review.Allow, name),
+			"live":   scalar(&c.Review.Live, "true or false", nil),
 		}),
 		"gate": settings(c.gateSettings),
 	})
@@ -58,6 +60,7 @@ func (c *Config) gateSettings(key string) any {
 		"agents":   list(&g.Agents, name),
 		"requires": list(&g.Requires, name),
 		"forbids":  list(&g.Forbids, name),
+		"reopen":   scalar(&g.Reopen, "true or false", nil),
 		"artifact": scalar(&g.Artifact, "a glob in quotes", glob),
 		"max_spawns": scalar(&spawns, "a whole number", func(n *int64) error {
 			if g.MaxSpawns = new(int(*n)); *n < 0 {

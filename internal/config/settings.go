@@ -24,11 +24,13 @@ func (c Config) Settings() (all []Setting) {
 	add("observe", c.Observe)
 	add("ponytail.level", c.Ponytail.Level)
 	add("ponytail.when", c.Ponytail.When)
+	add("ponytail.receipt", c.Ponytail.Receipt)
 	add("ponytail.skip_agents", c.Ponytail.SkipAgents)
 	add("ponytail.extra", c.Ponytail.Extra)
 	add("review.block", c.Review.Block)
 	add("review.ignore", c.Review.Ignore)
 	add("review.allow", c.Review.Allow)
+	add("review.live", c.Review.Live)
 	for _, name := range slices.Sorted(maps.Keys(c.Gates)) {
 		g, table := c.Gates[name], "gate."+name+"."
 		add(table+"agents", g.Agents)
@@ -37,6 +39,7 @@ func (c Config) Settings() (all []Setting) {
 		}
 		if g.Forbids != nil {
 			add(table+"forbids", g.Forbids)
+			add(table+"reopen", g.Reopen)
 		}
 		if g.Artifact != "" {
 			add(table+"artifact", g.Artifact)

@@ -19,6 +19,7 @@ type step struct {
 // Decide advances s by one event and says what to do about it.
 func Decide(s *State, ev Event, world Evidence) Decision {
 	t := &step{State: s, ev: ev, world: world}
+	resumed := s.Policy != nil
 	if s.Policy == nil || ev.Kind == Open {
 		t.Dir, t.Repo, t.Main = ev.Dir, world.Repo, world.Main
 		t.adoptConfig()
@@ -38,7 +39,7 @@ func Decide(s *State, ev Event, world Evidence) Decision {
 	switch ev.Kind {
 	case Open:
 		t.clear()
-		t.Idle = true
+		t.Idle, t.Resumed = true, resumed
 		t.Status = status(t.level())
 	case Close:
 		t.clear()
@@ -53,6 +54,8 @@ func Decide(s *State, ev Event, world Evidence) Decision {
 		t.call()
 	case Result:
 		t.result()
+	case Checked:
+		t.note()
 	case Exit:
 		t.exit()
 	case Retract:

@@ -22,11 +22,20 @@ func paragraphs(parts ...string) string {
 }
 
 // Doctrine is the ladder and the mandate at one level, then the house rules. It is empty at Off.
-func Doctrine(level Level, extra string) string {
+func Doctrine(level Level, p Ponytail) string {
 	if level == Off {
 		return ""
 	}
-	return paragraphs(text("ladder"), text("level-"+string(level)), text("mandate"), strings.TrimSpace(extra))
+	ladder, marker := text("ladder"), text("marker")
+	if level == Lite { // which builds what was asked, as it was asked
+		above, rule, _ := strings.Cut(ladder, "- Take the narrowest")
+		_, below, _ := strings.Cut(rule, "\n")
+		ladder = above + below
+	}
+	if p.When == Findings {
+		marker = ""
+	}
+	return paragraphs(ladder, text("level-"+string(level)), strings.TrimSpace(text("mandate")+" "+marker), strings.TrimSpace(p.Extra))
 }
 
 // forgotten is Member.Told after compaction.
@@ -42,7 +51,7 @@ func (t *step) brief() {
 	if t.ev.Tool.Unnamed && len(t.ev.Tool.Spawns) > 0 {
 		reader = t.ev.Tool.Spawns[0] // the reply goes into the spawned agent's task
 	}
-	doctrine := Doctrine(level, policy.Ponytail.Extra)
+	doctrine := Doctrine(level, policy.Ponytail)
 	if hasName(policy.Ponytail.SkipAgents, reader) {
 		doctrine = ""
 	}

@@ -14,6 +14,7 @@ const (
 	Prompt                     // Text reaches the agent as a message
 	Call                       // Tool is about to run
 	Result                     // Tool has run
+	Checked                    // what Tool wrote has been reviewed, as Decision.Check asked; Evidence.Diff is the answer
 	Exit                       // the agent stops or hands back, saying Text
 	Retract                    // the last Draft was narration, and its reminder was withdrawn unread
 	Settle                     // the last Draft was the agent's last word
@@ -104,13 +105,15 @@ const (
 
 // Evidence is what the caller knows of the world outside the event.
 type Evidence struct {
-	Now     time.Time
-	Repo    string  // the root of the session's repository, or its directory outside one; given with Config
-	Main    string  // that repository's main worktree
-	Config  *Config // the files and environment as they are now; wanted when State.ReadsConfig says so
-	Unsaved bool    // the state cannot be saved
-	Diff    *Diff   // the answer to Need.Diff
-	Found   *Found  // the answer to Need.Search
+	Now      time.Time
+	Repo     string  // the root of the session's repository, or its directory outside one; given with Config
+	Main     string  // that repository's main worktree
+	Salt     string  // random text, for a session that has none; given with Config
+	Config   *Config // the files and environment as they are now; wanted when State.ReadsConfig says so
+	Unsaved  bool    // the state cannot be saved
+	Diff     *Diff   // the answer to Need.Diff
+	Found    *Found  // the answer to Need.Search
+	Attached *Found  // the answer to Need.Attached
 }
 
 // Config is a freshly read Policy, less any source that has a Fault.
@@ -121,8 +124,9 @@ type Config struct {
 
 // Need is evidence that costs too much to gather for every event.
 type Need struct {
-	Diff   *DiffQuery
-	Search *Search
+	Diff     *DiffQuery
+	Search   *Search // for what a command left
+	Attached *Search // for what a message attaches
 }
 
 // A Mark says whose a step in the ledger is. A session's round moves on whenever work is reviewed.
@@ -133,23 +137,31 @@ type Mark struct {
 
 // DiffQuery asks what the steps of some agents have changed.
 type DiffQuery struct {
-	Since  Mark    // steps of this round or later, by this Agent or with none by anyone
-	Review *Review // nil to learn only whether anything changed
+	Since  Mark     // steps of this round or later, by this Agent or with none by anyone
+	Review *Review  // nil to learn only how much changed
+	Plans  []string // the gates' artifacts
 }
 
 // Diff is what an agent changed.
 type Diff struct {
-	Unchanged bool
-	Findings  []Finding // blocking first
-	Waived    []Finding // by comments that the agent added
-	Skipped   []string  // what was not reviewed, and why
+	Unchanged             bool
+	Files, Added, Removed int
+
+	Findings []Finding // blocking first
+	Waived   []Finding // by comments that the agent added
+	Exported []Finding // new code with no use here, which is no finding only because others may use it
+	Skipped  []string  // what was not reviewed, and why
+	Unread   []string  // the languages of changed source that no check reads
 }
 
 // Finding is one fault in a Diff.
 type Finding struct {
 	Key      string // the same for the same fault, wherever its lines move
+	Check    string
+	Subject  string // the name of what it is about
 	Text     string
 	Blocking bool
+	Cut      int // lines that acting on it would remove
 }
 
 // Search asks which files exist: these Paths, and under the working directory any that match a glob in Newer and
@@ -173,12 +185,14 @@ type Decision struct {
 	Notices  []string // for the user alone
 	Status   string   // for the host's status line
 
-	Record  *Mark    // put the Tool in the ledger, under this mark
-	Empty   bool     // all that the ledger holds has been reviewed
-	Keep    string   // the agent for whom to keep the Handback
-	Restore string   // the agent whose kept Handback to put back
-	Release []string // agents whose kept Handback to delete
+	Record  *Mark      // put the Tool in the ledger, under this mark
+	Check   *DiffQuery // then look in what it wrote for findings that further work will not resolve
+	Empty   bool       // all that the ledger holds has been reviewed
+	Keep    string     // the agent for whom to keep the Handback
+	Restore string     // the agent whose kept Handback to put back
+	Release []string   // agents whose kept Handback to delete
 	Log     []Entry
+	Tally   Tally
 }
 
 // Entry is one decision, for the log.
@@ -190,6 +204,8 @@ type Entry struct {
 	Observed bool   `json:"observed,omitempty"` // the outcome was not enforced
 	Findings int    `json:"findings,omitempty"` // listed in the reminder
 	Gone     int    `json:"gone,omitempty"`     // of the reminder's findings, how many the next exit no longer had
+
+	remedy string // for a denial
 }
 
 // The outcomes.

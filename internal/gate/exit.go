@@ -17,8 +17,10 @@ const maxListed = 10
 // A Verdict is the outcome of an exit.
 type Verdict struct {
 	Entry
-	Reviewed int      `json:"reviewed,omitempty"` // the agent's steps before this round need not be looked at again
-	Notices  []string `json:"notices,omitempty"`
+	Reviewed int               `json:"reviewed,omitempty"` // the agent's steps before this round need not be looked at again
+	Notices  []string          `json:"notices,omitempty"`
+	Tally    Tally             `json:"tally,omitzero"`
+	Raised   map[string]Remark `json:"raised,omitempty"` // the findings in its reminder
 
 	reminder string
 }
@@ -37,14 +39,14 @@ func (t *step) exit() {
 		m.Running = false
 		return
 	}
+	if m.Draft != nil && m.Draft.Enforced() {
+		t.pronounce(m, *m.Draft) // the agent has answered it
+	}
 	v := t.judgeExit()
 	if t.Need != nil {
 		return
 	}
 	t.Round = max(t.Round, v.Reviewed)
-	if m.Draft != nil && m.Draft.Enforced() {
-		t.pronounce(m, *m.Draft) // the agent has answered it
-	}
 	if m.Draft = nil; ev.Draft {
 		m.Draft = &v
 	}
@@ -77,6 +79,10 @@ func (t *step) pronounce(m *Member, v Verdict) {
 		t.Log = append(t.Log, v.Entry)
 	}
 	t.Notices = append(t.Notices, v.Notices...)
+	t.Tally.Add(v.Tally)
+	for key, remark := range v.Raised {
+		t.speak(key, remark)
+	}
 	if v.Reviewed > 0 && !v.Enforced() && m.ID != unnamed {
 		t.reviewed(m, v.Reviewed)
 	}
@@ -111,7 +117,7 @@ func (t *step) judgeExit() (v Verdict) {
 }
 
 func (t *step) query() *DiffQuery {
-	q := &DiffQuery{Since: Mark{Round: t.agent.From}}
+	q := &DiffQuery{Since: Mark{Round: t.agent.From}, Plans: t.Policy.Plans()}
 	if t.agent.ID != "" {
 		q.Since.Agent = Key(t.agent.ID)
 	}
@@ -127,24 +133,37 @@ func (t *step) judgeWork(v *Verdict, final bool) {
 	if m.Phase == Unseen {
 		diff.Unchanged, diff.Skipped = false, append([]string{"the part of this turn that stile did not see"}, diff.Skipped...)
 	}
+	diff.Findings, diff.Waived = t.unwanted(diff.Findings), t.unwanted(diff.Waived)
 	marked := prose.Passes(ev.Text) || ev.Beside != "" && prose.Passes(ev.Beside+"\n"+ev.Text)
+	excused := t.Policy.Ponytail.When == Findings || prose.IsJSON(ev.Text)
+	blocked := slices.ContainsFunc(diff.Findings, t.blocks)
 	v.Reviewed = t.Round + 1
 	switch {
 	case m.Phase == Extended || ev.Reminded:
 		v.Reason, v.Gone = "already reminded", gone(m.Findings, diff)
+		if m.Raised > 0 && len(diff.Skipped) == 0 {
+			v.Tally.LinesCut = max(0, m.Lines-(diff.Added-diff.Removed))
+		}
 	case final:
 		v.Reason = "the host gives no further turn"
 	case diff.Unchanged && t.Policy.Ponytail.When != Always:
 		v.Reason = "changed nothing"
+	case excused && blocked:
+		t.remind(v, diff, "the diff has findings", "found", "")
+	case excused:
+		v.Reason = "no marker needed"
 	case !marked:
-		t.remind(v, "unmarked", "no marker", diff.Findings)
-	case slices.ContainsFunc(diff.Findings, t.blocks):
-		t.remind(v, "contradicted", "marker given, but the diff has findings", diff.Findings)
+		t.remind(v, diff, "no marker", "unmarked", text("again-marker"))
+	case blocked:
+		t.remind(v, diff, "marker given, but the diff has findings", "contradicted", text("again-marker"))
 	default:
 		v.Reason = "marker given"
 	}
+	if m.ID == "" && !v.Enforced() {
+		t.account(v, diff)
+	}
 	if len(diff.Skipped) > 0 {
-		skipped := "not reviewed: " + some(diff.Skipped, "; ")
+		skipped := "not reviewed: " + some(diff.Skipped)
 		if v.Reason += "; " + skipped; v.Outcome == Passed {
 			v.Outcome = Unchecked
 		}
@@ -157,43 +176,52 @@ func (t *step) judgeWork(v *Verdict, final bool) {
 	}
 }
 
-// some joins the first few items, and counts the rest.
-func some(items []string, separator string) string {
-	const few = 3
-	if len(items) <= few {
-		return strings.Join(items, separator)
-	}
-	return fmt.Sprintf("%s%sand %d more", strings.Join(items[:few], separator), separator, len(items)-few)
-}
-
 func (t *step) blocks(f Finding) bool { return f.Blocking || t.level() == Ultra }
 
-func (t *step) remind(v *Verdict, opening, reason string, findings []Finding) {
-	listed := findings[:min(maxListed, len(findings))]
-	var list string
-	t.agent.Findings = nil
-	for _, f := range listed {
-		t.agent.Findings = append(t.agent.Findings, digest(f.Key))
-		list += "\n- " + f.Text
-		if !t.blocks(f) {
-			list += " (advice)"
+// list gives the first findings a line each, and says how many it left out.
+func (t *step) list(findings []Finding, most int, indent string) (lines string, more int) {
+	for _, f := range findings[:min(most, len(findings))] {
+		if lines += "\n" + indent + f.Text; !t.blocks(f) {
+			lines += " (advice)"
 		}
 	}
-	if more := len(findings) - len(listed); more > 0 {
+	return lines, max(0, len(findings)-most)
+}
+
+func (t *step) remind(v *Verdict, diff Diff, reason, opening, closing string) {
+	m := t.agent
+	list, more := t.list(diff.Findings, maxListed, "- ")
+	if more > 0 {
 		list += fmt.Sprintf("\n%d more are not listed.", more)
 	}
 	if list != "" {
 		list = text("findings") + list
-		reason += ": " + listed[0].Text
+		reason += ": " + diff.Findings[0].Text
 	}
-	v.Outcome, v.Reason, v.Findings, v.Observed = Reminded, reason, len(listed), t.Policy.Observe
-	v.reminder = paragraphs(reminderMark+" "+text(opening), list, text("own"), text("again"))
+	v.Outcome, v.Reason, v.Findings, v.Observed = Reminded, reason, len(diff.Findings)-more, t.Policy.Observe
+	if v.Observed {
+		return
+	}
+	v.reminder = paragraphs(reminderMark+" "+text(opening), list, text("own"), strings.TrimSpace(text("again")+" "+closing))
+	if len(diff.Findings) > 1 {
+		reason += fmt.Sprintf(" (and %d more)", len(diff.Findings)-1)
+	}
+	who := m.name()
+	if m.ID == "" {
+		who = "the agent"
+	}
+	v.Notices, v.Tally.ExtraTurns = append(v.Notices, "reminded "+who+", which gets one more turn: "+reason), 1
+	m.Findings, m.Lines = nil, diff.Added-diff.Removed
+	for _, f := range diff.Findings[:v.Findings] {
+		m.Findings = append(m.Findings, digest(f.Key))
+		put(&v.Raised, digest(f.Key), Remark{Check: f.Check}) // the lines cut in an extra turn are measured
+	}
 }
 
-// gone counts the findings in a reminder that the diff no longer has. A review with gaps shows none to be gone.
+// gone counts the findings in a reminder that the diff no longer has.
 func gone(listed []string, diff Diff) (n int) {
 	for _, key := range listed {
-		if len(diff.Skipped) == 0 && !slices.ContainsFunc(slices.Concat(diff.Findings, diff.Waived), func(f Finding) bool { return digest(f.Key) == key }) {
+		if diff.fixes(key) {
 			n++
 		}
 	}

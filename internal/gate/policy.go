@@ -19,9 +19,13 @@ type When string
 
 // Its values.
 const (
-	Changed When = "changed"
-	Always  When = "always"
+	Changed  When = "changed"
+	Always   When = "always"
+	Findings When = "findings" // only those with a blocking finding; no marker is asked for
 )
+
+// Never is the third value of Ponytail.Receipt, beside Always and Findings.
+const Never When = "never"
 
 // Policy is the configuration in force.
 type Policy struct {
@@ -35,6 +39,7 @@ type Policy struct {
 type Ponytail struct {
 	Level      Level    `json:"level"`
 	When       When     `json:"when"`
+	Receipt    When     `json:"receipt,omitempty"`
 	SkipAgents []string `json:"skip_agents,omitempty"`
 	Extra      string   `json:"extra,omitempty"`
 }
@@ -44,6 +49,7 @@ type Review struct {
 	Block  []string `json:"block,omitempty"`
 	Ignore []string `json:"ignore,omitempty"`
 	Allow  []string `json:"allow,omitempty"`
+	Live   bool     `json:"live,omitempty"`
 }
 
 // Gate guards the spawning of some agents. A condition left out is not checked.
@@ -53,13 +59,24 @@ type Gate struct {
 	Forbids   []string `json:"forbids,omitempty"`
 	Artifact  string   `json:"artifact,omitempty"`
 	MaxSpawns *int     `json:"max_spawns,omitempty"`
+	Reopen    bool     `json:"reopen,omitempty"`
+}
+
+// Plans lists the gates' artifact globs.
+func (p Policy) Plans() (globs []string) {
+	for _, g := range p.Gates {
+		if g.Artifact != "" {
+			globs = append(globs, g.Artifact)
+		}
+	}
+	return globs
 }
 
 // Default is the policy with no configuration.
 func Default() Policy {
 	return Policy{
-		Ponytail: Ponytail{Level: Full, When: Changed},
-		Review:   Review{Block: []string{"duplicate", "unused", "orphan", "stray", "debug", "dependency"}},
+		Ponytail: Ponytail{Level: Full, When: Changed, Receipt: Always},
+		Review:   Review{Block: []string{"duplicate", "unused", "orphan", "stray", "debug", "dependency"}, Live: true},
 		Gates: map[string]Gate{"plan": {
 			Agents:    []string{"metis", "momus"},
 			Requires:  []string{"ulw-plan"},

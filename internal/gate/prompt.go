@@ -19,18 +19,24 @@ func (t *step) prompt() {
 		t.adoptConfig()
 		t.newTurn()
 		t.control(speech)
+		t.hearNames(speech)
+	}
+	for name, g := range t.Policy.Gates {
+		for _, skill := range g.Requires {
+			if user && (speech.Requests(skill) || hasName(t.ev.Picked, skill)) {
+				t.request(name, skill)
+			}
+		}
 	}
 	for _, g := range t.Policy.Gates {
 		for _, skill := range g.Forbids {
 			if speech.Invokes(skill) || hasName(t.ev.Picked, skill) {
-				remember(&t.Invoked, skill)
+				t.invoke(skill)
 			}
 		}
-		for _, skill := range g.Requires {
-			if user && (speech.Requests(skill) || hasName(t.ev.Picked, skill)) {
-				t.request(skill)
-			}
-		}
+	}
+	if user {
+		t.touchAttached()
 	}
 	t.Idle = false
 }
@@ -46,8 +52,16 @@ func (t *step) fromUser(speech prose.Speech) bool {
 		!slices.Contains(t.Scheduled, digest(strings.TrimSpace(t.ev.Text)))
 }
 
-func (t *step) request(skill string) {
-	if _, ok := t.Requested[skill]; !ok {
+// request notes that the user asks for a skill that a gate requires. If the gate was closed for good and may reopen,
+// it starts over: its artifact must be touched again.
+func (t *step) request(gate, skill string) {
+	g := t.Policy.Gates[gate]
+	closed := slices.ContainsFunc(g.Forbids, func(s string) bool { return slices.Contains(t.Invoked, s) })
+	_, again := t.Requested[skill]
+	if g.Reopen && closed && remember(&t.Reopened, gate) {
+		t.Touched, again = slices.DeleteFunc(t.Touched, func(glob string) bool { return glob == g.Artifact }), false
+	}
+	if !again {
 		put(&t.Requested, skill, t.world.Now)
 	}
 }

@@ -15,32 +15,52 @@ type Condition struct {
 	Key  string `json:"key"` // its name in the config
 	Met  bool   `json:"met"`
 	Text string `json:"text"`
+
+	Remedy string `json:"remedy,omitempty"` // what the user can do, if it is not met
 }
 
-// Conditions lists g's conditions for one more spawn of each of agents, in the order that they are judged.
-func (s *State) Conditions(g Gate, agents ...string) (all []Condition) {
-	add := func(key string, met bool, yes, no, subject string) {
-		if !met {
-			yes = no
+// Conditions lists a gate's conditions for one more spawn of each of agents, in the order that they are judged.
+func (s *State) Conditions(name string, agents ...string) (all []Condition) {
+	g, since := s.Policy.Gates[name], "in this session"
+	if s.Resumed {
+		since = "since this session was resumed"
+	}
+	reopened := g.Reopen && slices.Contains(s.Reopened, name)
+	add := func(key string, met bool, yes, no, remedy string) {
+		if met {
+			all = append(all, Condition{Key: key, Met: true, Text: yes})
+		} else {
+			all = append(all, Condition{Key: key, Text: no, Remedy: remedy})
 		}
-		all = append(all, Condition{key, met, fmt.Sprintf(yes, subject)})
 	}
 	for _, skill := range g.Forbids {
-		add("forbids", !slices.Contains(s.Invoked, skill), "%s has not been invoked", "%s was invoked in this session", skill)
+		yes, remedy := skill+" has not been invoked", "Start a new session"
+		if reopened {
+			yes = "you asked again after " + skill
+		}
+		if ask := strings.Join(g.Requires, " or "); g.Reopen && ask != "" {
+			remedy = "Ask for " + ask + " again to reopen the gate"
+		} else if ask != "" {
+			remedy += ", or set gate." + name + ".reopen = true and ask for " + ask + " again"
+		}
+		add("forbids", reopened || !slices.Contains(s.Invoked, skill), yes, skill+" was invoked in this session", remedy)
 	}
 	for _, skill := range g.Requires {
 		_, ok := s.Requested[skill]
-		add("requires", ok, "you asked for %s", "you have not asked for %s in this session", skill)
+		add("requires", ok, "you asked for "+skill, "you have not asked for "+skill+" "+since, "If you want it, ask for "+skill+" in your next message")
+	}
+	if reopened {
+		since = "since you asked again"
 	}
 	if g.Artifact != "" {
-		add("artifact", slices.Contains(s.Touched, g.Artifact),
-			"a file matching %s was touched", "no file matching %s has been read or written in this session", g.Artifact)
+		add("artifact", slices.Contains(s.Touched, g.Artifact), "a file matching "+g.Artifact+" was touched",
+			"no file matching "+g.Artifact+" has been read or written "+since, "Attach one with @, or have the agent read or write it")
 	}
 	for _, agent := range agents {
 		if g.MaxSpawns != nil {
 			n := s.Spawns[strings.ToLower(agent)]
 			count := fmt.Sprintf("%s has had %d of its %d spawns since you last spoke", agent, n, *g.MaxSpawns)
-			all = append(all, Condition{"max_spawns", n < *g.MaxSpawns, count})
+			add("max_spawns", n < *g.MaxSpawns, count, count, "Send any message to start the count again, or raise gate."+name+".max_spawns")
 		}
 	}
 	return all
@@ -56,13 +76,13 @@ func (t *step) judgeSpawn(kind string, counted bool) (entry Entry) {
 			continue
 		}
 		entry = Entry{Agent: g.Agents[i], Gate: name, Outcome: Allowed, Reason: "every condition is met"}
-		conditions := t.Conditions(g, g.Agents[i])
+		conditions := t.Conditions(name, g.Agents[i])
 		if t.world.Unsaved {
-			conditions = []Condition{{Text: "the session's state cannot be saved"}}
+			conditions = []Condition{{Text: "the session's state cannot be saved", Remedy: "Run `stile doctor`"}}
 		}
 		for _, c := range conditions {
 			if !c.Met && (!counted || c.Key != "max_spawns") {
-				entry.Outcome, entry.Reason, entry.Observed = Denied, c.Text, t.Policy.Observe
+				entry.Outcome, entry.Reason, entry.Observed, entry.remedy = Denied, c.Text, t.Policy.Observe, c.Remedy
 				return entry
 			}
 		}
@@ -76,7 +96,8 @@ func (t *step) enforced(entry Entry) bool {
 	if entry.Outcome != Denied || entry.Observed {
 		return false
 	}
-	t.notice(fmt.Sprintf("%s was denied by the %s gate: %s.", entry.Agent, entry.Gate, entry.Reason))
+	t.Tally.Denials++
+	t.notice(fmt.Sprintf("%s was denied by the %s gate: %s. %s.", entry.Agent, entry.Gate, entry.Reason, entry.remedy))
 	return true
 }
 

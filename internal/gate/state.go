@@ -9,15 +9,18 @@ import (
 
 // State is what is remembered of one session. Its zero value has every gate closed. It holds no prompt text.
 type State struct {
-	Dir       string   `json:"dir,omitempty"`
-	Repo      string   `json:"repo,omitempty"`
-	Main      string   `json:"main,omitempty"` // Repo's main worktree
-	Policy    *Policy  `json:"policy,omitempty"`
-	Level     Level    `json:"level,omitempty"`     // chosen in the session
-	Scheduled []string `json:"scheduled,omitempty"` // digests of prompts that the model scheduled
-	Ended     bool     `json:"ended,omitempty"`
-	Round     int      `json:"round,omitempty"`
-	Chief     Member   `json:"chief,omitzero"`
+	Dir       string            `json:"dir,omitempty"`
+	Repo      string            `json:"repo,omitempty"`
+	Main      string            `json:"main,omitempty"` // Repo's main worktree
+	Policy    *Policy           `json:"policy,omitempty"`
+	Level     Level             `json:"level,omitempty"`     // chosen in the session
+	Scheduled []string          `json:"scheduled,omitempty"` // digests of prompts that the model scheduled
+	Ended     bool              `json:"ended,omitempty"`
+	Salt      string            `json:"salt,omitempty"`
+	Wanted    string            `json:"wanted,omitempty"` // salted digests of the names that the user has used, end to end
+	Spoken    map[string]Remark `json:"spoken,omitempty"` // the findings that agents were told of, by the digest of their keys
+	Round     int               `json:"round,omitempty"`
+	Chief     Member            `json:"chief,omitzero"`
 	Facts     `json:"facts,omitzero"`
 }
 
@@ -25,12 +28,14 @@ type State struct {
 type Facts struct {
 	Requested map[string]time.Time `json:"requested,omitempty"` // skills that the user asked for, and when first
 	Invoked   []string             `json:"invoked,omitempty"`   // skills that anyone ran
+	Reopened  []string             `json:"reopened,omitempty"`  // gates that the user has asked for again since then
 	Touched   []string             `json:"touched,omitempty"`   // artifact globs
 	Spawns    map[string]int       `json:"spawns,omitempty"`    // since the user last spoke
 	Tickets   map[string]int       `json:"tickets,omitempty"`   // counted spawns whose agent has yet to begin
 	Labels    map[string]string    `json:"labels,omitempty"`    // the types of gated agents, by Tool.Label
 	Patched   []string             `json:"patched,omitempty"`   // artifacts that a shell command may have written
 	InShell   bool                 `json:"in_shell,omitempty"`  // a shell command's effects have not been searched for
+	Resumed   bool                 `json:"resumed,omitempty"`   // an earlier process had this session, and its facts are gone
 	Idle      bool                 `json:"idle,omitempty"`      // between turns
 	Unnamed   []string             `json:"unnamed,omitempty"`   // the types of running subagents that have no id
 	Subagents []*Member            `json:"subagents,omitempty"`

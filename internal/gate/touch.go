@@ -22,20 +22,21 @@ func (t *step) useSkill() {
 			t.invoke(path.Base(dir))
 		}
 	}
-	for _, g := range t.Policy.Gates {
+	for name, g := range t.Policy.Gates {
 		for _, skill := range g.Requires {
 			if tool.ByUser && t.Idle && t.agent.ID == "" && hasName(tool.Skills, skill) {
-				t.request(skill)
+				t.request(name, skill)
 			}
 		}
 	}
 }
 
 func (t *step) invoke(name string) {
-	for _, g := range t.Policy.Gates {
+	for gate, g := range t.Policy.Gates {
 		for _, skill := range g.Forbids {
 			if prose.SameName(skill, name) {
 				remember(&t.Invoked, skill)
+				t.Reopened = slices.DeleteFunc(t.Reopened, func(other string) bool { return other == gate })
 			}
 		}
 	}
@@ -47,6 +48,24 @@ func (t *step) touch(files []string) {
 		for _, glob := range t.untouched(file) {
 			remember(&t.Touched, glob)
 		}
+	}
+}
+
+// touchAttached notes the artifacts that the user's message attaches, once it is known that they exist.
+func (t *step) touchAttached() {
+	var search Search
+	for _, file := range prose.Attached(t.ev.Text) {
+		if !path.IsAbs(file) && !strings.Contains(file, ":") && !strings.HasPrefix(file, "~") {
+			file = t.ev.Dir + "/" + file
+		}
+		if len(t.untouched(file)) > 0 {
+			search.Paths = append(search.Paths, file)
+		}
+	}
+	if t.world.Attached != nil {
+		t.touch(t.world.Attached.Paths)
+	} else if search.Paths != nil {
+		t.Need = &Need{Attached: &search}
 	}
 }
 

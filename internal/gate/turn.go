@@ -8,6 +8,7 @@ type Turn struct {
 	From     int      `json:"from,omitempty"`   // the first round in which it may have steps that had no review
 	Until    int      `json:"until,omitempty"`  // the round after its latest step
 	Raised   int      `json:"raised,omitempty"` // the round that its reminder began
+	Lines    int      `json:"lines,omitempty"`  // how many its change then added, less those removed
 	Report   Report   `json:"report,omitempty"`
 	Findings []string `json:"findings,omitempty"` // digests of those in its reminder
 	Draft    *Verdict `json:"draft,omitempty"`    // on an exit that may yet prove to be narration
@@ -80,12 +81,16 @@ func (t *step) reviewed(m *Member, round int) {
 	t.Empty = t.Empty || m.ID == "" && !slices.ContainsFunc(append(t.Subagents, m), func(other *Member) bool {
 		return other.Until > round || other.Running && other.Until > m.From
 	})
-	m.From, m.Raised = round, 0
+	if m.From, m.Raised = round, 0; m.ID == "" {
+		t.Spoken = nil
+	}
 }
 
 // rearm allows another reminder, though not for the work that had the last one.
 func (t *step) rearm(m *Member) {
-	m.move(rearmed)
+	if m.move(rearmed); m.Raised > 0 && m.ID == "" {
+		t.Spoken = nil // no later review covers that work, so none can say what was fixed
+	}
 	m.From, m.Raised = max(m.From, m.Raised), 0
 }
 

@@ -43,6 +43,9 @@ func (t *step) record() {
 		return
 	}
 	t.Record, m.Until = &Mark{Key(m.ID), t.Round}, t.Round+1
+	if p := t.Policy; t.ev.Kind == Result && p.Review.Live && !p.Observe && !t.exempt(m) && t.level() != Lite {
+		t.Check = t.query()
+	}
 }
 
 // begin handles a subagent that starts, by whatever route.

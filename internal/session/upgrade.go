@@ -48,6 +48,7 @@ func (s *Session) upgrade(data []byte) error {
 		s.State.Subagents[i].Turn = m.turn()
 	}
 	s.State.Round = 1
+	s.State.Policy.Ponytail.Receipt, s.State.Policy.Review.Live = gate.Always, true // its config could not say otherwise
 	return nil
 }
 
