@@ -75,9 +75,10 @@ export function forwardCommon(api: Api, send: Send, last: { text: string }): voi
     const reply = await send({ type, toolName, input, lastMessage: toolName === "yield" ? last.text : undefined }, ctx);
     return reply.block ? { block: true, reason: reply.block } : reply.input && { input: reply.input };
   });
-  api.on("tool_result", async ({ type, toolName, input, details, isError }, ctx) => {
+  api.on<{ content: object[] }>("tool_result", async ({ type, toolName, input, details, isError, content }, ctx) => {
     if (toolName === "yield" && !isError) last.text = "";
-    await send({ type, toolName, input, details, isError }, ctx);
+    const { context } = await send({ type, toolName, input, details, isError }, ctx);
+    return context ? { content: [...content, { type: "text", text: context }] } : undefined;
   });
   api.registerCommand("ponytail", {
     description: "Show or set this session's ponytail level: lite, full, ultra or off",

@@ -116,8 +116,9 @@ export const Stile = async ({ client, directory }: { client: Client; directory: 
       const { block } = await send(await find(sessionID), { type: "before", tool, callID, args });
       if (block) throw new Error(block);
     },
-    async "tool.execute.after"({ sessionID, tool, args }: Input): Promise<void> {
-      await send(await find(sessionID), { type: "after", tool, args });
+    async "tool.execute.after"({ sessionID, tool, args }: Input, result?: { output?: string }): Promise<void> {
+      const { context } = await send(await find(sessionID), { type: "after", tool, args });
+      if (context && result?.output !== undefined) result.output += `\n\n${context}`;
     },
     async "experimental.text.complete"({ sessionID, messageID = "" }: Input, output: { text: string }): Promise<void> {
       const session = await find(sessionID);

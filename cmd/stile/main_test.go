@@ -12,7 +12,7 @@ import (
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
-		"stile":          func() { hook.LookTime = 3 * time.Second; main() },
+		"stile":          func() { hook.LookTime, hook.NoteTime = 3*time.Second, 10*time.Second; main() },
 		"stile-as-built": main,
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,7 +22,9 @@ type Change struct {
 
 	repo      *repo
 	untracked []string
-	dirs      sync.Map // directories known not to be symbolic links
+	unlooked  bool               // git has yet to run, and to list the untracked files
+	staged    map[string]Content // if set, the later state is the index, which holds these in place of the work tree's
+	dirs      sync.Map           // directories known not to be symbolic links
 	indexed   sync.Once
 	listed    sync.Once
 	paths     []string
@@ -41,21 +44,52 @@ func Against(ctx context.Context, cwd, rev string) (*Change, error) {
 	if err != nil {
 		return nil, err
 	}
+	return c, c.since(ctx, rev, now)
+}
+
+// Staged is Against for the index in place of the work tree.
+func Staged(ctx context.Context, cwd, rev string) (*Change, error) {
+	r, err := open(cwd)
+	if err != nil {
+		return nil, err
+	}
+	if index := os.Getenv("GIT_INDEX_FILE"); index != "" { // as git sets it for the hooks of commit -a
+		r.env = append(r.env, "GIT_INDEX_FILE="+index)
+	}
+	c, now, err := r.look(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	if c.staged, err = r.contents(ctx, now.staged); err != nil {
+		return nil, err
+	}
+	c.untracked = nil
+	return c, c.since(ctx, rev, now)
+}
+
+// Unlooked returns an empty Change in the work tree at root. It starts no git until its Paths are asked for.
+func Unlooked(root string) (*Change, error) {
+	r, err := open(root)
+	return &Change{Root: root, repo: r, unlooked: true}, err
+}
+
+// since fills in Files with what differs from HEAD or, given rev, from their merge base.
+func (c *Change) since(ctx context.Context, rev string, now Status) error {
 	base := now.Head
 	if rev != "" {
 		out, err := c.repo.git(ctx, nil, "merge-base", "--end-of-options", rev, "HEAD")
 		if answeredNo(err) {
-			return nil, fmt.Errorf("%s and HEAD have no common ancestor; if this clone is shallow, fetch more history", rev)
+			return fmt.Errorf("%s and HEAD have no common ancestor; if this clone is shallow, fetch more history", rev)
 		} else if err != nil {
-			return nil, err
+			return err
 		}
 		base = strings.TrimSpace(string(out))
 	}
 	old, err := c.committed(ctx, base, now)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return c, c.compare(ctx, old)
+	return c.compare(ctx, old)
 }
 
 // All treats every file of the work tree as new.
@@ -101,8 +135,12 @@ func (c *Change) compare(ctx context.Context, old map[string]Content) error {
 		if err := ctx.Err(); err != nil {
 			return fmt.Errorf("read changed files: %w", err)
 		}
-		info, err := c.lstat(name)
-		if after := load(filepath.Join(c.Root, name), info, err, room); !old[name].equal(after) {
+		after, staged := c.staged[name]
+		if !staged {
+			info, err := c.lstat(name)
+			after = load(filepath.Join(c.Root, name), info, err, room)
+		}
+		if !old[name].equal(after) {
 			room -= len(c.Add(name, old[name], after).New)
 		}
 	}

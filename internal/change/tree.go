@@ -40,6 +40,13 @@ func (c *Change) Read(name string) ([]byte, error) {
 
 // ReadInto is Read for a search of many files: it reuses buf and takes a size limit.
 func (c *Change) ReadInto(buf []byte, name string, limit int64) ([]byte, error) {
+	if v, ok := c.staged[name]; ok && v.Mode == "" {
+		return nil, fs.ErrNotExist
+	} else if ok && v.Unread() != "" {
+		return nil, v.Unread()
+	} else if ok {
+		return append(buf[:0], v.Text()...), nil
+	}
 	info, err := c.lstat(name)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):

@@ -3,7 +3,9 @@ package cli
 import (
 	"fmt"
 	"os"
+	"slices"
 	"text/tabwriter"
+	"time"
 
 	"github.com/fatih/color"
 	"github.com/spf13/cobra"
@@ -14,7 +16,7 @@ import (
 	"github.com/stile/stile/internal/session"
 )
 
-// summary counts a repository's whole log.
+// summary counts a repository's log, past any limit on the lines shown.
 type summary struct {
 	Passed    int `json:"passed"`
 	Unchecked int `json:"unchecked"`
@@ -29,28 +31,40 @@ func logCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "log",
 		Short:   "Show recent decisions for this repository",
-		Example: "  stile log\n  stile log -n 200 --format json",
+		Example: "  stile log\n  stile log --since 7d -n 200 --format json",
 		Args:    cobra.NoArgs,
 	}
-	format := formatFlag(cmd, "text", "json")
+	format, since := formatFlag(cmd, "text", "json"), sinceFlag(cmd)
 	limit := cmd.Flags().UintP("limit", "n", 50, "show this many decisions at most")
 	cmd.RunE = func(*cobra.Command, []string) error {
 		lines, newer, err := session.ReadLog(config.Repo("."))
 		if err != nil {
 			return err
 		}
-		if newer > 0 {
-			fmt.Fprintf(os.Stderr, "stile: %d lines of the log have a newer format version and are not shown; upgrade stile\n", newer)
-		}
+		warnOfNewer(newer, "log")
+		lines = slices.DeleteFunc(lines, func(line session.Line) bool { return line.Time.Before(since.Truncate(time.Second)) })
 		total := summarise(lines)
 		lines = lines[uint(len(lines))-min(*limit, uint(len(lines))):]
 		if *format == "json" {
 			return printJSON(map[string]any{"decisions": list(lines), "summary": total})
 		}
-		printLog(lines, total)
+		switch {
+		case total != (summary{}) || len(lines) > 0:
+			printLog(lines, total)
+		case since.IsZero():
+			fmt.Println("No decisions for this repository yet.")
+		default:
+			fmt.Println("No decisions for this repository in that time.")
+		}
 		return nil
 	}
 	return cmd
+}
+
+func warnOfNewer(lines int, of string) {
+	if lines > 0 {
+		fmt.Fprintf(os.Stderr, "stile: %d lines of the %s have a newer format version and are not shown; upgrade stile\n", lines, of)
+	}
 }
 
 func summarise(lines []session.Line) (s summary) {
@@ -74,10 +88,6 @@ func summarise(lines []session.Line) (s summary) {
 }
 
 func printLog(lines []session.Line, s summary) {
-	if s == (summary{}) && len(lines) == 0 {
-		fmt.Println("No decisions for this repository yet.")
-		return
-	}
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	for _, line := range lines {
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", line.Time.Local().Format(minutes), prose.Printable(line.Host),

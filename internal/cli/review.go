@@ -41,27 +41,26 @@ type tally[T any] struct {
 }
 
 func reviewCommand() *cobra.Command {
-	var base string
-	var all bool
+	var scope reviewScope
 	var checks strings.Builder
 	for _, c := range review.Checks() {
 		fmt.Fprintf(&checks, "\n  %-12s %s", c.Name, c.Doc)
 	}
 	cmd := &cobra.Command{
-		Use:   "review",
+		Use:   "review [PATH...]",
 		Short: "Check a change for code it need not add and guards it should not cut",
 		Long: "Check the work tree, untracked files included, against HEAD. These are the checks that an agent's exit gets:\n" + checks.String() +
 			"\n\nA \"ponytail: <reason>\" comment on or above a definition waives its findings.\n" +
+			"With paths, it reports only on those files and folders.\n" +
 			"Exits 0 with nothing blocking, 1 with a blocking finding, 2 on an error.",
-		Example: "  stile review\n  stile review --base origin/main --format sarif > stile.sarif\n  stile review --all",
-		Args:    cobra.NoArgs,
+		Example: "  stile review\n  stile review --staged src\n  stile review --base origin/main --format sarif > stile.sarif\n  stile review --all",
 	}
 	format := formatFlag(cmd, "text", "json", "sarif")
-	cmd.RunE = func(*cobra.Command, []string) error {
-		if base == "" && cmd.Flags().Changed("base") {
+	cmd.RunE = func(_ *cobra.Command, paths []string) error {
+		if scope.paths = paths; scope.base == "" && cmd.Flags().Changed("base") {
 			return errors.New("--base is empty; name a branch or a commit")
 		}
-		result, err := runReview(base, all)
+		result, err := runReview(scope)
 		if err != nil {
 			return err
 		}
@@ -78,9 +77,11 @@ func reviewCommand() *cobra.Command {
 		}
 		return err
 	}
-	cmd.Flags().StringVar(&base, "base", "", "compare with the merge base of `REV` and HEAD")
-	cmd.Flags().BoolVar(&all, "all", false, "audit the whole repository, largest cut first")
+	cmd.Flags().StringVar(&scope.base, "base", "", "compare with the merge base of `REV` and HEAD")
+	cmd.Flags().BoolVar(&scope.all, "all", false, "audit the whole repository, largest cut first")
+	cmd.Flags().BoolVar(&scope.staged, "staged", false, "review the index in place of the work tree")
 	cmd.MarkFlagsMutuallyExclusive("base", "all")
+	cmd.MarkFlagsMutuallyExclusive("staged", "all")
 	return cmd
 }
 
@@ -89,30 +90,24 @@ func interruptible() (context.Context, context.CancelFunc) {
 	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 }
 
-func runReview(base string, all bool) (reviewResult, error) {
+func runReview(scope reviewScope) (reviewResult, error) {
 	cfg, err := config.Load(".")
 	if err != nil {
 		return reviewResult{}, err
 	}
 	ctx, stop := interruptible()
 	defer stop()
-	var c *change.Change
-	if all {
-		c, err = change.All(ctx, ".")
-	} else {
-		c, err = change.Against(ctx, ".", base)
-	}
+	c, only, err := scope.change(ctx)
 	if err != nil {
 		return reviewResult{}, err
 	}
 	limited, cancel := context.WithTimeout(ctx, reviewTimeout)
 	defer cancel()
-	o := review.Options{Block: cfg.Review.Block, Ignore: cfg.Review.Ignore, Allow: cfg.Review.Allow}
-	for _, g := range cfg.Gates {
-		o.Plans = append(o.Plans, g.Artifact)
-	}
-	report := review.Run(limited, c, o)
-	if all {
+	report := review.Run(limited, c, review.Options{
+		Block: cfg.Review.Block, Ignore: cfg.Review.Ignore, Allow: cfg.Review.Allow, Plans: cfg.Plans(), Only: only,
+	})
+	c.Files = slices.DeleteFunc(c.Files, func(f change.File) bool { return !only(f.Path) })
+	if scope.all {
 		slices.SortStableFunc(report.Findings, func(a, b review.Finding) int { return b.Cut - a.Cut })
 	}
 	added, removed := review.DependencyChanges(c)

@@ -48,6 +48,7 @@ func Run(args []string) int {
 		initCommand(),
 		logCommand(),
 		statusCommand(),
+		statsCommand(),
 		installCommand(),
 		uninstallCommand(),
 		doctorCommand(),

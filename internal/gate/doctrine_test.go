@@ -8,9 +8,15 @@ import (
 
 func TestDoctrineSize(t *testing.T) {
 	for _, level := range []Level{Lite, Full, Ultra} {
-		doctrine := Doctrine(level, "")
+		doctrine := Doctrine(level, Ponytail{})
 		if holds(t, doctrine, "the ladder", "Level: "+string(level), "PONYTAIL: PASS"); len(doctrine) > 2000 {
 			t.Errorf("%s is %d bytes", level, len(doctrine))
+		}
+		if strings.Contains(doctrine, "narrowest") == (level == Lite) {
+			t.Errorf("the narrowest reading is for every level but lite, and %s has:\n%s", level, doctrine)
+		}
+		if unmarked := Doctrine(level, Ponytail{When: Findings}); strings.Contains(unmarked, "PASS") {
+			t.Errorf("%s asks for a marker that is not needed:\n%s", level, unmarked)
 		}
 	}
 }
@@ -20,7 +26,7 @@ func TestBrief(t *testing.T) {
 	start, result := via(Appended, open), via(Appended, Event{Kind: Result})
 	said := func(text string) Event { return via(Appended, user(text)) }
 	brief := func(text string) Event { return Event{Kind: Brief, Channel: Rebuilt, Text: text} }
-	full, lite := Doctrine(Full, ""), Doctrine(Lite, "")
+	full, lite := Doctrine(Full, Ponytail{}), Doctrine(Lite, Ponytail{})
 	const switched = "stile: ponytail is now %s for this session.\n\n"
 	extra := policy(func(p *Policy) { p.Ponytail.Extra = "Use tabs." })
 

@@ -40,6 +40,9 @@ func (r *rig) play(steps ...any) (d Decision) {
 func (r *rig) send(ev Event) Decision {
 	ev.Dir = "/repo"
 	world := Evidence{Now: time.Unix(1, 0), Unsaved: r.unsaved}
+	if ev.Kind == Checked {
+		world.Diff = &r.diff
+	}
 	for {
 		s := roundTrip(r.state)
 		if world.Config = nil; s.ReadsConfig(ev) {
@@ -67,7 +70,7 @@ func (r *rig) send(ev Event) Decision {
 			}
 			world.Diff = &diff
 		} else {
-			world.Found = &Found{r.found}
+			world.Found, world.Attached = &Found{r.found}, &Found{r.found}
 		}
 	}
 }

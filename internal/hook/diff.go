@@ -5,70 +5,114 @@ import (
 	"context"
 	"path"
 	"path/filepath"
-	"strings"
+	"slices"
 	"time"
 
 	"github.com/stile/stile/internal/change"
 	"github.com/stile/stile/internal/gate"
+	"github.com/stile/stile/internal/ledger"
+	"github.com/stile/stile/internal/manifest"
 	"github.com/stile/stile/internal/review"
 	"github.com/stile/stile/internal/session"
 )
 
 const reviewTime = 5 * time.Second
 
-// diff reviews what some steps in the ledger have changed. Places are named from the work tree that holds dir.
+// NoteTime is how long a tool's result waits for its note. Tests lengthen it, so as not to race it.
+var NoteTime = 250 * time.Millisecond
+
+// diff reviews what some steps in the ledger have changed.
 func diff(q gate.DiffQuery, dir string, s *session.Session) *gate.Diff {
 	ctx, cancel := context.WithTimeout(context.Background(), reviewTime)
 	defer cancel()
-	dir = change.Resolve(dir)
-	here := cmp.Or(change.RootOf(dir), dir)
-	from := func(place string) string {
-		rel, err := filepath.Rel(here, place)
-		if err != nil {
-			rel = place
+	r := newReport(dir)
+	work := ledgerOf(s).Changes(ctx, q.Since, []string{r.here, s.State.Repo, s.State.Main}, func(c *change.Change) {
+		for _, f := range c.Files {
+			added, removed := f.Lines()
+			r.Files, r.Added, r.Removed = r.Files+1, r.Added+added, r.Removed+removed
 		}
-		return filepath.ToSlash(rel)
-	}
-	d := &gate.Diff{}
-	var advice []gate.Finding
-	work := ledgerOf(s).Changes(ctx, q.Since, []string{here, s.State.Repo, s.State.Main}, func(c *change.Change) {
-		if q.Review == nil {
-			return
-		}
-		report := review.Run(ctx, c, review.Options{Block: q.Review.Block, Ignore: q.Review.Ignore, Allow: q.Review.Allow})
-		for _, f := range report.Findings {
-			if f.Blocking {
-				d.Findings = append(d.Findings, finding(f, from(c.Root)))
-			} else {
-				advice = append(advice, finding(f, from(c.Root)))
-			}
-		}
-		for _, f := range report.Waived {
-			d.Waived = append(d.Waived, finding(f, from(c.Root)))
-		}
-		for _, skipped := range report.Skipped {
-			if c.Root != here {
-				skipped = from(c.Root) + ": " + skipped
-			}
-			d.Skipped = append(d.Skipped, skipped)
+		if q.Review != nil {
+			r.add(c.Root, review.Run(ctx, c, options(q)))
 		}
 	})
 	for _, m := range work.Missed {
-		if place := from(m.Path); q.Review != nil && place == "." {
-			d.Skipped = append(d.Skipped, filepath.Base(here)+": "+m.Why)
+		if place := r.place(m.Path); q.Review != nil && place == "." {
+			r.Skipped = append(r.Skipped, filepath.Base(r.here)+": "+m.Why)
 		} else if q.Review != nil {
-			d.Skipped = append(d.Skipped, place+": "+m.Why)
+			r.Skipped = append(r.Skipped, place+": "+m.Why)
 		}
 	}
-	d.Findings, d.Unchanged = append(d.Findings, advice...), !work.Changed
-	return d
+	r.Unchanged = !work.Changed
+	return &r.Diff
 }
 
-func finding(f review.Finding, tree string) gate.Finding {
-	key := strings.Split(f.String(), ":")
-	for i := range key {
-		key[i] = strings.TrimLeft(key[i], "0123456789") // line numbers
+// glance looks in the files that a tool has just written for findings that further work will not resolve.
+func glance(q gate.DiffQuery, dir string, s *session.Session, writes []ledger.Write) *gate.Diff {
+	const fewest = 8 // words in the smallest copy
+	if !slices.ContainsFunc(writes, func(w ledger.Write) bool {
+		return w.Made || manifest.Is(filepath.ToSlash(w.Path)) || w.Words >= fewest && isSource(w.Path)
+	}) {
+		return &gate.Diff{}
 	}
-	f.Path = path.Join(tree, f.Path)
-	return gate.Finding{Key: strings.Join(key, ":"), Text: f.String(), Blocking: f.Blocking}
+	ctx, cancel := context.WithTimeout(context.Background(), NoteTime)
+	defer cancel()
+	r, o := newReport(dir), options(q)
+	o.Lasting = true
+	ledgerOf(s).Glance(ctx, q.Since, writes, func(c *change.Change) {
+		r.add(c.Root, review.Report{Findings: slices.DeleteFunc(review.Run(ctx, c, o).Findings, func(f review.Finding) bool {
+			paths, _ := c.Paths(ctx) // with none, there is no note
+			_, listed := slices.BinarySearch(paths, f.Path)
+			return !listed // git ignores it
+		})})
+	})
+	return &r.Diff
+}
+
+func options(q gate.DiffQuery) review.Options {
+	return review.Options{Block: q.Review.Block, Ignore: q.Review.Ignore, Allow: q.Review.Allow, Plans: q.Plans}
+}
+
+// A report joins the reviews of several work trees, naming places from the one where the agent is.
+type report struct {
+	gate.Diff
+	here string
+}
+
+func newReport(dir string) *report {
+	dir = change.Resolve(dir)
+	return &report{here: cmp.Or(change.RootOf(dir), dir)}
+}
+
+func (r *report) place(abs string) string {
+	rel, err := filepath.Rel(r.here, abs)
+	if err != nil {
+		rel = abs
+	}
+	return filepath.ToSlash(rel)
+}
+
+func (r *report) add(root string, from review.Report) {
+	convert := func(findings []review.Finding) (all []gate.Finding) {
+		for _, f := range findings {
+			key := root + ":" + f.Key()
+			f.Path = path.Join(r.place(root), f.Path)
+			all = append(all, gate.Finding{Key: key, Check: f.Check, Subject: f.Subject, Text: f.String(), Blocking: f.Blocking, Cut: f.Cut})
+		}
+		return all
+	}
+	for _, f := range convert(from.Findings) {
+		at := slices.IndexFunc(r.Findings, func(other gate.Finding) bool { return f.Blocking && !other.Blocking })
+		if at < 0 {
+			at = len(r.Findings)
+		}
+		r.Findings = slices.Insert(r.Findings, at, f)
+	}
+	r.Waived, r.Exported = append(r.Waived, convert(from.Waived)...), append(r.Exported, convert(from.Exported)...)
+	r.Unread = slices.Compact(slices.Sorted(slices.Values(append(r.Unread, from.Unread...))))
+	for _, skipped := range from.Skipped {
+		if root != r.here {
+			skipped = r.place(root) + ": " + skipped
+		}
+		r.Skipped = append(r.Skipped, skipped)
+	}
 }

@@ -58,6 +58,16 @@ func existing(paths []string) (files []string) {
 	return files
 }
 
+// attached returns those of a message's files that exist.
+func attached(files []string, dir string) *gate.Found {
+	home, _ := os.UserHomeDir()
+	found := &gate.Found{}
+	for _, file := range files {
+		found.Paths = append(found.Paths, existing([]string{shell.Abs(file, dir, home)})...)
+	}
+	return found
+}
+
 const searchTime = 300 * time.Millisecond
 
 // search walks dir for fresh artifacts. The walk is in name order, so hidden directories come before time runs out.

@@ -3,6 +3,8 @@
 package hook
 
 import (
+	"crypto/rand"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,6 +15,7 @@ import (
 	"github.com/stile/stile/internal/config"
 	"github.com/stile/stile/internal/gate"
 	"github.com/stile/stile/internal/host"
+	"github.com/stile/stile/internal/ledger"
 	"github.com/stile/stile/internal/prose"
 	"github.com/stile/stile/internal/session"
 	"github.com/stile/stile/internal/shell"
@@ -63,7 +66,7 @@ func Decide(hostName string, ev gate.Event) gate.Decision {
 	world := gate.Evidence{Now: time.Now()}
 	var damage []string
 	for {
-		d, s := attempt(hostName, ev, command, world)
+		d, s, writes := attempt(hostName, ev, command, world)
 		if s.Damaged {
 			damage = []string{"this session's state was damaged and has been set aside. It starts afresh, with its gates closed."}
 		}
@@ -73,7 +76,12 @@ func Decide(hostName string, ev gate.Event) gate.Decision {
 			if d.Notices = append(damage, d.Notices...); ev.Kind == gate.Open {
 				session.Expire(world.Now)
 			}
+			if d.Check != nil {
+				d.Context = strings.TrimSpace(d.Context + "\n\n" + note(hostName, ev, glance(*d.Check, ev.Dir, s, writes)))
+			}
 			return d
+		case d.Need.Attached != nil:
+			world.Attached = attached(d.Need.Attached.Paths, ev.Dir)
 		case d.Need.Search != nil:
 			world.Found = search(*d.Need.Search, ev.Dir, s.State.Repo)
 		default:
@@ -82,15 +90,25 @@ func Decide(hostName string, ev gate.Event) gate.Decision {
 	}
 }
 
+// note is what the gate has to say of the findings in what a tool has just written.
+func note(hostName string, result gate.Event, diff *gate.Diff) string {
+	if len(diff.Findings) == 0 {
+		return ""
+	}
+	ev := gate.Event{Kind: gate.Checked, Session: result.Session, Dir: result.Dir, Agent: result.Agent}
+	d, _, _ := attempt(hostName, ev, shell.Command{}, gate.Evidence{Now: time.Now(), Diff: diff})
+	return d.Context
+}
+
 // attempt decides under the session's lock, and saves unless the gate needs more evidence.
-func attempt(hostName string, ev gate.Event, command shell.Command, world gate.Evidence) (gate.Decision, *session.Session) {
+func attempt(hostName string, ev gate.Event, command shell.Command, world gate.Evidence) (gate.Decision, *session.Session, []ledger.Write) {
 	var s session.Session
 	defer s.Close()
 	err := s.Open(hostName, ev.Session)
 	if s.State.ReadsConfig(ev) {
 		dir := s.State.ConfigDir(ev)
 		c, fault := config.Load(dir)
-		world.Repo, world.Config = config.Repo(dir), &gate.Config{Policy: c.Policy}
+		world.Repo, world.Salt, world.Config = config.Repo(dir), rand.Text(), &gate.Config{Policy: c.Policy}
 		if world.Main = change.Main(world.Repo); fault != nil {
 			world.Config.Fault = fault.Error()
 		}
@@ -101,29 +119,30 @@ func attempt(hostName string, ev gate.Event, command shell.Command, world gate.E
 	if err == nil {
 		d := gate.Decide(&s.State, ev, world)
 		if d.Need != nil {
-			return d, &s
+			return d, &s, nil
 		}
+		l := ledgerOf(&s)
 		if d.Record != nil {
-			if err := record(*d.Record, ev, command, &s); err != nil && s.State.Lose() {
+			if err := record(*d.Record, ev, command, l); err != nil && s.State.Lose() {
 				d.Notices = append(d.Notices, "cannot record what the agent writes, so this turn will not be fully reviewed: "+err.Error())
 			}
 		}
 		if err = s.Save(); err == nil {
 			carryOut(&d, ev, &s)
-			if err := session.Log(world.Now, hostName, &s.State, d.Log); err != nil {
+			if err := errors.Join(session.Log(world.Now, hostName, &s.State, d.Log), session.Count(world.Now, s.State.Main, d.Tally)); err != nil {
 				d.Notices = append(d.Notices, "cannot write the decision log: "+err.Error())
 			}
-			return d, &s
+			return d, &s, l.Writes
 		}
 		s.Revert()
 	}
-	world.Unsaved, world.Found = true, &gate.Found{}
+	world.Unsaved, world.Found, world.Attached = true, &gate.Found{}, &gate.Found{}
 	d := gate.Decide(&s.State, ev, world)
 	// Nothing can remember that the user was told, so an ordinary tool call stays quiet.
 	if ordinary := ev.Kind == gate.Call || ev.Kind == gate.Result || ev.Kind == gate.Brief; !ordinary || d.Block != "" {
 		d.Notices = append(d.Notices, fmt.Sprintf("cannot save this session's state, so exits pass and gated agents are denied: %v", err))
 	}
-	return d, &s
+	return d, &s, nil
 }
 
 // inherit moves a turn that an earlier release began into the ledger.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/stile/stile/internal/change"
 	"github.com/stile/stile/internal/gate"
+	"github.com/stile/stile/internal/host"
 	"github.com/stile/stile/internal/ledger"
 	"github.com/stile/stile/internal/manifest"
 	"github.com/stile/stile/internal/session"
@@ -22,14 +23,16 @@ var LookTime = 160 * time.Millisecond
 
 func ledgerOf(s *session.Session) *ledger.Ledger {
 	root, _ := session.Dir() // the session has opened
-	return &ledger.Ledger{Dir: s.Work("ledger"), Shared: filepath.Join(root, "running"), Source: func(path string) bool {
-		path = filepath.ToSlash(path)
-		return syntax.LangOf(path) != nil || manifest.Is(path)
-	}}
+	return &ledger.Ledger{Dir: s.Work("ledger"), Shared: filepath.Join(root, "running"), Source: isSource, Spared: host.IsNote}
+}
+
+func isSource(path string) bool {
+	path = filepath.ToSlash(path)
+	return syntax.LangOf(path) != nil || manifest.Is(path)
 }
 
 // record puts a tool's call or result in the ledger, unless it is known to change nothing.
-func record(by gate.Mark, ev gate.Event, command shell.Command, s *session.Session) error {
+func record(by gate.Mark, ev gate.Event, command shell.Command, l *ledger.Ledger) error {
 	tool := ev.Tool
 	c := ledger.Call{By: by, ID: tool.ID, Text: tool.Command, Took: tool.Took, Before: tool.Before, Dirs: []string{ev.Dir}}
 	switch {
@@ -45,12 +48,11 @@ func record(by gate.Mark, ev gate.Event, command shell.Command, s *session.Sessi
 		return nil
 	}
 	if ev.Kind == gate.Result {
-		return ledgerOf(s).End(c)
+		return l.End(c)
 	}
-	l := ledgerOf(s)
 	if !c.Tool {
 		c.Open = c.Open || tool.Astray && len(c.Targets) > 0
-		c.Named = named(command, tool, c.Open, l.Source)
+		c.Named = named(command, tool, c.Open)
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), LookTime)
 	defer cancel()
@@ -58,7 +60,7 @@ func record(by gate.Mark, ev gate.Event, command shell.Command, s *session.Sessi
 }
 
 // named lists the paths that a command most likely changes, besides its targets.
-func named(command shell.Command, tool gate.Tool, open bool, source func(string) bool) []string {
+func named(command shell.Command, tool gate.Tool, open bool) []string {
 	const most = 60
 	if !open || tool.Command == "" {
 		return nil
@@ -68,7 +70,7 @@ func named(command shell.Command, tool gate.Tool, open bool, source func(string)
 	words := shell.Mentions(tool.Command)
 	for _, word := range words[:min(len(words), 500)] {
 		for _, dir := range command.Dirs[:min(len(command.Dirs), 4)] {
-			if path := shell.Abs(word, dir, home); source(path) {
+			if path := shell.Abs(word, dir, home); isSource(path) {
 				paths = append(paths, path)
 			}
 		}

@@ -11,11 +11,20 @@ import (
 
 // claude is Claude Code, as observed in 2.1.328.
 func claude() Host {
-	return Host{Name: "claude", Title: "Claude Code", Setup: claudeSetup, Diagnose: diagnoseClaude, translate: claudeTranslate}
+	return Host{Name: "claude", Title: "Claude Code", Setup: claudeSetup, Diagnose: diagnoseClaude, notes: claudeNotes, translate: claudeTranslate}
+}
+
+func claudeDir(p Place) string {
+	return p.dir(".claude", p.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(p.Home, ".claude"))
+}
+
+func claudeNotes(p Place, path string) bool {
+	return inside(claudeDir(p), "{CLAUDE.md,{projects,plans,todos,tasks,agent-memory}/**}", path) ||
+		anywhere("{CLAUDE.local.md,.claude/{plans,agent-memory,agent-memory-local}/**,claude-[0-9]*/*/*/scratchpad/**}", path)
 }
 
 func claudeSetup(p Place) Setup {
-	dir := p.dir(".claude", p.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(p.Home, ".claude"))
+	dir := claudeDir(p)
 	files := skills(filepath.Join(dir, "skills"))
 	for _, a := range agents() {
 		files = append(files, a.markdown(filepath.Join(dir, "agents"), "name: "+a.name, "tools: Read, Grep, Glob"))

@@ -10,11 +10,19 @@ import (
 
 // codex is Codex CLI, as observed in 0.169.0.
 func codex() Host {
-	return Host{Name: "codex", Title: "Codex", Setup: codexSetup, Diagnose: diagnoseCodex, translate: codexTranslate}
+	return Host{Name: "codex", Title: "Codex", Setup: codexSetup, Diagnose: diagnoseCodex, notes: codexNotes, translate: codexTranslate}
+}
+
+func codexDir(p Place) string {
+	return p.dir(".codex", p.Getenv("CODEX_HOME"), filepath.Join(p.Home, ".codex"))
+}
+
+func codexNotes(p Place, path string) bool {
+	return inside(codexDir(p), "{AGENTS.md,memories/**}", path)
 }
 
 func codexSetup(p Place) Setup {
-	dir := p.dir(".codex", p.Getenv("CODEX_HOME"), filepath.Join(p.Home, ".codex"))
+	dir := codexDir(p)
 	files := skills(filepath.Join(dir, "skills")) // not the shared .agents, where other hosts would report a conflict
 	for _, a := range agents() {
 		files = append(files, tomlFile(filepath.Join(dir, "agents", a.name+".toml"), map[string]string{

@@ -11,11 +11,17 @@ import (
 
 // gemini is Gemini CLI, as observed in 0.61.0.
 func gemini() Host {
-	return Host{Name: "gemini", Title: "Gemini CLI", Setup: geminiSetup, Diagnose: diagnoseGemini, translate: geminiTranslate}
+	return Host{Name: "gemini", Title: "Gemini CLI", Setup: geminiSetup, Diagnose: diagnoseGemini, notes: geminiNotes, translate: geminiTranslate}
 }
 
+func geminiDir(p Place) string {
+	return p.dir(".gemini", filepath.Join(cmp.Or(p.Getenv("GEMINI_CLI_HOME"), p.Home), ".gemini"))
+}
+
+func geminiNotes(p Place, path string) bool { return inside(geminiDir(p), "{GEMINI.md,tmp/**}", path) }
+
 func geminiSetup(p Place) Setup {
-	dir := p.dir(".gemini", filepath.Join(cmp.Or(p.Getenv("GEMINI_CLI_HOME"), p.Home), ".gemini"))
+	dir := geminiDir(p)
 	files := skills(filepath.Join(dir, "skills"))
 	for _, a := range agents() {
 		files = append(files, a.markdown(filepath.Join(dir, "agents"), "name: "+a.name, "tools: [read_file, grep_search, glob, list_directory]"))
@@ -112,6 +118,6 @@ func geminiTool(name string, input object) gate.Tool {
 		return gate.Tool{Spawns: []string{input.text("agent_name")}, Unnamed: true}
 	}
 	return readOnly(name, "read_many_files", "list_directory", "glob", "grep_search", "search_file_content",
-		"google_web_search", "web_fetch", "write_todos", "ask_user", "get_internal_docs", "update_topic",
+		"google_web_search", "web_fetch", "write_todos", "save_memory", "ask_user", "get_internal_docs", "update_topic",
 		"enter_plan_mode", "exit_plan_mode", "complete_task")
 }

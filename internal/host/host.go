@@ -19,6 +19,7 @@ type Host struct {
 
 	Diagnose func(Exam) Diagnosis
 
+	notes     func(p Place, path string) bool // for IsNote
 	translate func(event object, decide Decider) Reply
 }
 

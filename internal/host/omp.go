@@ -12,7 +12,13 @@ import (
 
 // omp is Oh My Pi, as observed in 18.2.3.
 func omp() Host {
-	return Host{Name: "omp", Title: "Oh My Pi", Setup: ompSetup, Diagnose: diagnoseOmp, translate: ompTranslate}
+	return Host{Name: "omp", Title: "Oh My Pi", Setup: ompSetup, Diagnose: diagnoseOmp, notes: ompNotes, translate: ompTranslate}
+}
+
+func ompNotes(p Place, path string) bool {
+	root, _ := ompRoot(p)
+	const kept = "{AGENTS.md,{sessions,memories,plans}/**}"
+	return inside(filepath.Join(root, "agent"), kept, path) || inside(p.Getenv("PI_CODING_AGENT_DIR"), kept, path)
 }
 
 func ompSetup(p Place) Setup {

@@ -12,12 +12,22 @@ import (
 
 // opencode is OpenCode, as observed in 1.18.33, with or without the oh-my-openagent plugin (4.19).
 func opencode() Host {
-	return Host{Name: "opencode", Title: "OpenCode", Setup: opencodeSetup, Diagnose: diagnoseOpenCode, translate: opencodeTranslate}
+	return Host{Name: "opencode", Title: "OpenCode", Setup: opencodeSetup, Diagnose: diagnoseOpenCode, notes: opencodeNotes, translate: opencodeTranslate}
+}
+
+func opencodeDir(p Place) string {
+	base := cmp.Or(p.Getenv("XDG_CONFIG_HOME"), filepath.Join(p.Home, ".config"))
+	return p.dir(".opencode", p.Getenv("OPENCODE_CONFIG_DIR"), filepath.Join(base, "opencode"))
+}
+
+func opencodeNotes(p Place, path string) bool {
+	data := cmp.Or(p.Getenv("XDG_DATA_HOME"), filepath.Join(p.Home, ".local", "share"))
+	return inside(opencodeDir(p), "AGENTS.md", path) || inside(data, "opencode/plans/**", path) ||
+		anywhere("{.opencode/plans/**,{.omo,.sisyphus}/{notepads/**,boulder.json}}", path)
 }
 
 func opencodeSetup(p Place) Setup {
-	base := cmp.Or(p.Getenv("XDG_CONFIG_HOME"), filepath.Join(p.Home, ".config"))
-	dir := p.dir(".opencode", p.Getenv("OPENCODE_CONFIG_DIR"), filepath.Join(base, "opencode"))
+	dir := opencodeDir(p)
 	code := shim(p, filepath.Join(dir, "plugins", "stile.ts"), "child", "opencode")
 	files := append(skills(filepath.Join(dir, "skills")), code)
 	for _, a := range agents() {

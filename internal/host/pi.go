@@ -10,14 +10,21 @@ import (
 
 // pi is the pi coding agent, as observed in 1.10.0.
 func pi() Host {
-	return Host{Name: "pi", Title: "pi", Setup: piSetup, Diagnose: diagnosePi, translate: piTranslate}
+	return Host{Name: "pi", Title: "pi", Setup: piSetup, Diagnose: diagnosePi, notes: piNotes, translate: piTranslate}
 }
 
-func piSetup(p Place) Setup {
+func piDir(p Place) string {
 	dir := p.dir(".pi", p.Getenv("PI_CODING_AGENT_DIR"), filepath.Join(p.Home, ".pi", "agent"))
 	if rest, ok := strings.CutPrefix(dir, "~/"); ok { // pi expands this itself
-		dir = filepath.Join(p.Home, rest)
+		return filepath.Join(p.Home, rest)
 	}
+	return dir
+}
+
+func piNotes(p Place, path string) bool { return inside(piDir(p), "{AGENTS.md,sessions/**}", path) }
+
+func piSetup(p Place) Setup {
+	dir := piDir(p)
 	code := shim(p, filepath.Join(dir, "extensions", "stile-pi.ts"), "child", "extension", "pi")
 	files := append(skills(filepath.Join(dir, "skills")), code, reviewCommand(p).markdown(filepath.Join(dir, "prompts")))
 	setup := Setup{Dir: dir, Files: files, Shim: code.Path}

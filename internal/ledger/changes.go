@@ -37,6 +37,25 @@ func (l *Ledger) Changes(ctx context.Context, since gate.Mark, homes []string, v
 	return u.Work
 }
 
+// Glance is Changes for the files of some writes alone. It starts git only if visit needs that, so the files that git
+// ignores are among them, and it leaves out what it cannot read.
+func (l *Ledger) Glance(ctx context.Context, since gate.Mark, writes []Write, visit func(*change.Change)) {
+	l.scratch = map[string]*sheet{}
+	u := undoing{Ledger: l, since: since, visit: visit, looks: map[string]*change.Change{}}
+	byTree := map[string][]string{}
+	for _, w := range writes {
+		if s := l.sheet(w.Path); s != nil && s.Root != "" && !l.Spared(w.Path) && !slices.Contains(byTree[s.Root], w.Path) {
+			byTree[s.Root] = append(byTree[s.Root], w.Path)
+		}
+	}
+	for _, root := range slices.Sorted(maps.Keys(byTree)) {
+		if c, err := change.Unlooked(root); err == nil && l.open() {
+			u.looks[root] = c
+			_ = u.undo(ctx, root, slices.Sorted(slices.Values(byTree[root])), root) // the exit meets the same fault, and reports it
+		}
+	}
+}
+
 type undoing struct {
 	*Ledger
 	Work
@@ -86,7 +105,7 @@ func (u *undoing) run(ctx context.Context, homes []string) {
 	byTree := map[string][]string{}
 	for _, path := range slices.Compact(slices.Sorted(slices.Values(u.paths()))) {
 		s := u.sheet(path)
-		if s == nil || !u.involves(s) {
+		if s == nil || !u.involves(s) || u.Spared(path) {
 			continue
 		}
 		if root := change.RootOf(filepath.Dir(path)); s.Root == "" || change.RootOf(s.Root) == s.Root {

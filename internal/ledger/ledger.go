@@ -22,11 +22,21 @@ type Ledger struct {
 	Dir    string                 // its own
 	Shared string                 // where all sessions' ledgers hear of each other's steps
 	Source func(path string) bool // the files that a review reads
+	Spared func(path string) bool // the files that are no change, whoever writes them
+
+	Writes []Write // the steps that the operation has recorded
 
 	book
 	trees   map[string]*tree
 	scratch map[string]*sheet // if set, nothing is stored and the sheets are here
 	err     error
+}
+
+// A Write is a step in outline.
+type Write struct {
+	Path  string
+	Made  bool // the ledger had no text of the file before
+	Words int  // how many it added
 }
 
 // book is all that every event needs, and is kept small.
@@ -72,7 +82,7 @@ func (l *Ledger) gap(g gap) {
 func (l *Ledger) miss(by mark, path, why string) {
 	if l.Source(path) {
 		l.gap(gap{by, path, why})
-	} else {
+	} else if !l.Spared(path) {
 		l.gap(gap{By: by})
 	}
 }
@@ -233,7 +243,7 @@ func (l *Ledger) endCommand(w *window, c Call) {
 	switch home := change.Resolve(c.Dirs[0]); {
 	case w.Commits && w.Doubt && c.Brings: // what it committed may be on a branch that it has left
 		l.gap(gap{By: w.By})
-	case outside(home) && (c.Open && w.Trees == nil || slices.ContainsFunc(w.Targets, func(path string) bool { return within(home, path) && outside(path) })):
+	case outside(home) && (c.Open && w.Trees == nil || slices.ContainsFunc(w.Targets, func(path string) bool { return within(home, path) && outside(path) && !l.Spared(path) })):
 		l.gap(gap{w.By, home, notInGit})
 	}
 	if l.announce(w, wrote); w.Trees != nil {

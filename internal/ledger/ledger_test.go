@@ -66,7 +66,7 @@ func FuzzSheet(f *testing.F) {
 }
 
 func scratch(t *testing.T) *Ledger {
-	return &Ledger{Dir: filepath.Join(t.TempDir(), "ledger"), Shared: t.TempDir(), Source: func(string) bool { return true }}
+	return &Ledger{Dir: filepath.Join(t.TempDir(), "ledger"), Shared: t.TempDir(), Source: func(string) bool { return true }, Spared: func(string) bool { return false }}
 }
 
 // The samples in testdata are frozen: every later version must open them whole.

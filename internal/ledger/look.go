@@ -257,9 +257,13 @@ func (l *Ledger) step(path string, s *sheet, h hand) bool {
 		}
 		return by != ""
 	}
+	made := !slices.ContainsFunc(s.lines, func(l line) bool { return !l.gone })
 	changed := s.advance(l.text(path, s), h)
 	if changed || h.by == unsorted {
 		l.keep(path, s)
+	}
+	if changed && h.sure != "" {
+		l.Writes = append(l.Writes, Write{path, made, s.words})
 	}
 	return changed
 }

@@ -14,6 +14,7 @@ type sheet struct {
 	header
 	lines []line
 	size  int // on disk
+	words int // how many the last step added
 }
 
 type header struct {
@@ -64,6 +65,16 @@ type hand struct {
 	spelled  [][]uint32
 }
 
+// wordsIn counts the words on the chosen lines.
+func wordsIn(lines []string, chosen []bool) (n int) {
+	for i, text := range lines {
+		if chosen[i] {
+			n += len(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }))
+		}
+	}
+	return n
+}
+
 // advance takes the sheet to the file's new text, and reports whether that differs.
 func (s *sheet) advance(text []string, h hand) bool {
 	before := s.present()
@@ -71,6 +82,9 @@ func (s *sheet) advance(text []string, h hand) bool {
 		return false
 	}
 	removed, added := align(before, text)
+	if s.words = wordsIn(text, added); len(before) == len(text) && !slices.Contains(added[slices.Index(added, true)+1:], true) {
+		s.words -= wordsIn(before, removed) // one line was reworded
+	}
 	writers := h.writers(text, len(before) == 0)
 	out := make([]line, 0, len(s.lines)+max(0, len(text)-len(before))+8)
 	var strangers []int // in out, the new lines that are nobody's

@@ -79,7 +79,8 @@ const (
 	keepWork     = 2 * 24 * time.Hour
 )
 
-// Expire deletes old sessions, and the ledgers of turns that never ended. It looks at most once a day.
+// Expire deletes old sessions, and the ledgers of turns that never ended, and shrinks old statistics.
+// It looks at most once a day.
 func Expire(now time.Time) {
 	root, err := Dir()
 	stamp := filepath.Join(root, "expired")
@@ -88,6 +89,7 @@ func Expire(now time.Time) {
 	}
 	// What cannot be deleted today is tried again tomorrow.
 	_ = os.WriteFile(stamp, []byte("\n"), 0o600)
+	foldStats(root, now)
 	for _, s := range list("") {
 		if age := now.Sub(s.Updated); age > keepSessions {
 			_ = os.RemoveAll(s.dir)

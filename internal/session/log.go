@@ -86,18 +86,26 @@ func ReadLog(repo string) (lines []Line, newer int, err error) {
 
 // Append adds JSON lines to a private file in one write, so that those of racing processes do not mix.
 func Append[T any](file string, values []T) error {
-	var data bytes.Buffer
-	for _, v := range values {
-		if err := json.NewEncoder(&data).Encode(v); err != nil {
-			return err
-		}
+	data, err := jsonLines(values)
+	if err != nil {
+		return err
 	}
 	f, err := os.OpenFile(file, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
 		return err
 	}
-	_, err = f.Write(data.Bytes())
+	_, err = f.Write(data)
 	return errors.Join(err, f.Close())
+}
+
+func jsonLines[T any](values []T) ([]byte, error) {
+	var data bytes.Buffer
+	for _, v := range values {
+		if err := json.NewEncoder(&data).Encode(v); err != nil {
+			return nil, err
+		}
+	}
+	return data.Bytes(), nil
 }
 
 // Lines reads what Append wrote. A line that a full disk cut short is left out; a missing file has none.
