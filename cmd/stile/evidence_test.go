@@ -59,7 +59,7 @@ func TestASubagentAnswersForItsOwnFiles(t *testing.T) {
 	a.has(a.stop(pass), reminder, "Key is a copy of Slug")
 
 	a.write("key.go", "package blog\n")
-	a.has(a.stop(pass), silent)
+	a.has(a.stop(pass), "!"+reminder, "1 finding fixed, none left")
 	log, _ := a.stile("log").Output()
 	a.has(string(log), "3 passed, 2 reminded", "gone after the reminder: 1 of 2")
 }

@@ -4,6 +4,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -21,14 +22,17 @@ import (
 // A script starts in a repository with one commit, after the user's first message. Its commands are:
 //
 //	as SESSION [SUBAGENT]  who acts from here on; the first session is "one"
-//	user                   the user speaks
+//	user [TEXT]            the user speaks
+//	put FILE SOURCE        the agent writes the script's file SOURCE there
 //	write FILE NAME        the agent adds a dead function
 //	edit FILE NAME         a person does
 //	run COMMAND            the agent runs a command; start and finish are its two halves
 //	sh COMMAND             a person does
 //	wait-for-agent         the chief stops to wait
 //	claim [NAME...]        the agent claims a pass, and is reminded of just these functions
-//	end                    it stops with no marker. Like claim, this leaves the reply in stdout
+//	end [TEXT]             it stops, by default with no marker. Like claim, this leaves the reply in stdout
+//	spawn TYPE             it calls Claude Code's tool for a subagent
+//	tells user|model RE    the last reply has this for one of them; with "!", it does not
 func TestTurns(t *testing.T) {
 	for name, d := range dialects() {
 		ways := []string{"tool"}
@@ -39,22 +43,29 @@ func TestTurns(t *testing.T) {
 			ways = append(ways, "script")
 		}
 		for _, way := range ways {
-			t.Run(name+"-"+way, func(t *testing.T) { playTurns(t, name, way, d) })
+			t.Run(name+"-"+way, func(t *testing.T) { playTurns(t, "turns", name, way, d) })
 		}
 	}
 }
 
-func playTurns(t *testing.T, host, way string, d dialect) {
-	commands := map[string]func(*testscript.TestScript, bool, []string){}
+// TestVerdict plays the scripts in testdata/verdict, which are about rules that no host has a part in.
+func TestVerdict(t *testing.T) { playTurns(t, "verdict", "claude", "tool", dialects()["claude"]) }
+
+func playTurns(t *testing.T, dir, host, way string, d dialect) {
+	commands := map[string]func(*testscript.TestScript, bool, []string){"tells": tells}
 	for name, do := range map[string]func(*stage, []string){
-		"as": (*stage).as, "write": (*stage).write, "claim": (*stage).claim,
-		"user":   func(s *stage, _ []string) { s.send(d.prompt(s.who(), "go on")) },
+		"as": (*stage).as, "write": (*stage).write, "claim": (*stage).claim, "put": (*stage).put,
+		"user":   func(s *stage, args []string) { s.send(d.prompt(s.who(), textOr(args, "go on"))) },
 		"edit":   func(s *stage, args []string) { s.append(args[0], args[1]) },
 		"sh":     func(s *stage, args []string) { s.Check(s.Exec("sh", "-ec", args[0])) },
 		"start":  func(s *stage, args []string) { s.result = s.start(args[0]) },
 		"finish": func(s *stage, _ []string) { s.send(s.result) },
 		"run":    func(s *stage, args []string) { s.send(s.start(args[0])) },
-		"end":    func(s *stage, _ []string) { s.send(d.stop(s.who(), "Done.")) },
+		"end":    func(s *stage, args []string) { s.send(d.stop(s.who(), textOr(args, "Done."))) },
+		"spawn": func(s *stage, args []string) {
+			call, _ := d.shell(s.who(), "")
+			s.send(with(call, obj{"tool_name": "Agent", "tool_input": obj{"subagent_type": args[0]}}))
+		},
 		"wait-for-agent": func(s *stage, _ []string) {
 			if d.wait != nil && strings.Contains(s.send(d.wait(s.who())), "Ponytail check") {
 				s.Fatalf("reminded while it waits")
@@ -72,7 +83,7 @@ func playTurns(t *testing.T, host, way string, d dialect) {
 		}
 	}
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata/turns", Cmds: commands,
+		Dir: "testdata/" + dir, Cmds: commands,
 		Condition: func(name string) (bool, error) {
 			return name == way || name == host || name == "subagents" && d.begin != nil, nil
 		},
@@ -84,10 +95,29 @@ func playTurns(t *testing.T, host, way string, d dialect) {
 	})
 }
 
+func textOr(args []string, otherwise string) string {
+	return cmp.Or(strings.ReplaceAll(strings.Join(args, " "), `\n`, "\n"), otherwise)
+}
+
+func tells(ts *testscript.TestScript, not bool, args []string) {
+	var reply obj
+	ts.Check(json.Unmarshal([]byte(ts.Value("stage").(*stage).reply), &reply))
+	text, _ := reply["systemMessage"].(string)
+	if delete(reply, "systemMessage"); args[0] == "model" && len(reply) > 0 {
+		text = fmt.Sprint(reply)
+	} else if args[0] == "model" {
+		text = ""
+	}
+	if regexp.MustCompile(args[1]).MatchString(text) == not {
+		ts.Fatalf("the %s is told: %s", args[0], text)
+	}
+}
+
 type stage struct {
 	*testscript.TestScript
 	dialect
 	host, way, session, agent string
+	reply                     string
 	met                       []string
 	result                    obj // of the command that has started
 }
@@ -98,11 +128,10 @@ func (s *stage) send(event obj) string {
 	data, _ := json.Marshal(event)
 	s.Check(os.WriteFile(s.Getenv("WORK")+"/event", data, 0o600))
 	s.Check(s.Exec("sh", "-c", `exec stile hook "$0" <"$WORK/event"`, s.host))
-	reply := s.ReadFile("stdout")
-	if strings.Contains(reply, "unchecked") || strings.Contains(reply, "cannot") {
-		s.Fatalf("stile failed: %s", reply)
+	if s.reply = s.ReadFile("stdout"); strings.Contains(s.reply, "unchecked") || strings.Contains(s.reply, "cannot") {
+		s.Fatalf("stile failed: %s", s.reply)
 	}
-	return reply
+	return s.reply
 }
 
 func (s *stage) as(args []string) {
@@ -155,6 +184,23 @@ func (s *stage) write(args []string) {
 		call, result := s.dialect.write(s.who(), file)
 		s.send(call)
 		s.append(file, name)
+		s.send(result)
+	}
+}
+
+func (s *stage) put(args []string) {
+	file, source := s.MkAbs(args[0]), s.Getenv("WORK")+"/"+args[1]
+	s.Check(os.MkdirAll(filepath.Dir(file), 0o700))
+	switch s.way {
+	case "heredoc":
+		s.send(s.start("cat >" + file + " <<'E'\n" + s.ReadFile(source) + "E"))
+	case "script":
+		s.Check(os.WriteFile(s.Getenv("WORK")+"/generate", []byte("cp "+source+" "+file), 0o600))
+		s.send(s.start("sh $WORK/generate"))
+	default:
+		call, result := s.dialect.write(s.who(), file)
+		s.send(call)
+		s.Check(os.WriteFile(file, []byte(s.ReadFile(source)), 0o600))
 		s.send(result)
 	}
 }

@@ -36,7 +36,7 @@ func TestSpellings(t *testing.T) {
 
 func TestFaults(t *testing.T) {
 	for text, want := range map[string]string{
-		"[ponytail]\n\nlevl = 'off'":                                 "f:3: ponytail.levl: unknown key; the keys here are extra, level, skip_agents, when",
+		"[ponytail]\n\nlevl = 'off'":                                 "f:3: ponytail.levl: unknown key; the keys here are extra, level, receipt, skip_agents, when",
 		"\n[ponytale]\nlevel = 'off'":                                "f:2: ponytale: unknown key; the keys here are gate, observe, ponytail, review",
 		"[ponytail]\r\nlevel = 'max'":                                `f:2: ponytail.level: "max" is not one of off, lite, full, ultra`,
 		"[ponytail]\nlevel = off":                                    `f:2: "level" is not valid TOML`,

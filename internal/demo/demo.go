@@ -31,18 +31,23 @@ func (p *player) script() {
 	p.scene("Every agent gets the doctrine")
 	p.send(gate.Event{Kind: gate.Open, Channel: gate.Appended})
 
+	p.scene("A copy draws a note while it is one edit to fix, and you get a receipt")
+	p.user("Give each post a cache key.")
+	p.write("key.go", header+"func Key"+body)
+	p.write("key.go", "package blog\n\nfunc Key(title string) string { return \"post:\" + Slug(title) }\n")
+	p.stop("Added Key. PONYTAIL: PASS, cut a copy of Slug.")
+
 	p.scene("Work that ends without the marker gets one reminder")
 	p.user("Add a changelog.")
 	p.write("CHANGELOG.md", "# Changelog\n")
 	p.stop("Added it.")
 	p.stop("Added it. " + pass)
 
-	p.scene("The claim is checked against the diff")
-	p.user("Give each post a cache key.")
-	p.write("key.go", header+"func Key"+body)
-	p.stop("Added Key. " + pass)
-	p.write("key.go", "package blog\n\nfunc Key(title string) string { return \"post:\" + Slug(title) }\n")
-	p.stop("Added Key. PONYTAIL: PASS, cut a copy of Slug.")
+	p.scene("The claim is checked against the diff, and what stays is not hidden")
+	p.user("Give each post a URL.")
+	p.write("url.go", "package blog\n\nfunc URL(title string) string { return \"/posts/\" + Slug(title) }\n\nfunc feed() string { return \"/rss\" }\n")
+	p.stop("Added URL. " + pass)
+	p.stop("Added URL, and kept feed for later. " + pass)
 
 	p.scene("The model cannot open the plan gate by itself")
 	p.user("Think about tags for posts.")
@@ -141,7 +146,7 @@ func (p *player) send(ev gate.Event) gate.Decision {
 		p.say("to agent", text)
 	}
 	for _, notice := range d.Notices {
-		p.say("to you", notice)
+		p.say("to you", "stile: "+notice)
 	}
 	return d
 }

@@ -181,7 +181,7 @@ func TestFirstReportIsPutBack(t *testing.T) {
 func TestWaiverIsToldOnce(t *testing.T) {
 	r := newRig()
 	holds(t, fmt.Sprint(r.play(worked, diffIs(Diff{Waived: []Finding{copied}}), stop(pass)).Notices), "waived", copied.Text)
-	if d := r.play(worked, stop(pass)); d.Notices != nil {
+	if d := r.play(worked, stop(pass)); strings.Contains(fmt.Sprint(d.Notices), "waived") {
 		t.Errorf("told again: %q", d.Notices)
 	}
 }

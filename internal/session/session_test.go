@@ -2,6 +2,7 @@ package session
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -75,5 +76,26 @@ func TestLogIsCapped(t *testing.T) {
 	lines, _, _ := ReadLog("/repo")
 	if size > 2*maxLog+30_000 || len(lines) < 50 || lines[len(lines)-1].Findings != 499 {
 		t.Errorf("%d bytes in %d lines", size, len(lines))
+	}
+}
+
+func TestVersion1StatsOutliveFolding(t *testing.T) {
+	dir := filepath.Join(stateDir(t), "stats")
+	must(0, os.Mkdir(dir, 0o700))
+	must(0, os.WriteFile(dir+"/2026-01.jsonl", []byte(sample("stats-v1.jsonl")), 0o600))
+	must(0, os.WriteFile(dir+"/2026-02.jsonl", []byte(`{"version":2,"time":0}`+"\n"+`{"version":2}`), 0o600))
+	for _, lines := range []int{4, 3} {
+		for repo, want := range map[string]string{"/repo": "{101 1 1 7 3 map[duplicate:{3 2}]}", "": "{111 1 1 7 3 map[duplicate:{3 2}]}"} {
+			if total, newer, err := Stats(repo, time.Time{}); fmt.Sprint(total) != want || newer != 2 || err != nil {
+				t.Errorf("in %q: %v, %d newer, %v", repo, total, newer, err)
+			}
+		}
+		if total, _, _ := Stats("", time.Date(2026, 1, 6, 0, 0, 0, 0, time.UTC)); total.Checked != 100 {
+			t.Errorf("since the 6th: %v", total)
+		}
+		if got := len(must(Lines[count](dir + "/2026-01.jsonl"))); got != lines {
+			t.Errorf("%d lines, want %d", got, lines)
+		}
+		Expire(time.Date(2026, 6, 1, 0, 0, 0, 0, time.UTC))
 	}
 }
