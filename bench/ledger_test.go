@@ -50,14 +50,14 @@ func (t *turn) send(label, name string, fields ...any) string {
 	return string(out)
 }
 
-func (t *turn) tool(label, name, key, value string, effect func()) {
+func (t *turn) tool(label, name, key, value string, effect func()) string {
 	t.send(label+"-before", "PreToolUse", "tool_name", name, "tool_input", map[string]string{key: value})
 	effect()
-	t.send(label+"-after", "PostToolUse", "tool_name", name, "tool_input", map[string]string{key: value})
+	return t.send(label+"-after", "PostToolUse", "tool_name", name, "tool_input", map[string]string{key: value})
 }
 
-func (t *turn) edit(label, file, text string) {
-	t.tool(label, "Edit", "file_path", file, func() { t.tree.append(file, text) })
+func (t *turn) edit(label, file, text string) string {
+	return t.tool(label, "Edit", "file_path", file, func() { t.tree.append(file, text) })
 }
 
 func (t *turn) shell(label, command string) { t.tool(label, "Bash", "command", command, func() {}) }
@@ -127,6 +127,28 @@ func BenchmarkLedgerExit(b *testing.B) {
 	b.ReportMetric(0, "ns/op")
 }
 
+// BenchmarkNote is a write that adds a copy of a function from another file, and one that adds a function of its own.
+func BenchmarkNote(b *testing.B) {
+	w := sampleTree(b)
+	files, original := strings.Fields(w.run("git", "ls-files", "*src/*[^t].ts")), "export "+w.function("original")
+	w.append(files[0], original)
+	spent := map[string][]float64{}
+	for b.Loop() {
+		t := newTurn(w, stile)
+		t.spent = spent
+		if reply := t.edit("copy", files[len(files)/2], strings.Replace(original, "original", "copied", 1)); !strings.Contains(reply, "copied is a copy of original") {
+			t.spent["silent"] = append(t.spent["silent"], 0)
+		}
+		t.edit("new", files[len(files)/3], "export "+w.function("fresh"))
+		w.run("git", "checkout", "-q", files[len(files)/2], files[len(files)/3])
+	}
+	b.ReportMetric(median(spent["copy-after"])/1000, "copy-ms")
+	b.ReportMetric(median(spent["new-after"])/1000, "new-ms")
+	b.ReportMetric(slices.Max(spent["copy-after"])/1000, "longest-ms")
+	b.ReportMetric(float64(len(spent["silent"])), "missed")
+	b.ReportMetric(0, "ns/op")
+}
+
 // BenchmarkLedgerLongTurn is a turn that has had 2,000 steps in 200 files, beside one that has just begun in a tree as dirty.
 func BenchmarkLedgerLongTurn(b *testing.B) {
 	w := sampleTree(b)
@@ -178,5 +200,39 @@ func BenchmarkLedgerHugeTree(b *testing.B) {
 	b.ReportMetric(float64(time.Since(start))/1e6, "git-status-ms")
 	b.ReportMetric((slices.Max(t.spent["command-before"])+slices.Max(t.spent["command-after"]))/1000, "longest-ms")
 	b.ReportMetric(t.both("command")/1000, "median-ms")
+	b.ReportMetric(0, "ns/op")
+}
+
+// BenchmarkTurn is all that stile adds to a turn of 60 reads, 20 edits, 20 commands and an exit.
+// Every other edit adds a function, and every other command may write.
+func BenchmarkTurn(b *testing.B) {
+	w := sampleTree(b)
+	now, release := turns(b, w)
+	files := strings.Fields(w.run("git", "ls-files", "*src/*[^t].ts"))
+	totals := map[*turn][]float64{}
+	for b.Loop() {
+		for _, t := range []*turn{now, release} {
+			clear(t.spent)
+			t.send("", "UserPromptSubmit", "prompt", "go")
+			for i := range 20 {
+				file := files[i%5*len(files)/5]
+				for range 3 {
+					t.tool("", "Read", "file_path", file, func() {})
+				}
+				t.edit("", file, []string{"export " + w.function(fmt.Sprint("added", i)), "// More.\n"}[i%2])
+				t.shell("", []string{"npm run build", "grep -rn x src | head"}[i%2])
+			}
+			t.send("", "Stop", "last_assistant_message", "PONYTAIL: PASS")
+			total := 0.0
+			for _, spent := range slices.Concat(t.spent[""], t.spent["-before"], t.spent["-after"]) {
+				total += spent
+			}
+			totals[t] = append(totals[t], total)
+			t.send("", "Stop", "last_assistant_message", "PONYTAIL: PASS")
+			w.run("git", "checkout", "-q", ".")
+		}
+	}
+	b.ReportMetric(median(totals[now])/1000, "turn-ms")
+	b.ReportMetric(median(totals[now])/median(totals[release]), "x-release")
 	b.ReportMetric(0, "ns/op")
 }
