@@ -45,7 +45,7 @@ func (t *step) hearNames(speech prose.Speech) {
 func (t *step) unwanted(findings []Finding) []Finding {
 	wanted := t.wanted()
 	return slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool {
-		return slices.Contains([]string{"dependency", "unused", "stray"}, f.Check) &&
+		return slices.Contains([]string{"dependency", "unimported", "overlap", "unused", "stray"}, f.Check) &&
 			slices.ContainsFunc(prose.Aliases(f.Subject), func(name string) bool { return slices.Contains(wanted, t.salted(name)) })
 	})
 }

@@ -43,11 +43,15 @@ func (s Speech) Names() (refused map[string]bool) {
 	return refused
 }
 
-// Aliases are the forms in which Names would list a name: whole, and as a path's last part, without case or word breaks.
+// everyday words end many a package's path, and name none of them.
+var everyday = []string{"errors", "context", "slices", "maps", "log", "sync", "core", "client", "server", "types", "utils", "test"}
+
+// Aliases are the forms in which Names would list a name: whole, and as a path's last parts, without case or word breaks.
 func Aliases(name string) (forms []string) {
 	name = strings.NewReplacer("-", "", "_", "", "@", "").Replace(strings.ToLower(name))
-	for _, form := range slices.Compact([]string{name, path.Base(name)}) {
-		if len(form) > 1 {
+	parts := strings.Split(name, "/")
+	for _, form := range slices.Compact([]string{name, strings.Join(parts[max(0, len(parts)-2):], "/"), parts[len(parts)-1]}) {
+		if len(form) > 1 && (form == name || !slices.Contains(everyday, form)) {
 			forms = append(forms, form)
 		}
 	}
