@@ -3,6 +3,7 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -96,6 +97,17 @@ func TestHookSurvivesSIGKILL(t *testing.T) {
 		if data, err := os.ReadFile(a.record()); err != nil || !json.Valid(data) {
 			t.Fatalf("the record holds %q: %v", data, err)
 		}
+		for _, pattern := range []string{filepath.Dir(a.record()) + "/work/ledger/*.json", a.state + "/stile/stats/*"} {
+			files, _ := filepath.Glob(pattern)
+			for _, file := range files {
+				data, _ := os.ReadFile(file)
+				for line := range bytes.Lines(data) {
+					if !json.Valid(line) {
+						t.Fatalf("%s holds %q", file, line)
+					}
+				}
+			}
+		}
 		lock := flock.New(filepath.Join(filepath.Dir(a.record()), "lock"))
 		// A git that was being started shares the lock until its exec, a moment later.
 		if free, err := lock.TryLockContext(t.Context(), time.Millisecond); !free || lock.Close() != nil {
@@ -105,4 +117,30 @@ func TestHookSurvivesSIGKILL(t *testing.T) {
 	a.has(a.prompt("go on")+a.stop(pass), "!damaged")
 	a.has(a.spawn("momus"), silent)
 	t.Logf("%d kills, and %d hooks that finished first", *hookKills, finished)
+}
+
+func TestRacingWritersLoseNoStepAndNoCount(t *testing.T) {
+	a := newAgent(t)
+	a.prompt("go")
+	race("", func(i int) string { a.write(fmt.Sprint(i, ".go"), dead(fmt.Sprint("f", i))); return "" })
+	a.has(a.stop(pass), reminder, "54 more")
+	a.has(a.stop(pass), "+192 −0 in 64 files, 64 findings")
+	race("", func(i int) string {
+		b := a
+		b.id = fmt.Sprint(i)
+		return b.spawn("momus")
+	})
+	stats, _ := a.stile("stats", "--format", "json").Output()
+	a.has(string(stats), `"denials": 64`, `"found": 64`, `"extra_turns": 1,`)
+}
+
+func TestATouchLostToTheLockIsTold(t *testing.T) {
+	a := newAgent(t)
+	a.prompt("use ulw-plan")
+	lock := flock.New(filepath.Join(filepath.Dir(a.record()), "lock"))
+	if err := lock.Lock(); err != nil {
+		t.Fatal(err)
+	}
+	defer lock.Close()
+	a.has(a.send("PostToolUse", obj{"tool_name": "Read", "tool_input": obj{"file_path": ".omo/plans/p.md"}}), "touched no plan", "is busy")
 }

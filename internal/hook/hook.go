@@ -138,9 +138,11 @@ func attempt(hostName string, ev gate.Event, command shell.Command, world gate.E
 	}
 	world.Unsaved, world.Found, world.Attached = true, &gate.Found{}, &gate.Found{}
 	d := gate.Decide(&s.State, ev, world)
-	// Nothing can remember that the user was told, so an ordinary tool call stays quiet.
+	// Nothing can remember that the user was told, so a fault that lasts is not repeated at each tool call.
 	if ordinary := ev.Kind == gate.Call || ev.Kind == gate.Result || ev.Kind == gate.Brief; !ordinary || d.Block != "" {
 		d.Notices = append(d.Notices, fmt.Sprintf("cannot save this session's state, so exits pass and gated agents are denied: %v", err))
+	} else if ev.Kind == gate.Result && errors.Is(err, session.ErrBusy) {
+		d.Notices = append(d.Notices, fmt.Sprintf("a tool call was not recorded, so it touched no plan and what it wrote may not be reviewed: %v", err))
 	}
 	return d, &s, nil
 }

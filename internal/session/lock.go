@@ -14,6 +14,9 @@ import (
 // lockWait outlasts the longest hold, which is a look at a work tree.
 const lockWait = 6 * time.Second
 
+// ErrBusy is the failure to get a session's lock in time.
+var ErrBusy = errors.New("the session is busy")
+
 // acquire sleeps until the lock is free. Polling for it would let a crowd of hooks starve its holder of CPU.
 func (s *Session) acquire(wait time.Duration) error {
 	lock := flock.New(filepath.Join(s.dir, "lock"), flock.SetFlag(os.O_CREATE|os.O_RDWR))
@@ -40,7 +43,7 @@ func (s *Session) acquire(wait time.Duration) error {
 	case <-time.After(wait):
 		close(abandoned)
 		s.lock = nil
-		return fmt.Errorf("other processes have held %s for %s", lock.Path(), wait)
+		return fmt.Errorf("%w: other processes have held %s for %s", ErrBusy, lock.Path(), wait)
 	}
 }
 
