@@ -122,7 +122,7 @@ func TestHookSurvivesSIGKILL(t *testing.T) {
 func TestRacingWritersLoseNoStepAndNoCount(t *testing.T) {
 	a := newAgent(t)
 	a.prompt("go")
-	race("", func(i int) string { a.write(fmt.Sprint(i, ".go"), dead(fmt.Sprint("f", i))); return "" })
+	race("", func(i int) string { a.write(fmt.Sprint(i, "x.go"), dead(fmt.Sprint("f", i))); return "" })
 	a.has(a.stop(pass), reminder, "54 more")
 	a.has(a.stop(pass), "+192 −0 in 64 files, 64 findings")
 	race("", func(i int) string {

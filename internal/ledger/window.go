@@ -36,7 +36,7 @@ func (w *window) pending() mark { return mark("#" + strconv.Itoa(w.Call)) }
 
 func (w *window) settled() bool { return w.End != 0 && len(w.Trees) == 0 }
 
-const maxWindows = 24
+const maxWindows = 128
 
 // add makes room by dropping a call that never returned, or else by joining the two oldest.
 func (l *Ledger) add(w *window) {
