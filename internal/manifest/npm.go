@@ -25,6 +25,8 @@ var (
 	}
 )
 
+var publishingKeys = []string{"module", "exports", "types", "typings", "browser", "files", "publishConfig", "peerDependencies", "scripts/prepublishOnly"}
+
 func parsePackageJSON(m *Manifest, text []byte) error {
 	if bytes.Count(text, []byte("{"))+bytes.Count(text, []byte("[")) > maxBrackets {
 		return fmt.Errorf("more than %d objects and arrays", maxBrackets)
@@ -47,6 +49,8 @@ func parsePackageJSON(m *Manifest, text []byte) error {
 		}
 	}
 	browser, commands := false, map[string]bool{}
+	// npm init writes main for everybody. With a start script and nothing else that is for publishing, it is an application's.
+	started := root.Find("/scripts/start") != nil && !slices.ContainsFunc(publishingKeys, func(key string) bool { return root.Find("/"+key) != nil })
 	for key, member := range members(root) {
 		if slices.Contains([]string{"main", "module", "exports", "types", "typings", "browser", "source", "bin"}, key) {
 			m.Library = m.Library || key != "bin"
@@ -86,6 +90,9 @@ func parsePackageJSON(m *Manifest, text []byte) error {
 		d := &m.Dependencies[i]
 		d.Command = commands[d.Alias] || commands[d.Alias+"/config"] || commands[d.Alias+"/register"]
 		browser = browser || slices.Contains(browserPackages, d.Name)
+	}
+	if started {
+		m.Private, m.Library = true, false
 	}
 	if browser {
 		m.Platform = ""

@@ -75,6 +75,7 @@ func tracingPrints(p *Pass, e *edit) {
 		}
 		in := e.now.DefAt(s.Start)
 		labelled, bare := showsValues(s)
+		labelled = labelled || in != nil && namesItsPlace(s, in)
 		silent := in != nil && len(in.Stmts) > 1 && !shows.Matches(in.FullName())
 		if slices.ContainsFunc(s.Tokens, func(t syntax.Token) bool { return marked.Matches(t.Text) }) ||
 			!speaks && !others && silent && (labelled || bare && in.Stmts[len(in.Stmts)-1].Start > s.End) {
@@ -87,7 +88,7 @@ func tracingPrints(p *Pass, e *edit) {
 
 // showsValues says whether a print has only variables: bare, or labelled with their own names.
 func showsValues(s syntax.Stmt) (labelled, bare bool) {
-	const verb syntax.Pattern = `^(?:[a-z]|called|with)$` // of a format, such as %v and \n
+	const filler syntax.Pattern = `^(?i:[a-z]|called|with|got|is|value|current|before|after|input|result)$` // says nothing; a letter is of a format, as in %v
 	names, args := map[string]bool{}, s.Tokens[max(0, slices.IndexFunc(s.Tokens, func(t syntax.Token) bool { return t.Text == "(" })):]
 	for _, t := range args {
 		if t.Class != syntax.Literal && t.Class != syntax.Sign {
@@ -98,7 +99,7 @@ func showsValues(s syntax.Stmt) (labelled, bare bool) {
 		for _, word := range syntax.Words(t.Text[:count(t.Class == syntax.Literal)*len(t.Text)]) {
 			if names[strings.ToLower(word)] {
 				labelled = true
-			} else if !verb.Matches(word) {
+			} else if !filler.Matches(word) {
 				return false, false
 			}
 		}
@@ -106,4 +107,14 @@ func showsValues(s syntax.Stmt) (labelled, bare bool) {
 	hasLocal := slices.ContainsFunc(args, func(t syntax.Token) bool { return t.Class == syntax.Local })
 	isError := names["err"] || names["e"] || names["error"] || names["exc"]
 	return labelled && hasLocal && !isError, hasLocal && !isError
+}
+
+// namesItsPlace reports whether a short print starts with the name of the function that it is in, as in "[total] got" or "total called".
+func namesItsPlace(s syntax.Stmt, in *syntax.Def) bool {
+	const (
+		tagged syntax.Pattern = `(?i)^"\W*(?:\[(?:\w+\.)?NAME\]|(?:\w+\.)?NAME(?:\(\))?:? (?:called|start(?:ed)?|entered|input|args|params|result|returning)\b)`
+		fails  syntax.Pattern = `(?i)err|fail|warn|cannot|could not|unable`
+	)
+	return slices.ContainsFunc(s.Tokens, func(t syntax.Token) bool { return t.Class == syntax.Literal && tagged.About(in.Name).Matches(t.Text) }) &&
+		!slices.ContainsFunc(s.Tokens, func(t syntax.Token) bool { return fails.Matches(t.Text) })
 }

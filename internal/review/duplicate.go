@@ -42,6 +42,9 @@ func duplicate(p *Pass) {
 	c.tellNear(near, few)
 	c.blocks()
 	c.tellNear(near, math.MaxInt)
+	if !p.Lasting {
+		c.testHelpers()
+	}
 }
 
 func (c copies) tell(s site, sure bool, format string, args ...any) {

@@ -76,6 +76,9 @@ func (c copies) blocks() {
 		})
 	}
 	for e := range c.subjects() {
+		if isExample(e.now.Path) {
+			continue
+		}
 		var told []syntax.Span
 		for _, run := range e.writtenRuns() {
 			for i := 0; i < len(run.Stmts) && c.Context.Err() == nil; i++ {
@@ -90,7 +93,7 @@ func (c copies) blocks() {
 				spots := l.spots[key]
 				twin, n := c.longest(at, spots, 0)
 				var diffs []difference
-				if other, more := c.longest(at, l.spots[head], 2); more > n {
+				if other, more := c.longest(at, l.spots[head], 2); more > n && codeLines(e.now, spanOf(at.stmts[:more])) >= minEditedLines {
 					if like, near := compare(syntax.Join(at.stmts[:more]).Tokens, syntax.Join(other.stmts[:more]).Tokens); near &&
 						like.shared >= minSibling-15*count(other.file == at.file) && len(like.diffs) <= 1+like.shared/40+count(other.file == at.file) {
 						twin, n, diffs = other, more, like.diffs
@@ -141,7 +144,7 @@ func (c copies) longest(at spot, spots []spot, edited int) (best spot, most int)
 			}
 			n++
 		}
-		if n <= most || !isSizeable(at.file, at.stmts[:n]) || twin.file.InTest(from) || twin.file == at.file && at.inSwitch != 0 && twin.inSwitch == at.inSwitch {
+		if n <= most || !isSizeable(at.file, at.stmts[:n]) || twin.file.InTest(from) || c.isTold(twin.file, from) || twin.file == at.file && at.inSwitch != 0 && twin.inSwitch == at.inSwitch {
 			continue
 		}
 		// Of two that the change wrote, the first is the original.

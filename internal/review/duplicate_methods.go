@@ -12,7 +12,7 @@ func (c copies) twinMethods(fresh []site) {
 	first := map[string]site{}
 	for _, s := range fresh {
 		// What an interface or a runtime asks of each type has to be more than a few words to be worth moving.
-		if s.Kind != syntax.Method || !shareable(s.Def) || c.told[s.Def] || (s.Hooked || s.Spare) && len(s.Body) < minNear || onlyAssigns(s) {
+		if s.Kind != syntax.Method || !shareable(s.Def) || c.told[s.Def] || (s.Hooked || s.Spare || s.Duck) && len(s.Body) < minNear || onlyAssigns(s) {
 			continue
 		}
 		key := s.file.Lang.Family + s.Name + s.Signature + s.Shape()
@@ -34,6 +34,9 @@ func onlyAssigns(s site) bool {
 // overrides finds new methods that are equal to the one that their type would inherit.
 func (c copies) overrides(fresh []site) {
 	for _, s := range fresh {
+		if onlyDefers(s) {
+			c.tell(s, false, " only calls the method that it overrides; delete it")
+		}
 		if s.Kind != syntax.Method || len(s.Body) < 3 || onlyFails(s.Def) || slices.Contains(s.Body, "super") {
 			continue
 		}
@@ -43,6 +46,14 @@ func (c copies) overrides(fresh []site) {
 			c.tell(s, len(s.Body) >= minCopy && s.Signature == base.Signature, " is a copy of %s, which it overrides; delete it", base)
 		}
 	}
+}
+
+// onlyDefers reports whether a method hands its parameters to its base's and returns the result. One with a comment,
+// a decorator, a default or a type may be there for that.
+func onlyDefers(s site) bool {
+	call := strings.Replace(strings.Replace(strings.Join(s.Body, ""), "super()", "super", 1), "await", "", 1)
+	return s.Kind == syntax.Method && call == "returnsuper."+s.Name+"("+strings.Join(s.Params, ",")+")" && strings.Trim(s.Signature, "(,)") == "" &&
+		len(decorators(s)) == 0 && s.file.Text[s.Start:s.End] == s.file.Source(s.Span)
 }
 
 // inherited returns the method like s that a type gets from its bases. With several, it looks only where there is no doubt of the order.

@@ -9,6 +9,7 @@ import (
 
 // The fewest tokens that a near copy shares with its original.
 const (
+	minLoop    = 20 // over several lines
 	minNear    = 28
 	minSibling = 60 // where code is alike for good reasons: among methods, in a family of functions, and in part of a function
 )
@@ -99,7 +100,7 @@ func (c copies) nearest(s site, twins []site) (best nearCopy) {
 
 // closeEnough reports whether two functions are near copies.
 func closeEnough(s, twin site) (likeness, bool) {
-	if s.file.Lines(s.Span) < 4 || s.Kind == syntax.Method && onlyAssigns(s) || opposed(s.FullName(), twin.FullName()) {
+	if s.file.Lines(s.Span) < 4-count(s.Kind == syntax.Func) || s.Kind == syntax.Method && onlyAssigns(s) || opposed(s.FullName(), twin.FullName()) {
 		return likeness{}, false
 	}
 	l, near := compare(s.Tokens, twin.Tokens)
@@ -116,7 +117,8 @@ func closeEnough(s, twin site) (likeness, bool) {
 			return slices.ContainsFunc(d.mine, func(t syntax.Token) bool { return t.Class == syntax.Member && len(s.Stmts) < 5 })
 		})
 	}
-	return l, l.shared >= minNear
+	// Short lines hold few tokens.
+	return l, l.shared >= minNear || s.Kind == syntax.Func && l.changed <= 6 && l.shared >= minLoop && codeLines(s.file, s.Span) >= 6
 }
 
 // opposed reports whether two names are those of counterparts, which are alike and do not do the same.

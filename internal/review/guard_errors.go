@@ -9,15 +9,19 @@ import (
 
 // swallowedErrors finds handlers that drop every error, and errors that a function handled and now drops.
 func swallowedErrors(p *Pass) {
-	told := map[site]bool{}
+	told, lines := map[site]bool{}, map[string]bool{}
 	tell := func(e *edit, m syntax.Span, what string, sure bool) {
-		if !explained(e.now, m) && !e.now.InTest(m.Start) {
-			told[site{e.now, e.now.DefAt(m.Start)}] = true
+		if at := place(e.now.Path, e.now.Line(m.Start)); !lines[at] && !explained(e.now, m) && !e.now.InTest(m.Start) {
+			told[site{e.now, e.now.DefAt(m.Start)}], lines[at] = true, true
 			p.Report(aboutCode(e.now, m, what+"; handle it, pass it on, or say why in a comment"), sure)
 		}
 	}
 	for e, m := range introducedCode(p, func(f *syntax.File) []syntax.Pattern { return []syntax.Pattern{f.Lang.Swallows} }) {
-		tell(e, m, []string{"an error is now swallowed", "an error is swallowed"}[count(e.created)], true)
+		if e.created {
+			tell(e, m, "an error is swallowed", true)
+		} else {
+			tell(e, m, "an error is now swallowed", true)
+		}
 	}
 	for e := range p.subjects() {
 		for _, d := range e.now.Defs {
@@ -30,8 +34,10 @@ func swallowedErrors(p *Pass) {
 	}
 	// A function whose name says that it may come back with nothing has no other way to say so.
 	const mayFail syntax.Pattern = `^_*(?i:try|maybe|safe|is|has|can|should|exists|probe|detect|find|lookup|parse|check)(?:[A-Z_]|$)|(?i:or_?(?:null|none|default|empty|undefined)|safe(?:ly)?|if_?\w+)$`
+	// Nothing can be done about a failure to clear up, or to show a notice.
+	const tidies syntax.Pattern = `(?i)close|unlink|\brm|remove|delete|abort|cancel|kill|dispose|destroy|stop|clean|release|disconnect|shutdown|toast|notif|\bplay\(`
 	for e, m := range introducedCode(p, func(f *syntax.File) []syntax.Pattern { return []syntax.Pattern{f.Lang.Invents}[:count(!f.Test)] }) {
-		if in := e.now.DefAt(m.Start); !told[site{e.now, in}] && (in == nil || !mayFail.Matches(in.Name)) && !isExample(e.now.Path) {
+		if in := e.now.DefAt(m.Start); (in == nil || !mayFail.Matches(in.Name)) && !isExample(e.now.Path) && !tidies.Matches(around(e.now.Code, syntax.Span{Start: m.Start, End: m.Start}, 0)) {
 			tell(e, m, "any error is swallowed here, and a made-up result takes its place", false)
 		}
 	}

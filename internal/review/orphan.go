@@ -145,7 +145,7 @@ func orphanDefinition(p *Pass, e *edit, word string, s site) {
 	hidden := s.Name == "_"+word
 	// A base class may call a private method, but one that its own class called is seldom that kind.
 	doubt := s.Hooked && s.Kind == syntax.Method && s.Reach != syntax.Public && !s.file.Lang.Static && len(decorators(s)) == 0 && !strings.HasSuffix(s.Name, "_")
-	if s.Spare && !hidden || !doubt && !p.needsUse(s) {
+	if s.Spare && !hidden || !doubt && !mustBeNamed(s) || p.isOffered(s) {
 		return
 	}
 	for u := range p.uses(s) {
@@ -161,7 +161,7 @@ func orphanDefinition(p *Pass, e *edit, word string, s site) {
 	if p.isIdle(s) {
 		// What only a test used was never the product's, and the test may have moved on to something else.
 		p.Report(s.finding(fmt.Sprintf("the last use of %s%s was removed; delete it", s.name(), from(e, s.file))),
-			!doubt && s.Reach != syntax.Public && !isExample(s.file.Path) && !e.old.Test)
+			!doubt && !e.old.Test && p.isSurelyDead(s))
 	}
 }
 
@@ -200,15 +200,15 @@ func orphanFiles(p *Pass, e *edit, done map[any]bool) {
 }
 
 func orphanImports(p *Pass, e *edit) {
-	for _, i := range e.now.Imports {
+	for n, i := range e.now.Imports {
 		was := slices.IndexFunc(e.old.Imports, func(was syntax.Import) bool { return was.From == i.From && was.Member == i.Member })
 		if was < 0 || e.old.Imports[was].Name != i.Name && !hides(e.old, i) {
 			continue
 		}
 		old := e.old.Imports[was]
 		idle := i.Name == "_" && old.Name != "_" && !i.Implicit && !i.IfType || p.idleImport(e.now, i, true)
-		if idle && isNamed(e.old, old, true) {
-			p.Report(aboutImport(e.now, i, "the last use of the import of "+safe(old.Name)+" was removed; delete it"), !e.now.Test)
+		if idle && isNamed(e.old, old, true) && !slices.ContainsFunc(e.now.Imports[:n], func(o syntax.Import) bool { return o.Name == i.Name && o.From == i.From }) {
+			p.Report(aboutImport(e.now, i, "the last use of the import of "+safe(old.Name)+" was removed; delete it"), !e.now.Test && !isExample(e.now.Path))
 		}
 	}
 }

@@ -84,7 +84,7 @@ func isFixed(s syntax.Stmt) bool {
 
 // emptyTests finds new tests that cannot fail but by a crash, and do not say that this is their point.
 func emptyTests(p *Pass, e *edit) {
-	const smoke syntax.Pattern = `(?i)panic|crash|throw|raise|error|exception|fail|compil|smoke|import|hang|leak|race|safe|no.?op|without|type|main$|succeed|accept|allow|valid|\bok|_ok`
+	const smoke syntax.Pattern = `(?i)panic|crash|throw|raise|error|exception|fail|compil|smoke|import|hang|leak|race|safe|no.?op|without|type|main$|succeed|accept|allow|valid(?:[^a]|$)|\bok|_ok`
 	tests := e.now.Tests()
 	name := func(t syntax.Test) string { return t.Name }
 	for _, t := range unmatched(tests, name, tally(e.old.Tests(), name)) {

@@ -9,9 +9,10 @@ import (
 
 // What is worth sharing.
 const (
-	minCopy       = 14 // tokens in a function
-	minBlock      = 36 // tokens in a run of statements; each line past the fewest stands for some
-	minBlockLines = 5
+	minCopy        = 14 // tokens in a function
+	minBlock       = 36 // tokens in a run of statements; each line past the fewest stands for some
+	minBlockLines  = 5
+	minEditedLines = 8 // in a run that differs from its original
 )
 
 // A probe is a piece of the change's code to look for elsewhere: a new function, or new statements in an old one.

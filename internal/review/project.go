@@ -66,9 +66,9 @@ func (p *Pass) audience(name string) *project {
 	return j
 }
 
-// isExample reports whether a file is there to be read or copied rather than run.
+// isExample reports whether a file is there to be read, copied or tried out, and is no part of the product.
 func isExample(name string) bool {
-	return isUnder(name, "example", "examples", "sample", "samples", "demo", "demos", "docs", "docs_src", "template", "templates")
+	return stem(name) == "playground" || isUnder(name, "example", "examples", "sample", "samples", "demo", "demos", "docs", "docs_src", "template", "templates")
 }
 
 func isUnder(name string, dirs ...string) bool {

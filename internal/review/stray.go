@@ -24,7 +24,11 @@ const (
 	noteName syntax.Pattern = `(?:^|[_. -])(?:summary|hand-?(?:off|over)|hand_off|plan|progress|report|notes|implementation|completed?|completion|analysis|findings|` +
 		`investigation|status|fix(?:es)?|next[_-]steps|session|walkthrough|todo|changes[_-]made)(?:[_. -].*)?\.(?:md|txt)$`
 	sureNoteName syntax.Pattern = `summary|hand.?o|complete`
+	standingName syntax.Pattern = `^(?:readme|change|history|contributing|agents|claude|gemini|skill|index|roadmap|upgrad|migrat|pull_request)`
 )
+
+// noteTitle matches the start of a note on the work, whatever its name.
+const noteTitle syntax.Pattern = `(?im)\A\W*# .*\b(?:summary|hand-?(?:off|over)|(?:implementation|refactor\w*|fix) (?:plan|complete|report|notes))\b|^#+ (?:what (?:was|i) (?:done|changed|did)|changes made)`
 
 // stray finds files that the change added and that belong to the work, not to the project.
 func stray(p *Pass) {
@@ -89,7 +93,10 @@ func backup(p *Pass, f change.File) (message string, sure bool) {
 	if isBackup && alike < 0.3 && strings.Contains(lower, "copy") || strings.Contains(lower, "backup") && alike < 0.3 { // code that copies, or makes backups
 		return "", false
 	}
-	return fmt.Sprintf("this is a second version of %s, and nothing uses it; keep one of them", safe(original)), isBackup && alike >= 0.5
+	// In a library, a second version may be for its users.
+	source := p.source(f.Path)
+	sure = isBackup && alike >= 0.5 || source != nil && !source.Runs && p.audience(f.Path).closed && p.isLoose(source)
+	return fmt.Sprintf("this is a second version of %s, and nothing uses it; keep one of them", safe(original)), sure
 }
 
 // overlapOf returns the share of a text's lines that another has too.
@@ -167,7 +174,7 @@ func leftover(p *Pass, f change.File) (message string, sure bool) {
 		if !inTests && !isMentioned(p, f.Path) {
 			return "this is a log or a dump of some run; delete it", atRoot || strings.HasSuffix(base, ".log")
 		}
-	case noteName.Matches(base):
+	case noteName.Matches(base) || path.Ext(base) == ".md" && !standingName.Matches(base) && noteTitle.Matches(string(f.New[:min(len(f.New), 200)])):
 		if !inTests && !amongDocs(p, f.Path) && !isMentioned(p, f.Path) {
 			return "this is a note on the work, outside the project's docs; say it in your answer and delete it", atRoot && sureNoteName.Matches(base)
 		}

@@ -17,7 +17,7 @@ func unused(p *Pass) {
 			p.Report(aboutFile(e.now.Path, e.now.Text, "nothing imports or runs this file"+defining(e.now)+"; use it or delete it"), false)
 		}
 		for _, d := range e.added {
-			if s := (site{e.now, d}); !d.Spare && !seen[d.FullName()] && (!loose || d.Reach != syntax.Public) && p.needsUse(s) {
+			if s := (site{e.now, d}); mustBeNamed(s) && !seen[d.FullName()] && (!loose || d.Reach != syntax.Public) && (!d.Spare || d.Reach == syntax.Public) {
 				seen[d.FullName()], fresh = true, append(fresh, s)
 			}
 		}
@@ -78,11 +78,13 @@ func deadDefinitions(p *Pass, fresh []site) {
 	// What is left is dead, or reached from an export whose users cannot be known.
 	left := slices.DeleteFunc(fresh, func(s site) bool { return settled[s.Def] })
 	for _, s := range left {
-		if !p.isIdle(s) {
+		if !s.Spare && !p.fillsInterface(s) && p.isIdle(s) {
+			continue
+		}
+		if settle(s.Def); callers[s.Def] == nil && s.Reach == syntax.Public && p.failure == nil {
 			spared := s.finding("")
 			spared.Check = p.check
 			p.report.Exported = append(p.report.Exported, spared)
-			settle(s.Def)
 		}
 	}
 	deadTypes := map[string]bool{}
@@ -96,19 +98,21 @@ func deadDefinitions(p *Pass, fresh []site) {
 			continue
 		}
 		if settle(s.Def); s.Kind != syntax.Method || !deadTypes[s.file.Scope+" "+s.Owner] {
-			p.Report(s.finding("no code refers to "+s.name()+"; delete it"), isSurelyDead(s))
+			p.Report(s.finding("no code refers to "+s.name()+"; delete it"), s.Kind != syntax.Value && p.isSurelyDead(s))
 		}
 	}
 	left = slices.DeleteFunc(left, func(s site) bool { return settled[s.Def] })
-	allSure := !slices.ContainsFunc(left, func(s site) bool { return !isSurelyDead(s) })
+	allSure := !slices.ContainsFunc(left, func(s site) bool { return !p.isSurelyDead(s) })
 	for _, s := range left {
 		p.Report(s.finding(fmt.Sprintf("no code refers to %s but %s, which is dead too; delete them", s.name(), safe(callers[s.Def][0].FullName()))), allSure)
 	}
 }
 
-// isSurelyDead is false of an export, which may be for a caller yet to be written, and of what is there to be read.
-func isSurelyDead(s site) bool {
-	return s.Reach != syntax.Public && s.Kind != syntax.Value && !isExample(s.file.Path)
+// fillsInterface reports whether a method came with its type, which may be there to fit somebody's interface.
+func (p *Pass) fillsInterface(s site) bool {
+	return s.Duck && slices.ContainsFunc(p.edits(), func(e *edit) bool {
+		return e.now.Scope == s.file.Scope && slices.ContainsFunc(e.added, func(d *syntax.Def) bool { return d.Name == s.Owner && !d.IsFunc() })
+	})
 }
 
 func unusedImports(p *Pass) {

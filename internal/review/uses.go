@@ -139,13 +139,13 @@ func inScope(name string, f *syntax.File) bool { return f.Lang.Module(name) == f
 func (p *Pass) refers(f *syntax.File, r syntax.Ref, s site) bool {
 	together, imported := f.Scope == s.file.Scope, f.ImportAt(r.Start)
 	switch {
-	case f == s.file && s.Has(r.Start):
+	case f == s.file && (s.Has(r.Start) || r.Offered):
 		return false
 	case f.IsSpoiled(r.Start) && f.DefAt(r.Start) == nil:
 		return true
 	case f.InString(r.Start):
 		return s.Reach != syntax.InScope && imported == nil && !inSentence(f.Code, r.Span)
-	case f.Lang.Family != s.file.Lang.Family:
+	case f.Lang.Family != s.file.Lang.Family, imported != nil && imported.Member == "*" && s.IsFunc(): // a module of the same name
 		return false
 	case imported != nil && imported.Exported && imported.Member == imported.Name && s.Reach == syntax.Public:
 		return p.exposed(f) // it is only passed on
@@ -171,24 +171,44 @@ func inSentence(text string, s syntax.Span) bool {
 		syntax.IsWord(text[s.Start-2]) && syntax.IsWord(text[s.End+1])
 }
 
-// needsUse reports whether a definition is one that has to be named to be of any use, as far as is known without a search.
-func (p *Pass) needsUse(s site) bool {
-	switch {
-	case s.Hooked || s.Test || s.Kind == syntax.Impl || s.file.IsSpoiled(s.At):
-		return false
-	case s.Reach != syntax.Public:
-		return true
-	case s.Kind == syntax.Method: // its type may reach a library's users without its name
-		j := p.audience(s.file.Path)
-		return !isExample(s.file.Path) && (j.closed || !j.fronted && j.manifest.Entries == nil) && !j.lang.Found.Matches(j.rel(s.file.Path))
-	}
-	return !p.published(s.file) && !isExample(s.file.Path)
+// mustBeNamed reports whether a definition is of no use unless some code, here or elsewhere, names it.
+func mustBeNamed(s site) bool {
+	return !s.Hooked && !s.Test && !s.file.Splices && s.Kind != syntax.Impl && !s.file.IsSpoiled(s.At)
 }
 
-// isIdle takes a definition that needs a use and has none, and reports whether that is certain. If not, it may say why.
-func (p *Pass) isIdle(s site) bool {
-	if s.Reach == syntax.InFile {
+// isOffered reports whether a definition is for code outside the repository, as far as is known without a search.
+func (p *Pass) isOffered(s site) bool {
+	switch j := p.project(s.file.Path); {
+	case s.Reach != syntax.Public:
+		return false
+	case isExample(s.file.Path):
 		return true
+	case s.Duck:
+		return p.published(s.file)
+	case s.Kind == syntax.Method: // its type may reach a library's users without its name
+		p.audience(s.file.Path)
+		return !j.closed && (j.fronted || j.manifest.Entries != nil) || j.lang.Found.Matches(j.rel(s.file.Path))
+	}
+	return p.published(s.file)
+}
+
+// isSurelyDead takes a definition that is idle, and reports whether nothing that stile cannot see could want it.
+// An export is so only in a project that has no users outside the repository, and in a file that no tool finds by its name.
+func (p *Pass) isSurelyDead(s site) bool {
+	if s.Reach != syntax.Public || isExample(s.file.Path) {
+		return !isExample(s.file.Path)
+	}
+	j, lang := p.audience(s.file.Path), s.file.Lang
+	if s.Kind == syntax.Method || !lang.Static && (s.Kind != syntax.Func || lang.Found.Matches(j.rel(s.file.Path))) {
+		return false
+	}
+	return j.closed && (j.manifest.Private || !lang.Static) || lang.Static && (lang.Hidden.Matches(s.file.Path) || s.file.Runs || !j.fronted && j.manifest.Path != "")
+}
+
+// isIdle takes a definition with no use in the repository, and reports whether it can have no other. If not, it may say why.
+func (p *Pass) isIdle(s site) bool {
+	if s.Reach == syntax.InFile || p.isOffered(s) {
+		return s.Reach == syntax.InFile
 	}
 	if slices.ContainsFunc(p.index.unread, func(name string) bool {
 		return canName(name, s) && (s.file.Lang.Reads(name) || s.file.Lang.Glues(name))

@@ -10,7 +10,7 @@ import (
 
 // idleImport reports whether a file has no need of a name that it imports. With discards, code such as _ = name is no need.
 func (p *Pass) idleImport(f *syntax.File, i syntax.Import, discards bool) bool {
-	return i.Name != "" && i.Name != "_" && !i.Exported && !i.Implicit && f.Spoiled == nil && !isNamed(f, i, discards) &&
+	return i.Name != "" && i.Name != "_" && !i.Exported && !i.Implicit && f.Spoiled == nil && !f.Splices && !isNamed(f, i, discards) &&
 		(!i.IfType || p.isPlainType(f, i.Member)) && !p.borrowed(f, i)
 }
 
@@ -85,7 +85,7 @@ func reads(s site, param syntax.Token, discards bool) bool {
 // freeToDrop reports whether a parameter could go: the function is called, is only ever called, and has to match no other.
 func (p *Pass) freeToDrop(s site, param syntax.Token) bool {
 	lang := s.file.Lang
-	if s.Hooked || s.Spare || s.Test || s.Variant != "" || len(s.Body) < 3 || onlyFails(s.Def) || s.file.IsSpoiled(s.At) || isExample(s.file.Path) ||
+	if s.Hooked || s.Spare || s.Duck || s.Test || s.Variant != "" || len(s.Body) < 3 || onlyFails(s.Def) || s.file.IsSpoiled(s.At) || isExample(s.file.Path) ||
 		strings.HasSuffix(s.file.Code[:param.At], "*") || strings.Contains(s.Signature, ",...") || lang.Reflects.Matches(s.file.Source(s.Span)) {
 		return false
 	}

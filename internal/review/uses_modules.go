@@ -78,14 +78,13 @@ func escapes(i importer) bool {
 
 // importers returns the imports of a file's module. Of very many files that might have one, it looks at the nearest.
 func (p *Pass) importers(name string) (found []importer, complete bool) {
-	const mayImport syntax.Pattern = `\b(?:import|from|use|mod|require\w*|include|source)\b|^\s*(?:\w+ )?["\w./-]+[,;]?$`
 	lang := syntax.LangOf(name)
 	module := lang.Module(name)
 	word := path.Base(module)
 	var names []string
 	for other, text := range p.holders(word, func(other string) bool { return other != name && lang.Reads(other) }) {
 		for at := range occurrences(text, word) {
-			if mayImport.Matches(strings.TrimSpace(around(text, syntax.Span{Start: at, End: at}, 0))) {
+			if mayImport(text, at) {
 				names = append(names, other)
 				break
 			}
@@ -106,6 +105,16 @@ func (p *Pass) importers(name string) (found []importer, complete bool) {
 		}
 	}
 	return found, complete
+}
+
+// mayImport reports whether a module's name, at an offset, stands as it would in an import.
+func mayImport(text string, at int) bool {
+	const (
+		says  syntax.Pattern = `\b(?:import|from|use|mod|require\w*|include|source)\b`
+		alone syntax.Pattern = `^(?:[\w.]+ )?(?:"[\w./-]+"|[\w:]+(?: as \w+|::\{.*)?[,;]?)$` // in a list of them
+	)
+	line := strings.TrimSpace(around(text, syntax.Span{Start: at, End: at}, 0))
+	return says.Matches(line) || alone.Matches(line)
 }
 
 // distance counts the steps from one file's directory to another's.

@@ -11,7 +11,8 @@ import (
 func golang() *Language {
 	const (
 		log    = `(?:(?:\w+\.)*(?:s?log|logger|fmt)\.\w+` + arguments + `\s*)`
-		madeUp = `(?:` + nothing + `|nil|"\w*"|[\w.\[\]&*]+\{\})`
+		value  = `(?:` + literal + `|[\w.\[\]&*]+(?:\{\}|` + record + `))`
+		madeUp = `(?:nil|` + value + `)`
 	)
 	return &Language{
 		Name: "Go", Family: "Go", Manifests: []string{"go.mod"}, Comment: "//", Static: true,
@@ -25,7 +26,7 @@ func golang() *Language {
 		Asserts:  `\b[tbf]\.(?:Error|Fatal|Fail)|[(,{:]\s*[tb]\s*[,)}]|\.Run\([^,]*, [\w.]+[()]|\bpanic\(|\bMust|^func \(`,
 		Insecure: []Pattern{`InsecureSkipVerify\s*[:=]\s*true`},
 		Swallows: `err != nil \{\s*\}`,
-		Invents:  `err != nil \{\s*(?:` + log + `*return (?:` + madeUp + `, )+nil|` + log + `+return (?:` + nothing + `|"\w*"|[\w.\[\]&*]+\{\}))\s*\}|_ = recover\(\)|func\(\) \{\s*recover\(\)\s*\}`,
+		Invents:  `err != nil \{\s*(?:` + log + `*return (?:` + madeUp + `, )+nil|` + log + `+return ` + value + `)\s*\}|_ = recover\(\)|func\(\) \{\s*recover\(\)\s*\}`,
 		Drops:    `\b_ :?= (?:[\w.]+\(|err\b)|err != nil \{\s*(?:continue|return(?: .*\bnil)?)\s*\}`,
 		Handles:  `\berr\b|\breturn [\w.]+\(`,
 		Idioms:   goIdioms,
@@ -105,12 +106,16 @@ func goDefine(f *File, n *node, d, _ *Def) bool {
 	if !token.IsExported(d.Name) {
 		d.Reach = InScope
 	}
-	// Any package's interface may ask for an exported method.
-	d.Spare = d.Kind == Method && d.Reach == Public
+	d.Duck = d.Kind == Method && d.Reach == Public
+	d.Spare = d.Duck && goAskedFor.Matches(d.Name)
 	d.Hooked = d.Hooked || d.Name == "_" || d.IsFunc() && n.role("body") == nil || d.Kind == Func && (d.Name == "main" || d.Name == "init") ||
 		hasDirective(f, n.Start)
 	return true
 }
+
+// goAskedFor matches the names that libraries' interfaces tend to have: one word, or one of these.
+const goAskedFor Pattern = `^(?:[A-Z][a-z0-9]*$|(?:Un)?[mM]arshal|Serve|Go[bS]|(?:Read|Write|Append)(?:At|To|From|Byte|Rune|String|Header|Dir|File|Text|Binary)$|` +
+	`RoundTrip|LogValue|With(?:Attrs|Group)|Before|After|On[A-Z]|TableName|Gorm|GRPC|StatusCode|ExitCode|DeepCopy|Validate|Is(?:Zero|BoolFlag)|\w+(?:Help|Value|Context|Deadline)$)`
 
 // hasDirective reports whether the comment above an offset's line hands a definition to some tool.
 func hasDirective(f *File, offset int) bool {

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"bytes"
 	"context"
 	"slices"
 )
@@ -9,27 +10,41 @@ import (
 type mend struct {
 	pattern Pattern
 	with    byte
+	local   bool // it would break other code, so it is only for the lines of an error
 }
 
-// parseWith parses with one of tree-sitter's grammars. If that finds errors, it tries the mended text too.
+// apply mends a text that lines up with the file's own.
+func (m mend) apply(f *File, text string) string {
+	const maxRounds = 8 // matches may overlap
+	mended := []byte(text)
+	for round, more := 0, true; more && round < maxRounds; round++ {
+		more = false
+		for _, at := range m.pattern.regexp().FindAllSubmatchIndex(mended, -1) {
+			if line := f.Line(at[2]); !m.local || overlaps(f.errors, Span{f.LineSpan(max(1, line-1)).Start, f.LineSpan(line).End}) {
+				more = true
+				copy(mended[at[2]:], bytes.Repeat([]byte{m.with}, at[3]-at[2]))
+			}
+		}
+	}
+	return string(mended)
+}
+
+// parseWith parses with one of tree-sitter's grammars. While that finds errors, it keeps each mend that leaves fewer.
 func parseWith(ctx context.Context, grammar string, f *File, mends ...mend) (*node, error) {
-	root, err := parseTree(ctx, grammar, f, f.Text)
-	if err == nil && f.errors != nil {
-		text := []byte(f.Text)
-		for _, m := range mends {
-			for _, at := range m.pattern.regexp().FindAllSubmatchIndex(text, -1) {
-				for i := at[2]; i < at[3]; i++ {
-					text[i] = m.with
-				}
+	byStart := func(a, b Span) int { return a.Start - b.Start }
+	text := f.Text
+	root, err := parseTree(ctx, grammar, f, text)
+	slices.SortFunc(f.errors, byStart)
+	for _, m := range mends {
+		if err != nil || f.errors == nil {
+			break
+		}
+		if mended, again := m.apply(f, text), (&File{Lang: f.Lang, Text: f.Text}); mended != text {
+			if tree, err := parseTree(ctx, grammar, again, mended); err == nil && len(again.errors) < len(f.errors) {
+				slices.SortFunc(again.errors, byStart)
+				text, root, f.errors, f.Comments, f.strings = mended, tree, again.errors, again.Comments, again.strings
 			}
 		}
-		if string(text) != f.Text {
-			again := &File{Lang: f.Lang, Text: f.Text}
-			if mended, err := parseTree(ctx, grammar, again, string(text)); err == nil && len(again.errors) < len(f.errors) {
-				root, f.errors, f.Comments, f.strings = mended, again.errors, again.Comments, again.strings
-			}
-		}
-		slices.SortFunc(f.errors, func(a, b Span) int { return a.Start - b.Start })
 	}
 	return root, err
 }

@@ -13,6 +13,8 @@ type Pattern string
 const (
 	arguments = `\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)`
 	nothing   = `(?:-?[\d.]+|""|''|\[\]|\{\})`
+	literal   = `(?:` + nothing + `|"[\w./-]*"|'[\w./-]*')`
+	record    = `\{(?:\s*["']?\w+["']?: *(?:` + literal + `|[nN]ull|None|nil),?)+\s*\}` // of literals alone
 )
 
 var compiled sync.Map

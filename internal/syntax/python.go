@@ -30,8 +30,8 @@ func python() *Language {
 		Asserts:  `\braises?\b|\bwarns\b|\.fail\(|deprecated_call|benchmark|xfail|\.fixture\b`,
 		Insecure: []Pattern{`verify\s*=\s*False`, `verify_ssl\s*=\s*False`, `check_hostname\s*=\s*False`, `= ?ssl\.CERT_NONE`, `ssl\._create_unverified_context`},
 		TLS:      `requests|http|ssl|urllib|boto|session`,
-		Swallows: catchAll + `(?:pass\b|\.\.\.)`,
-		Invents:  catchAll + `(?:continue|` + log + `*return (?:` + nothing + `|None|"\w*"|'\w*'|\(\)|set\(\))|return) *(?:\n|$)`,
+		Swallows: catchAll + `(?:pass\b|\.\.\.)|suppress\((?:Base)?Exception\)`,
+		Invents:  catchAll + `(?:continue|` + log + `*return (?:` + literal + `|` + record + `|None|\(\)|set\(\))|return) *(?:\n|$)`,
 		Drops:    `except\b.*:\s*(?:pass\b|continue\b|\.\.\.|return(?: None)? *\n)`,
 		Handles:  `\braise\b|\b(?:log|logger|logging|warnings)\.`,
 		Idioms:   pythonIdioms,
@@ -43,9 +43,8 @@ func python() *Language {
 			`pylint: *disable(?:-next)?=(?P<rules>[\w-]+(?:, *[\w-]+)*))(?P<reason>.*)`,
 
 		parse: func(ctx context.Context, f *File) (*node, error) {
-			return parseWith(ctx, "python", f, slices.Repeat([]mend{ // a type parameter's default
-				{`(?m)^\s*(?:class|def|async def|type) \w+\[[^=\n(]*?( ?= ?\*?(?:[\w. |"]|\[[^\]\n]*\])+)[,\]]`, ' '},
-			}, 3)...)
+			// A type parameter's default.
+			return parseWith(ctx, "python", f, mend{pattern: `(?m)^\s*(?:class|def|async def|type) \w+\[[^=(:]*?(?:: [\w.]+[^=(:]*?)*( ?= ?\*?(?:[\w. |"]|\[[^\]\n]*\])+)[,\]]`, with: ' '})
 		},
 		kinds: map[class]string{
 			isComment: "comment", isText: "string_content", isName: "identifier", isAccess: "attribute subscript",
@@ -131,7 +130,7 @@ func pyDefine(f *File, n *node, d, outer *Def) bool {
 		for _, name := range left.bound() {
 			f.Globals[name.text] = Global{}
 		}
-		if d.Name = left.String(); !left.has(isName) || d.Name != strings.ToUpper(d.Name) {
+		if d.Name = left.String(); !left.has(isName) || d.Name != strings.ToUpper(d.Name) && (d.Name[0] != '_' || n.holds("call")) {
 			return false
 		}
 		f.Globals[d.Name] = constant(d.Name, n.role("right"))

@@ -35,8 +35,9 @@ func rust() *Language {
 		testFile: `(?:^|_)tests?\.rs$`,
 
 		parse: func(ctx context.Context, f *File) (*node, error) {
-			return parseWith(ctx, "rust", f, mend{`[ ,(](~)\w`, '!'}, mend{`(#\[rustfmt::skip\])`, ' '},
-				mend{`\b(safe) (?:fn|static)\b`, ' '}, mend{`\b(unsafe) (?:static\b|extern "\w+" \{)`, ' '})
+			return parseWith(ctx, "rust", f, mend{pattern: `[ ,(](~)\w`, with: '!'}, mend{pattern: `(#\[rustfmt::skip\])`, with: ' '},
+				mend{pattern: `\b((?:un)?safe) (?:static\b|extern "\w+" \{)`, with: ' '}, mend{pattern: `\b(safe) fn\b`, with: ' '},
+				mend{pattern: `&(r)aw[^ \w]`, with: 'x'})
 		},
 		kinds: map[class]string{
 			isComment: "line_comment block_comment", isText: "string_content escape_sequence char_literal",
@@ -76,6 +77,8 @@ func rustTidy(f *File, n *node) {
 		n.become(n.text, isShorthand)
 	case "function_item":
 		f.Runs = f.Runs || n.role("name").String() == "main"
+	case "macro_invocation":
+		f.Splices = f.Splices || Listed("include include_proto", baseName(n.role("macro").String()))
 	case "attribute_item", "inner_attribute_item":
 		rustAllow(f, n)
 	}
@@ -138,6 +141,7 @@ func rustDefine(f *File, n *node, d, outer *Def) bool {
 	modifiers := n.child("function_modifiers").String()
 	d.Spare, d.Async = strings.HasPrefix(d.Name, "_"), strings.Contains(modifiers, "async")
 	d.Hooked = d.Hooked || strings.Contains(modifiers, "extern") || d.Kind == Func && d.Name == "main" || n.is("macro_definition") ||
+		d.Name == "write_fmt" || // write! calls it
 		outer != nil && (outer.Kind == Interface || outer.Bases != nil)
 	if n.is("const_item") {
 		f.Globals[d.Name] = Global{Value: n.role("value").String()}
@@ -176,7 +180,7 @@ func rustImport(f *File, n *node) {
 	if n.is("use_declaration") {
 		rustUse(f, i, n.role("argument"))
 	} else if name := n.role("name"); name != nil && n.role("body") == nil {
-		i.From, i.Member, i.Implicit = name.text, "*", true
+		i.From, i.Member, i.Implicit = strings.TrimPrefix(name.text, "r#"), "*", true
 		f.add(i, nil)
 	}
 }

@@ -38,6 +38,7 @@ type File struct {
 	Code     string // Text with comments and docstrings turned to spaces
 	Scope    string // equal for files that see each other's top-level names
 	Test     bool   // it is a test, or only tests use it
+	Splices  bool   // it takes in code that is not at hand, which may use any of its names
 	Runs     bool   // it is a program, or does something when it is loaded
 	Defs     []*Def // in order of their start
 	Imports  []Import
@@ -48,6 +49,7 @@ type File struct {
 	Spoiled  []Span // the definitions and statements that hold a syntax error
 
 	strings, docs, errors []Span
+	offers                []Span        // the names in a list of exports
 	suppressions          []Suppression // those that are not comments
 	lineStarts            []int
 	words                 map[string][]int32
@@ -96,6 +98,7 @@ type Def struct {
 
 	Hooked  bool   // something may use it without naming it: a runtime, a decorator, a base class
 	Spare   bool   // its name says that it may go unused
+	Duck    bool   // an interface from outside the repository may ask for this method, and nothing would show it
 	Test    bool   // test code in a file that need not be a test
 	Variant string // the condition under which it is built, if any
 
@@ -240,10 +243,12 @@ func (f *File) InString(offset int) bool { return within(f.strings, offset) }
 // IsSpoiled reports whether a syntax error leaves what is at an offset in doubt.
 func (f *File) IsSpoiled(offset int) bool { return within(f.Spoiled, offset) }
 
-// within takes spans in order.
-func within(spans []Span, offset int) bool {
-	i := sort.Search(len(spans), func(i int) bool { return spans[i].End > offset })
-	return i < len(spans) && spans[i].Has(offset)
+func within(spans []Span, offset int) bool { return overlaps(spans, Span{offset, offset + 1}) }
+
+// overlaps takes spans in order.
+func overlaps(spans []Span, s Span) bool {
+	i := sort.Search(len(spans), func(i int) bool { return spans[i].End > s.Start })
+	return i < len(spans) && spans[i].Start < s.End
 }
 
 // DefAt returns the innermost definition that holds an offset, or nil.

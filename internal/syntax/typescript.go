@@ -12,7 +12,7 @@ func typescript() *Language {
 	const (
 		catch  = `catch\s*(?:\([^()]*\))?\s*\{\s*`
 		log    = `(?:(?:this\.)?(?:console|log|logger)(?:\.\w+)?` + arguments + `;?\s*)`
-		madeUp = `(?:` + nothing + `|null|undefined|"\w*"|'\w*')`
+		madeUp = `(?:` + literal + `|null|undefined|` + record + `)`
 	)
 	return &Language{
 		Name: "TypeScript and JavaScript", Family: "Node", Manifests: []string{"package.json", "deno.json"}, Comment: "//",
@@ -35,7 +35,7 @@ func typescript() *Language {
 		Asserts:  `\bt\.\w+[.(]|\bthrow\b|[gG]etBy|[fF]indBy|waitFor|\bcy\.|\bdone\b|satisfies|\breject`,
 		Insecure: []Pattern{`rejectUnauthorized["']?\s*[:=]\s*false`, `strictSSL\s*:\s*false`, `process\.env\W+NODE_TLS_REJECT_UNAUTHORIZED\W*=\s*["']?0`},
 		Swallows: catch + `\}`,
-		Invents:  catch + `(?:` + log + `*return ` + madeUp + `|return|continue);?\s*\}|catch\(\s*\(?\w*\)?\s*=>\s*(?:[\d.]+|""|''|\[\]|\(\{\}\))\s*\)`,
+		Invents:  catch + `(?:` + log + `*return ` + madeUp + `|return|continue);?\s*\}|catch\(\s*\(?\w*\)?\s*=>\s*(?:[\d.]+|""|''|\[\]|\(\{\}\)|\{\s*\})\s*\)`,
 		Drops:    catch + `(?:return[\w \[\]{}"']*;?\s*)?\}|\.catch\(\s*\(?\w*\)?\s*=>\s*(?:\{\s*\}|undefined|null)\s*\)`,
 		Handles:  `\bthrow\b|\b(?:console|log|logger)[.(]|\breject\(`,
 		Idioms:   jsIdioms,
@@ -77,10 +77,13 @@ func parseTypeScript(ctx context.Context, f *File) (*node, error) {
 		grammar = "typescript" // where <T>x is a cast
 	}
 	return parseWith(ctx, grammar, f,
-		mend{`\bexport (type) \*`, ' '},
-		mend{`(?:[<,|&:]\s*|typeof )(import\(["'][^"'\n]*["']\))[.>,]`, 'x'},
-		mend{`[\w ](&)[\w <\n]`, '+'}, // in JSX text
-		mend{`[<,]\s*((?:in out|in|out) )[A-Z]\w*\s*(?:[,>=]|extends)`, ' '},
+		mend{pattern: `\bexport (type) \*`, with: ' '},
+		mend{pattern: `(?:[<,|&:=]\s*|typeof |keyof )(import\(["'][^"'\n]*["']\))\s*[.>,]`, with: 'x'},
+		mend{pattern: `[<,/]\s*((?:in out|in|out) )[A-Z]\w*\s*(?:[,>=]|extends)`, with: ' '},
+		mend{pattern: `\b(unique|abstract)\??[.,;:)]`, with: 'x'}, // as a name
+		mend{pattern: `[^&](&)[^&]`, with: '+', local: true},      // in JSX text
+		// A generic call signature, after one with no semicolon.
+		mend{pattern: `[\w>\]})'"]\r?\n(?:\s|//.*\n|/\*(?:[^*]|\*+[^*/])*\*+/)*([ \t])<(?:\s*(?:const )?[A-Z]\w*(?: extends | = |,|>\())`, with: ';'},
 	)
 }
 
@@ -95,6 +98,10 @@ func tsTidy(f *File, n *node) {
 		if n.become(strings.Join(strings.Fields(n.text), " "), isText); n.text == "" {
 			n.class = 0
 		}
+	case n.is("export_specifier") && len(n.kids) == 1 && n.parent.parent.role("source") == nil,
+		n.has(isShorthand) && n.parent.up().role("left").String() == "module.exports",
+		n.is("assignment_expression") && n.role("right").has(isName) && strings.TrimPrefix(n.role("left").String(), "module.") == "exports."+n.role("right").text:
+		f.offers = append(f.offers, n.Span)
 	case n.is("expression_statement") && n.parent.is("program") && n.child("string") == nil:
 		f.Runs = f.Runs || !strings.HasPrefix(n.text, "module.exports") && !strings.HasPrefix(n.text, "exports.") && !strings.Contains(n.text, ".displayName =")
 	case len(n.inner()) != 1:
@@ -132,7 +139,8 @@ func tsDefine(f *File, n *node, d, outer *Def) bool {
 	d.Spare = d.Reach == Public && (whole.child("default") != nil || tsAskedFor.Matches(d.Name))
 	switch d.Kind {
 	case Value: // a call may be made for its effect
-		d.Hooked = d.Reach != Public && (strings.HasPrefix(d.Name, "_") || value.holds("call_expression", "await_expression") || value.holds("new_expression") && !isUpper(d.Name))
+		d.Hooked = d.Reach != Public && (strings.HasPrefix(d.Name, "_") || value.holds("call_expression", "await_expression") ||
+			value.holds("new_expression") && !isUpper(d.Name) && !Listed("Set Map WeakSet WeakMap RegExp", value.role("constructor").String()))
 	case Method:
 		tsMethod(n, d, outer)
 	case Type, Interface:
@@ -247,17 +255,24 @@ func tsImport(f *File, n *node) {
 	})
 }
 
-// tsFinish widens the reach of a script's names, which are global; a module's are its own.
+// tsFinish widens the reach of the names in a list of exports, and of a script's, which are global.
 func tsFinish(f *File) {
 	if strings.Contains(f.Path, ".d.") { // declarations of what is defined elsewhere
 		f.Defs = nil
+	}
+	for _, d := range f.Defs {
+		for r := range f.Refs(d.Name) {
+			if r.Offered && d.Owner == "" {
+				d.Reach, d.Spare = Public, tsAskedFor.Matches(d.Name)
+			}
+		}
 	}
 	exports := (strings.Contains(f.Code, "module.exports") || strings.Contains(f.Code, "\nexports.")) && !strings.Contains(f.Code, "typeof module") && !strings.Contains(f.Code, "typeof exports")
 	if len(extension(f.Path)) > 3 || exports || Pattern(`(?m)^\s*(?:import\s*[^(\s]|export\b)`).Matches(f.Code) {
 		return
 	}
 	for _, d := range f.Defs {
-		if d.Owner == "" {
+		if d.Owner == "" && d.Reach == InFile {
 			d.Reach = InProject
 			d.Hooked = d.Hooked || strings.HasPrefix(f.Source(d.Span), "interface") // it adds to the global one
 		}

@@ -43,6 +43,7 @@ type Ref struct {
 	Member    bool // it follows a dot
 	Qualified bool // it follows a dot or ::
 	Called    bool // it is called, or opens an element
+	Offered   bool // it is in a list of exports
 	Discarded bool // it is only there to look used, as in _ = name
 }
 
@@ -84,7 +85,7 @@ func (f *File) wordIndex() map[string][]int32 {
 func (f *File) Refs(word string) iter.Seq[Ref] {
 	return func(yield func(Ref) bool) {
 		for _, offset := range f.wordIndex()[word] {
-			r := Ref{Span: Span{int(offset), int(offset) + len(word)}}
+			r := Ref{Span: Span{int(offset), int(offset) + len(word)}, Offered: within(f.offers, int(offset))}
 			before, after := f.Code[:r.Start], f.Code[r.End:]
 			r.Member = strings.HasSuffix(before, ".") && !strings.HasSuffix(before, "..")
 			r.Qualified = r.Member || strings.HasSuffix(before, "::")
