@@ -96,6 +96,9 @@ func showsValues(s syntax.Stmt) (labelled, bare bool) {
 		}
 	}
 	for _, t := range args {
+		if strings.HasPrefix(t.Text, `"  `) || strings.HasPrefix(t.Text, `"- `) { // an item of a list
+			return false, false
+		}
 		for _, word := range syntax.Words(t.Text[:count(t.Class == syntax.Literal)*len(t.Text)]) {
 			if names[strings.ToLower(word)] {
 				labelled = true

@@ -15,6 +15,8 @@ import (
 	"github.com/stile/stile/internal/syntax"
 )
 
+const annotation = "\\s*(?://|#) want (blocks|advises|waived) `([^`]*)`"
+
 // TestFixtures runs each check alone on the archives in testdata/CHECK.
 //
 // A file named old/PATH is in the last commit only, new/PATH in the work tree
@@ -50,7 +52,7 @@ func TestFixtures(t *testing.T) {
 }
 
 func testFixture(t *testing.T, check Check, archive *txtar.Archive, saved func(string) string) {
-	annotation := regexp.MustCompile("\\s*(?://|#) want (blocks|advises|waived) `([^`]*)`")
+	annotation := regexp.MustCompile(annotation)
 	o := Options{Block: []string{"duplicate", "unused", "orphan", "stray", "debug", "dependency"}, Plans: []string{"**/Plans-Here/*.md"}}
 	var want []string
 	for line := range strings.Lines(string(archive.Comment)) {

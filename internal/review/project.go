@@ -55,7 +55,8 @@ func (p *Pass) audience(name string) *project {
 	}
 	has := func(pattern syntax.Pattern) bool {
 		return slices.ContainsFunc(p.under(j.dir), func(file string) bool {
-			return strings.Count(j.rel(file), "/") < 3 && j.lang.Reads(file) && !syntax.IsTest(file) && !isExample(file) && pattern.Matches(j.rel(file))
+			return strings.Count(j.rel(file), "/") < 3 && j.lang.Reads(file) && !syntax.IsTest(file) && !isExample(file) && pattern.Matches(j.rel(file)) &&
+				(pattern != j.lang.Mains || !j.lang.Static || p.source(file) != nil && p.source(file).Runs)
 		})
 	}
 	j.closed = j.manifest.Private || !j.manifest.Library && (declared || !j.lang.Static) && has(j.lang.Mains)

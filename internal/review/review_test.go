@@ -3,7 +3,13 @@ package review
 import (
 	"context"
 	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
 	"path/filepath"
+	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -19,6 +25,96 @@ func TestOnly(t *testing.T) {
 	r := Run(t.Context(), c, Options{Block: []string{"duplicate"}, Only: func(path string) bool { return path == "mine.go" }})
 	if got, want := fmt.Sprint(r.Findings), "[mine.go:2 duplicate: Mine is a copy of Theirs (theirs.go:3); call that]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+// TestChecksNameNoLanguage holds that a new language needs no edit here: no name or string is a language, an ecosystem or an extension of one.
+func TestChecksNameNoLanguage(t *testing.T) {
+	language := regexp.MustCompile(`\b(?:Go|Node|Python|Rust|(?:Type|Java)Script)\b`)
+	names, _ := filepath.Glob("*.go")
+	for _, name := range slices.DeleteFunc(names, syntax.IsTest) {
+		file, err := parser.ParseFile(token.NewFileSet(), name, nil, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		ast.Inspect(file, func(n ast.Node) bool {
+			switch n := n.(type) {
+			case *ast.SelectorExpr:
+				if x := types.ExprString(n); strings.HasPrefix(x, "manifest.") && language.MatchString(x) || strings.HasSuffix(strings.ToLower(x), "lang.name") && name != "edits.go" {
+					t.Errorf("%s has %s", name, x)
+				}
+			case *ast.BasicLit:
+				if language.MatchString(n.Value) || slices.ContainsFunc(strings.Fields(strings.Trim(n.Value, "\"`")), func(word string) bool { return syntax.LangOf(word) != nil }) {
+					t.Errorf("%s has %s", name, n.Value)
+				}
+			}
+			return true
+		})
+	}
+}
+
+// TestWholeTrees reviews the files of each fixture as --all does, several times.
+func TestWholeTrees(t *testing.T) {
+	archives, _ := filepath.Glob("testdata/*/*.txtar")
+	dated := regexp.MustCompile(`(?:^| )(?:now|new|newly)\b`)
+	for _, name := range archives {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			archive, err := txtar.ParseFile(name)
+			if err != nil {
+				t.Fatal(err)
+			}
+			files := map[string]string{}
+			for _, f := range archive.Files {
+				if !strings.HasPrefix(f.Name, "old/") {
+					files[strings.TrimPrefix(f.Name, "new/")] = regexp.MustCompile(annotation).ReplaceAllString(string(f.Data), "")
+				}
+			}
+			c := changeOf(t, nil, files)
+			first := Run(t.Context(), c, Options{})
+			for _, f := range first.Findings {
+				if dated.MatchString(f.Message) {
+					t.Errorf("speaks of a change: %s", f)
+				}
+			}
+			for range 3 {
+				if again := Run(t.Context(), c, Options{}); !reflect.DeepEqual(first, again) {
+					t.Fatalf("got %+v, then %+v", first, again)
+				}
+			}
+		})
+	}
+}
+
+func TestExportedKeepsTheKey(t *testing.T) {
+	for _, tt := range []struct{ manifest, text, path, private, public string }{
+		{"go.mod", "module m\n", "a.go", "package m\nfunc idle() {}\n", "package m\nfunc Idle() {}\nfunc Used() {}\nvar _ = Used\n"},
+		{"go.mod", "module m\n", "a.go", "package m\nfunc (T) idle() {}\n", "package m\nfunc (T) Idle() {}\n"},
+		{"package.json", `{"main": "index.js"}`, "index.js", "export {}\nfunction idle() {}\n", "export function idle() {}\n"},
+		{"package.json", `{"main": "index.js"}`, "index.js", "export {}\nfunction idle() {}\n", "function idle() {}\nexport { idle }\n"},
+		{"pyproject.toml", "[build-system]\nrequires = []\n", "m/a.py", "def _idle(): ...\n", "def idle(): ...\n"},
+		{"Cargo.toml", "[package]\nname = 'm'\n", "src/lib.rs", "fn idle() {}\n", "pub fn idle() {}\n"},
+	} {
+		review := func(text string) Report {
+			return Run(t.Context(), changeOf(t, map[string]string{tt.manifest: tt.text}, map[string]string{tt.manifest: tt.text, tt.path: text}), Options{})
+		}
+		before, after := review(tt.private), review(tt.public)
+		if strings.Contains(fmt.Sprint(before.Skipped), syntax.ErrNoCgo.Error()) {
+			continue
+		}
+		if len(before.Findings) != 1 || len(after.Findings) > 0 || len(after.Exported) != 1 || after.Exported[0].Key() != before.Findings[0].Key() {
+			t.Errorf("%q: got %+v, then %+v", tt.public, before, after)
+		}
+	}
+}
+
+func TestOutOfTimeKeepsWhatWasFound(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	c := changeOf(t, nil, map[string]string{"a.go": "package m\nfunc dead() {}\n"})
+	r := run(ctx, c, Options{Block: []string{"unused"}}, []Check{{Name: "slow", Run: func(*Pass) { cancel() }}, {Name: "unused", Run: unused}})
+	if len(r.Findings) != 1 || !slices.Equal(r.Skipped, []string{"slow: out of time"}) {
+		t.Errorf("got %+v", r)
 	}
 }
 

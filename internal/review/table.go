@@ -10,7 +10,7 @@ import (
 	"github.com/stile/stile/internal/syntax"
 )
 
-//go:embed tables/go.tsv tables/node.tsv tables/node-generated.tsv tables/python.tsv tables/rust.tsv
+//go:embed tables/*.tsv
 var replacementTables embed.FS
 
 // A replacement is what a platform offers in place of a package.
@@ -24,13 +24,13 @@ type replacement struct {
 // replacements holds each package's rows, best first.
 var replacements = sync.OnceValue(func() map[packageID][]replacement {
 	all := map[packageID][]replacement{}
-	for _, table := range []packageID{
-		{manifest.Go, "go"}, {manifest.Node, "node"}, {manifest.Node, "node-generated"}, {manifest.Python, "python"}, {manifest.Rust, "rust"},
-	} {
-		text, _ := replacementTables.ReadFile("tables/" + table.name + ".tsv") // the build fails without it
-		for row := range rows(string(text)) {
-			if id := (packageID{table.ecosystem, row[0]}); all[id] == nil || table.name != "node-generated" {
-				all[id] = append(all[id], replacement{row[1], row[2] == "exact", row[3], syntax.Pattern(strings.Join(row[4:], ""))})
+	for _, ecosystem := range manifest.Ecosystems() {
+		for _, generated := range []string{"", "-generated"} {
+			text, _ := replacementTables.ReadFile("tables/" + strings.ToLower(string(ecosystem)) + generated + ".tsv") // either may be absent
+			for row := range rows(string(text)) {
+				if id := (packageID{ecosystem, row[0]}); all[id] == nil || generated == "" {
+					all[id] = append(all[id], replacement{row[1], row[2] == "exact", row[3], syntax.Pattern(strings.Join(row[4:], ""))})
+				}
 			}
 		}
 	}

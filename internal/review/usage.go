@@ -19,6 +19,7 @@ var importsTable string
 
 // A usage recognises the files that use one dependency. It leans towards yes.
 type usage struct {
+	manifest.Habits
 	ecosystem manifest.Ecosystem
 	implicit  bool           // it works without being imported
 	names     []string       // in lower case; a line that uses it holds one
@@ -26,7 +27,7 @@ type usage struct {
 }
 
 func usageOf(a addition) usage {
-	u := usage{ecosystem: a.in.Ecosystem, names: []string{strings.ToLower(a.Alias)}}
+	u := usage{Habits: a.in.Ecosystem.Habits(), ecosystem: a.in.Ecosystem, names: []string{strings.ToLower(a.Alias)}}
 	for row := range rows(importsTable) {
 		if row[0] == string(u.ecosystem) && slices.ContainsFunc(strings.Fields(row[2]), func(glob string) bool {
 			ok, _ := path.Match(glob, a.Name) // the test of the tables checks the globs
@@ -37,58 +38,26 @@ func usageOf(a addition) usage {
 			}
 		}
 	}
-	var before, after string
-	switch u.ecosystem {
-	case manifest.Go:
-		before, after = "[\"`]", "[\"`/]"
-	case manifest.Node:
-		before, after = "[\"'`](?:npm:|~|[^\"'`]*node_modules/)?", "[\"'`/?@ ]"
-	case manifest.Python:
-		// Strings count: frameworks load packages by name. So do longer names: filters for django-filter.
-		u.names = append(u.names, moduleGuesses(a.Name)...)
-		before = `(?:\b(?:import|from)\s(?:.*[\s,._])?|["'+])`
-	case manifest.Rust:
-		u.names = moduleGuesses(u.names[0])
-		before, after = `(?:\b(?:use|crate)\s+(?:::)?(?:NAMES)\b|\b(?:with|crate) *= *"(?:NAMES)"|\b`, `(?:::|!))`
+	if u.Partial {
+		u.names = append(u.names, manifest.Guesses(a.Name)...)
+	} else if u.Guessed {
+		u.names = append(u.names, manifest.Guesses(u.names[0])...)
 	}
 	quoted := make([]string, len(u.names))
 	for i, name := range u.names {
 		quoted[i] = regexp.QuoteMeta(name)
 	}
-	u.line = regexp.MustCompile(strings.ReplaceAll(before+"(?:NAMES)"+after, "NAMES", strings.Join(quoted, "|")))
+	u.line = regexp.MustCompile(strings.ReplaceAll(u.Line, "NAMES", strings.Join(quoted, "|")))
 	return u
-}
-
-// moduleGuesses returns the names that a Python or Rust package may be imported
-// by: itself, run together, and each of its words less the language's own name.
-func moduleGuesses(name string) []string {
-	guesses := []string{strings.ReplaceAll(name, "-", "_"), strings.ReplaceAll(name, "-", "")}
-	for word := range strings.SplitSeq(name, "-") {
-		if bare := strings.TrimRight(word, "0123456789"); len(bare) > 1 {
-			guesses, word = append(guesses, word)[:len(guesses)+count(bare != word)], bare
-		}
-		for _, affix := range []string{"python", "py", "rust", "rs"} {
-			word = strings.TrimSuffix(strings.TrimPrefix(word, affix), affix)
-		}
-		if len(word) > 1 {
-			guesses = append(guesses, word)
-		}
-	}
-	return guesses
 }
 
 // in reports whether a file uses the dependency. lower is its text in lower case.
 func (u usage) in(file string, lower []byte) bool {
 	if isLock(file) {
-		return u.ecosystem == manifest.Node && isPeer(lower, u.names[0])
+		return u.Peers && isPeer(lower, u.names[0])
 	}
-	source := sourceOf(file) == u.ecosystem
-	// Node and Python packages are also named by configuration, scripts and templates.
-	if !source && (u.ecosystem == manifest.Go || u.ecosystem == manifest.Rust || sourceOf(file) != "") {
-		return false
-	}
-	if !source {
-		return holdsWord(lower, u.names[0])
+	if source := sourceOf(file); source != u.ecosystem {
+		return source == "" && u.Configured && holdsWord(lower, u.names[0])
 	}
 	holdsName := func(text []byte) bool {
 		return slices.ContainsFunc(u.names, func(name string) bool { return bytes.Contains(text, []byte(name)) })
@@ -96,10 +65,7 @@ func (u usage) in(file string, lower []byte) bool {
 	if !holdsName(lower) {
 		return false
 	}
-	comment := []byte("//")
-	if u.ecosystem == manifest.Python {
-		comment = []byte("#")
-	}
+	comment := []byte(syntax.LangOf(file).Comment)
 	for line := range bytes.Lines(lower) {
 		if holdsName(line) && !bytes.HasPrefix(bytes.TrimSpace(line), comment) && u.line.Match(line) {
 			return true
@@ -166,7 +132,7 @@ func (p *Pass) users(u usage) iter.Seq2[string, string] {
 			}
 		}
 		words := u.names
-		if u.ecosystem == manifest.Python { // a name may be part of a longer one
+		if u.Partial {
 			words = []string{""}
 		}
 		for _, word := range words {
@@ -181,18 +147,18 @@ func (p *Pass) users(u usage) iter.Seq2[string, string] {
 
 // withoutLibrary returns the prefix of the standard library that a dependency's project does without, if it does.
 func withoutLibrary(p *Pass, a addition) string {
-	const bare syntax.Pattern = `#!\[(?:cfg_attr\(.*, *)?no_std\b`
-	if a.in.Ecosystem != manifest.Rust || a.Role == manifest.Dev {
+	h := a.in.Ecosystem.Habits()
+	if h.Library == "" || a.Role == manifest.Dev {
 		return ""
 	}
-	if strings.Contains(a.Spec, "no_std") || strings.Contains(a.Spec, "default-features=false") {
-		return "std::"
+	if syntax.Pattern(h.BareSpec).Matches(a.Spec) {
+		return h.Library
 	}
-	for _, text := range p.holders("no_std", func(file string) bool {
-		return sourceOf(file) == manifest.Rust && !syntax.IsTest(file) && p.project(file).dir == path.Dir(a.in.Path)
+	for _, text := range p.holders(h.Bare, func(file string) bool {
+		return sourceOf(file) == a.in.Ecosystem && !syntax.IsTest(file) && p.project(file).dir == path.Dir(a.in.Path)
 	}) {
-		if bare.Matches(text) {
-			return "std::"
+		if syntax.Pattern(h.BareCode).Matches(text) {
+			return h.Library
 		}
 	}
 	return ""

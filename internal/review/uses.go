@@ -2,7 +2,6 @@ package review
 
 import (
 	"iter"
-	"slices"
 	"strings"
 
 	"github.com/stile/stile/internal/syntax"
@@ -169,53 +168,4 @@ func (p *Pass) refers(f *syntax.File, r syntax.Ref, s site) bool {
 func inSentence(text string, s syntax.Span) bool {
 	return s.Start > 1 && s.End+1 < len(text) && text[s.Start-1] == ' ' && text[s.End] == ' ' &&
 		syntax.IsWord(text[s.Start-2]) && syntax.IsWord(text[s.End+1])
-}
-
-// mustBeNamed reports whether a definition is of no use unless some code, here or elsewhere, names it.
-func mustBeNamed(s site) bool {
-	return !s.Hooked && !s.Test && !s.file.Splices && s.Kind != syntax.Impl && !s.file.IsSpoiled(s.At)
-}
-
-// isOffered reports whether a definition is for code outside the repository, as far as is known without a search.
-func (p *Pass) isOffered(s site) bool {
-	switch j := p.project(s.file.Path); {
-	case s.Reach != syntax.Public:
-		return false
-	case isExample(s.file.Path):
-		return true
-	case s.Duck:
-		return p.published(s.file)
-	case s.Kind == syntax.Method: // its type may reach a library's users without its name
-		p.audience(s.file.Path)
-		return !j.closed && (j.fronted || j.manifest.Entries != nil) || j.lang.Found.Matches(j.rel(s.file.Path))
-	}
-	return p.published(s.file)
-}
-
-// isSurelyDead takes a definition that is idle, and reports whether nothing that stile cannot see could want it.
-// An export is so only in a project that has no users outside the repository, and in a file that no tool finds by its name.
-func (p *Pass) isSurelyDead(s site) bool {
-	if s.Reach != syntax.Public || isExample(s.file.Path) {
-		return !isExample(s.file.Path)
-	}
-	j, lang := p.audience(s.file.Path), s.file.Lang
-	if s.Kind == syntax.Method || !lang.Static && (s.Kind != syntax.Func || lang.Found.Matches(j.rel(s.file.Path))) {
-		return false
-	}
-	return j.closed && (j.manifest.Private || !lang.Static) || lang.Static && (lang.Hidden.Matches(s.file.Path) || s.file.Runs || !j.fronted && j.manifest.Path != "")
-}
-
-// isIdle takes a definition with no use in the repository, and reports whether it can have no other. If not, it may say why.
-func (p *Pass) isIdle(s site) bool {
-	if s.Reach == syntax.InFile || p.isOffered(s) {
-		return s.Reach == syntax.InFile
-	}
-	if slices.ContainsFunc(p.index.unread, func(name string) bool {
-		return canName(name, s) && (s.file.Lang.Reads(name) || s.file.Lang.Glues(name))
-	}) {
-		p.Skip(s.file.Path, "a file that might use "+s.name()+" is unreadable or larger than 16 MiB")
-		return false
-	}
-	j := p.project(s.file.Path)
-	return s.Reach != syntax.Public || !p.exposed(s.file) && (s.Kind != syntax.Value || j.lang.Static || !j.lang.Found.Matches(j.rel(s.file.Path)))
 }

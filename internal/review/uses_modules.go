@@ -90,6 +90,12 @@ func (p *Pass) importers(name string) (found []importer, complete bool) {
 			}
 		}
 	}
+	// With so common a name, an import from afar has to say which folder it means.
+	if folder := path.Dir(module); len(names) > maxParsed && !isSourceRoot(p.project(name).rel(folder+"/")) && folder != "." {
+		names = slices.DeleteFunc(names, func(other string) bool {
+			return distance(other, name) > 1 && !strings.HasPrefix(other, folder+"/") && !holds(p.text(other), path.Base(folder))
+		})
+	}
 	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(distance(a, name), distance(b, name)) })
 	complete = len(names) <= maxParsed
 	for _, other := range names[:min(len(names), maxParsed)] {
@@ -111,7 +117,7 @@ func (p *Pass) importers(name string) (found []importer, complete bool) {
 func mayImport(text string, at int) bool {
 	const (
 		says  syntax.Pattern = `\b(?:import|from|use|mod|require\w*|include|source)\b`
-		alone syntax.Pattern = `^(?:[\w.]+ )?(?:"[\w./-]+"|[\w:]+(?: as \w+|::\{.*)?[,;]?)$` // in a list of them
+		alone syntax.Pattern = `^(?:(?:[\w.]+ )?["'][\w./@~-]+["']|[\w:]+(?: as \w+|::\{.*)?),?$|^(?:\w+, )+\w+,?$` // in a list of them
 	)
 	line := strings.TrimSpace(around(text, syntax.Span{Start: at, End: at}, 0))
 	return says.Matches(line) || alone.Matches(line)
@@ -146,89 +152,4 @@ func (p *Pass) isLoose(f *syntax.File) bool {
 		}
 	}
 	return !p.found(f.Path)
-}
-
-// found reports whether something may find a file without an import: by convention, by its path, or by its directory.
-func (p *Pass) found(name string) bool {
-	j := p.project(name)
-	return j.lang.Found.Matches(j.rel(name)) || p.named(name) || path.Dir(name) != j.dir && (p.loaded(name) || p.amongLoose(name))
-}
-
-// named reports whether code or configuration has a file's path, or its module's, in a string or a command.
-func (p *Pass) named(name string) bool {
-	lang, base := syntax.LangOf(name), path.Base(name)
-	word := path.Base(lang.Module(name))
-	for other, text := range p.holders(word, func(other string) bool {
-		return other != name && !isProse(other) && !strings.HasSuffix(other, "ignore")
-	}) {
-		for at := range occurrences(text, word) {
-			before, after := text[max(0, at-1):at], text[at+len(word):]
-			// A bare word in quotes may be anything. As a module it has its folder before it, or is at the root.
-			folder := path.Base(path.Dir(lang.Module(name)))
-			placed := strings.HasSuffix(text[:at], "./") || strings.HasSuffix(text[:at], folder+"/") || strings.HasSuffix(text[:at], folder+".") ||
-				path.Dir(name) == p.project(name).dir && strings.ContainsAny(before, "\"'` ")
-			if before == "-" || !strings.HasPrefix(text[at:], base) && (!placed || after != "" && !strings.ContainsAny(after[:1], ".:?\"'` \n") && !strings.HasPrefix(after, "/"+stem(name))) {
-				continue
-			}
-			if f := p.source(other); f == nil || f.InString(at) && f.ImportAt(at) == nil || strings.HasPrefix(text[at:], base) && f.Lang != lang {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// loaded reports whether a glob or a loader names the directory of a file, or stands in it.
-func (p *Pass) loaded(name string) bool {
-	const asFolder syntax.Pattern = "^(?:/\\*|[/.](?:\\$?\\{|%s|[\"'] *\\+))"
-	lang, dir := syntax.LangOf(name), path.Dir(name)
-	for _, other := range p.under(dir) {
-		if lang.Module(other) == dir && !isSourceRoot(p.project(name).rel(dir+"/")) && lang.Reads(other) && lang.Loads.Matches(p.text(other)) {
-			return true
-		}
-	}
-	for ; !isSourceRoot(p.project(name).rel(dir+"/")) && dir != "."; dir = path.Dir(dir) {
-		word := path.Base(dir)
-		for other, text := range p.holders(word, func(other string) bool { return !isProse(other) && !strings.HasSuffix(other, "ignore") }) {
-			for at := range occurrences(text, word) {
-				rest := text[at+len(word) : min(len(text), at+len(word)+8)]
-				if !lang.Reads(other) && asFolder.Matches(rest) && dir == path.Dir(name) {
-					return true
-				}
-				// A loader finds the directory from its own, or has more of its path.
-				placed := strings.HasPrefix(dir, path.Dir(other)+"/") || !strings.Contains(other, "/") || strings.HasSuffix(text[:at], "../") ||
-					strings.Contains(text[max(0, at-30):at], path.Base(path.Dir(dir)))
-				if lang.Reads(other) && placed && (asFolder.Matches(rest) || strings.IndexAny(strings.TrimPrefix(rest, "/"), "\"'`") == 0) && lang.Loads.Matches(text) {
-					return true
-				}
-			}
-		}
-	}
-	return false
-}
-
-func isSourceRoot(rel string) bool {
-	return rel == "" || syntax.Listed("src/ lib/ source/ app/ internal/ pkg/", rel)
-}
-
-// amongLoose reports whether the older files beside one are imported by nothing either, which shows a convention that stile does not know.
-func (p *Pass) amongLoose(name string) bool {
-	const sample = 3
-	j, loose := p.project(name), 0
-	if isSourceRoot(j.rel(path.Dir(name)+"/")) || j.lang.Static {
-		return false
-	}
-	for _, other := range p.under(path.Dir(name)) {
-		if f := p.changed(other); other == name || path.Dir(other) != path.Dir(name) || !j.lang.Reads(other) || syntax.IsTest(other) ||
-			j.lang.Found.Matches(j.rel(other)) || f.New == nil && f.Old != nil {
-			continue
-		}
-		if importers, complete := p.importers(other); importers != nil || !complete {
-			return false
-		}
-		if loose += count(p.changed(other).Old != nil || p.changed(other).New == nil); loose == sample {
-			break
-		}
-	}
-	return loose > 0
 }

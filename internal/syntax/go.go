@@ -109,9 +109,12 @@ func goDefine(f *File, n *node, d, _ *Def) bool {
 	d.Duck = d.Kind == Method && d.Reach == Public
 	d.Spare = d.Duck && goAskedFor.Matches(d.Name)
 	d.Hooked = d.Hooked || d.Name == "_" || d.IsFunc() && n.role("body") == nil || d.Kind == Func && (d.Name == "main" || d.Name == "init") ||
-		hasDirective(f, n.Start)
+		hasDirective(f, n.Start) || f.Runs && d.Reach == Public && goLookedInto.Matches(f.Path)
 	return true
 }
+
+// goLookedInto matches the programs whose exports a tool looks up.
+const goLookedInto Pattern = `(?:^|/)(?:plugins?/|magefile)`
 
 // goAskedFor matches the names that libraries' interfaces tend to have: one word, or one of these.
 const goAskedFor Pattern = `^(?:[A-Z][a-z0-9]*$|(?:Un)?[mM]arshal|Serve|Go[bS]|(?:Read|Write|Append)(?:At|To|From|Byte|Rune|String|Header|Dir|File|Text|Binary)$|` +

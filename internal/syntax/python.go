@@ -203,7 +203,7 @@ func pyParams(fn *node, d *Def) (list []param, result string) {
 // pyFinish takes a module that is named like a test, but is not among tests and has none, for product code.
 func pyFinish(f *File) {
 	f.Runs = f.Runs || strings.Contains(f.Code, "__main__")
-	if f.Test && !f.Runs && strings.HasPrefix(path.Base(f.Path), "test_") && !inTestDir(f.Path) && !isTestSupport(PathWords(path.Base(f.Path))) {
+	if f.Test && !f.Runs && Pattern(`^test_|_test\.py$`).Matches(path.Base(f.Path)) && !inTestDir(f.Path) && !isTestSupport(PathWords(path.Base(f.Path))) {
 		f.Test = len(f.Tests()) > 0 || strings.Contains(f.Code, "pytest") || strings.Contains(f.Code, "unittest")
 	}
 }

@@ -16,7 +16,7 @@ func typescript() *Language {
 	)
 	return &Language{
 		Name: "TypeScript and JavaScript", Family: "Node", Manifests: []string{"package.json", "deno.json"}, Comment: "//",
-		Found: `(?:^|/)(?:pages|routes|api|migrations|seed(?:er)?s|commands|plugins|middlewares?|layouts|composables|functions|workers?|public|static|assets|` +
+		Found: `(?:^|/)(?:pages|routes|api|migrations|seed(?:er)?s|commands|plugins|middlewares?|layouts|composables|functions|convex|workers?|public|static|assets|` +
 			`bin|scripts?|locales|theme|\.\w+)/|^(?:src/)?app/|^(?:server|config|tools)/|` +
 			`(?:^|/)(?:[+_.][^/]*|.*\.(?:config|d|setup|ios|android|native|web)|.*rc|(?:[Gg](?:ulp|runt)|[Jj]ake|[dD]anger|knex|plop)file|main|cli|.*worker|background|content|preload|handler)\.\w+$|` +
 			`^(?:\w+/)?(?:index|[aA]pp|server|middleware|proxy|instrumentation.*|entry.*|hooks\..*|sw|extension|gatsby-.*|mdx-components|config)\.\w+$`,
@@ -256,9 +256,13 @@ func tsImport(f *File, n *node) {
 }
 
 // tsFinish widens the reach of the names in a list of exports, and of a script's, which are global.
+// It takes a module that is named like a test, but is not among tests and has none, for product code.
 func tsFinish(f *File) {
 	if strings.Contains(f.Path, ".d.") { // declarations of what is defined elsewhere
 		f.Defs = nil
+	}
+	if f.Test && Pattern(`[_-](?:test|spec)\.\w+$`).Matches(f.Path) && !inTestDir(f.Path) { // as in ab-test.ts
+		f.Test = Pattern(`\b(?:test|it|describe|expect|assert)\b`).Matches(f.Code)
 	}
 	for _, d := range f.Defs {
 		for r := range f.Refs(d.Name) {
