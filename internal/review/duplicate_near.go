@@ -110,8 +110,8 @@ func closeEnough(s, twin site) (likeness, bool) {
 	case len(l.diffs) == 0:
 		return l, l.shared >= minNear && (!s.Hooked || l.shared >= minBlock) && !mirrors(s.Def, twin.Def) &&
 			(!s.file.Lang.Static || s.Signature == twin.Signature) && sameMeaning(s, twin, nil)
-	case s.Kind == syntax.Func && s.Name == twin.Name: // the name came with it
-		return l, l.shared >= minCopy
+	case s.Kind == syntax.Func && s.Name == twin.Name: // the name came with it, unless a runtime asks for that name
+		return l, l.shared >= minCopy && (!s.Hooked || l.shared >= minBlock)
 	case s.Kind == syntax.Method && l.shared < minSibling: // short methods that each call something else are a facade
 		return l, l.shared >= minBlock && !slices.ContainsFunc(l.diffs, func(d difference) bool {
 			return slices.ContainsFunc(d.mine, func(t syntax.Token) bool { return t.Class == syntax.Member && len(s.Stmts) < 5 })

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -113,6 +114,16 @@ func (p *Pass) editOf(name string) *edit {
 		return p.parsed[i]
 	}
 	return nil
+}
+
+// formerly returns what a file was before the change, in its place or in a folder that it was moved from.
+func (p *Pass) formerly(e *edit) *syntax.File {
+	for _, other := range p.edits() {
+		if e.created && other.now.Text == "" && other.old.Text != "" && path.Base(other.old.Path) == path.Base(e.now.Path) {
+			return other.old
+		}
+	}
+	return e.old
 }
 
 // missing returns the definitions of a that b has not. What a syntax error hides in b, it is taken to have.

@@ -37,10 +37,16 @@ func swallowedErrors(p *Pass) {
 	// Nothing can be done about a failure to clear up, or to show a notice.
 	const tidies syntax.Pattern = `(?i)close|unlink|\brm|remove|delete|abort|cancel|kill|dispose|destroy|stop|clean|release|disconnect|shutdown|toast|notif|\bplay\(`
 	for e, m := range introducedCode(p, func(f *syntax.File) []syntax.Pattern { return []syntax.Pattern{f.Lang.Invents}[:count(!f.Test)] }) {
-		if in := e.now.DefAt(m.Start); (in == nil || !mayFail.Matches(in.Name)) && !isExample(e.now.Path) && !tidies.Matches(around(e.now.Code, syntax.Span{Start: m.Start, End: m.Start}, 0)) {
+		if in := e.now.DefAt(m.Start); (in == nil || !mayFail.Matches(in.Name) && !declaresNothing(in, e.now.Source(m))) && !isExample(e.now.Path) && !tidies.Matches(around(e.now.Code, syntax.Span{Start: m.Start, End: m.Start}, 0)) {
 			tell(e, m, "any error is swallowed here, and a made-up result takes its place", false)
 		}
 	}
+}
+
+// declaresNothing reports whether a handler returns no value, from a function whose type says that it may.
+func declaresNothing(d *syntax.Def, handler string) bool {
+	const optional, nothing syntax.Pattern = `\)[^()]*(?:\|(?:null|undefined|None)\b|Optional\[)[^()]*$`, `return (?:null|undefined|None)\b`
+	return optional.Matches(d.Signature) && nothing.Matches(handler)
 }
 
 // newlyDropped returns the places where a function drops an error, if handling went as they came.

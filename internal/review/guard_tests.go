@@ -105,7 +105,7 @@ func subjectsOf(p *Pass, test *syntax.File) (subjects []site) {
 		}
 		was := tally(old.Defs, func(d *syntax.Def) string { return old.Source(d.Span) })
 		for _, d := range f.Defs {
-			if !d.Test && d.Kind != syntax.Impl && d.Kind != syntax.Closure && d.Kind != syntax.Value {
+			if !d.Test && d.Kind != syntax.Impl && d.Kind != syntax.Closure && d.Kind != syntax.Value && d.Name != "init" {
 				s := site{f, d}
 				if was[f.Source(d.Span)] == 0 {
 					s.file = nil

@@ -118,8 +118,9 @@ func (p *Pass) fillsInterface(s site) bool {
 func unusedImports(p *Pass) {
 	key := func(i syntax.Import) string { return i.From + " " + i.Member + " " + i.Name }
 	for e := range p.covered() {
-		had, first := tally(e.old.Imports, key), map[string]syntax.Import{}
-		has, named := tally(e.now.Imports, key), tally(e.old.Imports, func(i syntax.Import) string { return i.Name })
+		old := p.formerly(e)
+		had, first := tally(old.Imports, key), map[string]syntax.Import{}
+		has, named := tally(e.now.Imports, key), tally(old.Imports, func(i syntax.Import) string { return i.Name })
 		for _, i := range e.now.Imports {
 			earlier, again := first[key(i)]
 			if !again || i.Within == 0 && earlier.Within != 0 {
