@@ -160,8 +160,9 @@ func orphanDefinition(p *Pass, e *edit, word string, s site) {
 	}
 	if p.isIdle(s) {
 		// What only a test used was never the product's, and the test may have moved on to something else.
+		// Careful people keep an export for its next caller.
 		p.Report(s.finding(fmt.Sprintf("the last use of %s%s was removed; delete it", s.name(), from(e, s.file))),
-			!doubt && !e.old.Test && p.isSurelyDead(s))
+			!doubt && !e.old.Test && s.Reach != syntax.Public && p.isSurelyDead(s))
 	}
 }
 

@@ -132,7 +132,7 @@ func unusedImports(p *Pass) {
 				(earlier.Within == i.Within || earlier.Within == 0 && in != nil && in.IsFunc() && !in.Test):
 				p.Report(aboutImport(e.now, i, fmt.Sprintf("%s is imported on line %d already; delete this import", safe(i.Name), e.now.Line(earlier.At))), false)
 			case !again && named[i.Name] == 0 && !hides(e.old, i) && p.idleImport(e.now, i, false):
-				p.Report(aboutImport(e.now, i, "nothing uses the import of "+safe(i.Name)+"; delete it"), false)
+				p.Report(aboutImport(e.now, i, "nothing uses the import of "+safe(i.Name)+"; delete it"), p.isSurelyIdle(e.now, i))
 			}
 		}
 	}

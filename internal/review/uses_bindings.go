@@ -15,6 +15,9 @@ func (p *Pass) idleImport(f *syntax.File, i syntax.Import, discards bool) bool {
 }
 
 func isNamed(f *syntax.File, i syntax.Import, discards bool) bool {
+	if f.Count(i.Name) == 0 { // it is not one word, as $ is not
+		return true
+	}
 	for r := range f.Refs(i.Name) {
 		if f.ImportAt(r.Start) == nil && !r.Member && (!discards || !r.Discarded) && (!f.InString(r.Start) || !inSentence(f.Code, r.Span)) {
 			return true
@@ -67,6 +70,11 @@ func (p *Pass) borrowed(f *syntax.File, i syntax.Import) bool {
 	return false
 }
 
+// isSurelyIdle takes an idle import, and reports whether it is in the product and can be neither for its effect nor for a library's users.
+func (p *Pass) isSurelyIdle(f *syntax.File, i syntax.Import) bool {
+	return !f.InTest(i.Start) && !isExample(f.Path) && (!f.Lang.Borrows || f.Lang.Static || i.Member != "" && !p.published(f))
+}
+
 // aboutImport is a finding about one imported name.
 func aboutImport(f *syntax.File, i syntax.Import, message string) Finding {
 	return Finding{Path: f.Path, Line: f.Line(i.At), Message: message, Subject: i.Name, about: "import " + identity(i.Name)}
@@ -74,6 +82,9 @@ func aboutImport(f *syntax.File, i syntax.Import, message string) Finding {
 
 // reads reports whether a function reads one of its parameters. With discards, code such as _ = name is no reading.
 func reads(s site, param syntax.Token, discards bool) bool {
+	if s.file.Count(param.Text) == 0 {
+		return true
+	}
 	for r := range s.file.Refs(param.Text) {
 		if r.Start > int(param.At) && r.Start < s.End && !r.Member && (!discards || !r.Discarded) {
 			return true
