@@ -77,7 +77,8 @@ func BenchmarkReviewLasting(b *testing.B) {
 		if r := review.Run(b.Context(), c, review.Options{Lasting: true}); !strings.Contains(fmt.Sprint(r.Findings), "copied is a copy") {
 			b.Fatalf("the planted copy was not found: %+v", r)
 		}
-	})
+	}, func(int) { w.run("git", "grep", "-wF", "added0") })
+	b.ReportMetric(t[1]/t[2], "x-git-grep")
 	b.ReportMetric(t[1]/1000, "review-ms")
 }
 

@@ -44,7 +44,7 @@ func isStub(p *Pass, s site) bool {
 		if i == len(s.Stmts)-1 && s.file.Lang.Stubs.Matches(s.file.Source(stmt.Span)) {
 			// A method may be one that its type has to have and does not support, or that a subclass will supply.
 			return s.Kind != syntax.Method || strings.Contains(strings.ToLower(s.file.Text[s.Start:s.End]), "todo") ||
-				!(s.Hooked && s.file.Lang.Static) && !isBase(p, s)
+				(!s.Hooked || !s.file.Lang.Static) && !isBase(p, s)
 		}
 		if !isFixed(stmt) {
 			return false

@@ -126,6 +126,5 @@ func isOneOff(p *Pass, file change.File) bool {
 	if f.Scope != f.Path { // a file of a larger program is no script
 		return slices.ContainsFunc(f.Defs, func(d *syntax.Def) bool { return d.Name == "main" })
 	}
-	importers, complete := p.importers(f.Path)
-	return f.Runs && importers == nil && complete && !p.named(f.Path)
+	return f.Runs && !p.isImported(f.Path) && !p.named(f.Path)
 }

@@ -74,8 +74,7 @@ func isInUse(p *Pass, name string) bool {
 	}
 	if f.Scope == f.Path {
 		j := p.audience(name)
-		importers, complete := p.importers(name)
-		return importers != nil || !complete || p.named(name) || isMentioned(p, name) || !strings.Contains(stem(name), "old") &&
+		return p.isImported(name) || p.named(name) || isMentioned(p, name) || !strings.Contains(stem(name), "old") &&
 			(isUnder(name, "api", "pages", "routes", "versions") || p.loaded(name) || j.manifest.Library && p.published(f))
 	}
 	return slices.ContainsFunc(f.Defs, func(d *syntax.Def) bool {

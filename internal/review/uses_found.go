@@ -30,6 +30,9 @@ func (p *Pass) named(name string) bool {
 			if before == "-" || !strings.HasPrefix(text[at:], base) && (!placed || after != "" && !strings.ContainsAny(after[:1], ".:?\"'` \n") && !strings.HasPrefix(after, "/"+stem(name))) {
 				continue
 			}
+			if line := around(text, syntax.Span{Start: at, End: at}, 0); lang.Reads(other) && strings.Contains(line, "} from ") {
+				continue // an import, which need not be parsed to be known
+			}
 			if f := p.source(other); f == nil || f.InString(at) && f.ImportAt(at) == nil || strings.HasPrefix(text[at:], base) && f.Lang != lang {
 				return true
 			}
@@ -103,7 +106,7 @@ func (p *Pass) amongLoose(name string) bool {
 			j.lang.Found.Matches(j.rel(other)) || f.New == nil && f.Old != nil {
 			continue
 		}
-		if importers, complete := p.importers(other); importers != nil || !complete {
+		if p.isImported(other) {
 			return false
 		}
 		if loose += count(p.changed(other).Old != nil || p.changed(other).New == nil); loose == sample {

@@ -2,6 +2,7 @@ package review
 
 import (
 	"cmp"
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -51,15 +52,21 @@ func (p *Pass) exposed(f *syntax.File) bool {
 	p.exposure[f] = false // for a cycle of re-exports
 	answer := p.published(f)
 	if j := p.project(f.Path); !answer && f.Scope == f.Path {
-		importers, complete := p.importers(f.Path)
-		answer = slices.ContainsFunc(importers, func(i importer) bool {
-			if i.Exported && (i.whole || i.Member == "*") {
-				return p.exposed(i.file) || i.whole && !f.Lang.Static
+		for i := range p.importers(f.Path, true) {
+			if i.file == nil {
+				continue
 			}
-			return i.whole && escapes(i)
-		})
+			if i.Exported && (i.whole || i.Member == "*") {
+				answer = p.exposed(i.file) || i.whole && !f.Lang.Static
+			} else {
+				answer = i.whole && escapes(i)
+			}
+			if answer {
+				break
+			}
+		}
 		isMain := f.Runs && (f.Lang.Static || f.Lang.Mains.Matches(j.rel(f.Path)))
-		answer = answer || !isMain && complete && importers == nil && p.found(f.Path)
+		answer = answer || !isMain && !p.isImported(f.Path) && p.found(f.Path)
 	}
 	p.exposure[f] = answer
 	return answer
@@ -76,51 +83,52 @@ func escapes(i importer) bool {
 	return i.Name == "" || i.Name != path.Base(path.Join(i.From, i.Member)) && i.Implicit
 }
 
-// importers returns the imports of a file's module. Of very many files that might have one, it looks at the nearest.
-func (p *Pass) importers(name string) (found []importer, complete bool) {
-	lang := syntax.LangOf(name)
-	module := lang.Module(name)
-	word := path.Base(module)
-	var names []string
-	for other, text := range p.holders(word, func(other string) bool { return other != name && lang.Reads(other) }) {
-		for at := range occurrences(text, word) {
-			if mayImport(text, at) {
-				names = append(names, other)
-				break
-			}
-		}
-	}
-	// With so common a name, an import from afar has to say which folder it means.
-	if folder := path.Dir(module); len(names) > maxParsed && !isSourceRoot(p.project(name).rel(folder+"/")) && folder != "." {
-		names = slices.DeleteFunc(names, func(other string) bool {
-			return distance(other, name) > 1 && !strings.HasPrefix(other, folder+"/") && !holds(p.text(other), path.Base(folder))
+// importers yields the imports of a file's module, nearest first. With wide, it may leave out those of tests, and those that list their names.
+// One with no file stands for those that could not be looked at.
+func (p *Pass) importers(name string, wide bool) iter.Seq[importer] {
+	return func(yield func(importer) bool) {
+		lang := syntax.LangOf(name)
+		module, parsed := lang.Module(name), 0
+		word := path.Base(module)
+		names := slices.DeleteFunc(slices.Collect(p.mayHold(word)), func(other string) bool {
+			return other == name || !lang.Reads(other) || wide && syntax.IsTest(other)
 		})
-	}
-	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(distance(a, name), distance(b, name)) })
-	complete = len(names) <= maxParsed
-	for _, other := range names[:min(len(names), maxParsed)] {
-		f := p.source(other)
-		if f == nil {
-			complete = false
-			continue
-		}
-		for _, i := range f.Imports {
-			if takes, whole := i.Takes(module); takes {
-				found = append(found, importer{f, i, whole})
+		slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(distance(a, name), distance(b, name)) })
+		for _, other := range names {
+			if p.Context.Err() != nil || !mayImport(other, p.text(other), module, wide) {
+				continue
+			}
+			f := p.source(other)
+			if parsed++; (f == nil || parsed > maxParsed) && !yield(importer{}) || parsed > maxParsed {
+				return
+			} else if f == nil {
+				continue
+			}
+			for _, i := range f.Imports {
+				if takes, whole := i.Takes(module); takes && !yield(importer{f, i, whole}) {
+					return
+				}
 			}
 		}
 	}
-	return found, complete
 }
 
-// mayImport reports whether a module's name, at an offset, stands as it would in an import.
-func mayImport(text string, at int) bool {
-	const (
-		says  syntax.Pattern = `\b(?:import|from|use|mod|require\w*|include|source)\b`
-		alone syntax.Pattern = `^(?:(?:[\w.]+ )?["'][\w./@~-]+["']|[\w:]+(?: as \w+|::\{.*)?),?$|^(?:\w+, )+\w+,?$` // in a list of them
-	)
-	line := strings.TrimSpace(around(text, syntax.Span{Start: at, End: at}, 0))
-	return says.Matches(line) || alone.Matches(line)
+// isImported reports whether anything may import a file.
+func (p *Pass) isImported(name string) bool {
+	for range p.importers(name, false) {
+		return true
+	}
+	return false
+}
+
+func mayImport(name, text, module string, wide bool) bool {
+	for at := range occurrences(text, path.Base(module)) {
+		line := around(text, syntax.Span{Start: at, End: at}, 0)
+		if (!wide || !strings.Contains(line, "} from")) && syntax.MayImport(name, line, module) {
+			return true
+		}
+	}
+	return false
 }
 
 // distance counts the steps from one file's directory to another's.
@@ -137,7 +145,7 @@ func (p *Pass) isLoose(f *syntax.File) bool {
 	if f.Runs || f.Test || f.Spoiled != nil || isExample(f.Path) || p.published(f) {
 		return false
 	}
-	if importers, complete := p.importers(f.Path); importers != nil || !complete {
+	if p.isImported(f.Path) {
 		return false
 	}
 	// Where files share a scope, as a package's or a page's scripts do, they need no import.

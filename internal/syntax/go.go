@@ -39,6 +39,8 @@ func golang() *Language {
 			" float32 float64 func imag int int8 int16 int32 int64 interface len make map max min new nil panic print println" +
 			" real recover rune string struct true uint uint8 uint16 uint32 uint64 uintptr",
 
+		quoted: func(_, text string) string { return text },
+
 		parse: parseGo,
 		kinds: map[class]string{
 			isAccess: "SelectorExpr IndexExpr", isFunction: "FuncDecl FuncLit", isBlock: "BlockStmt", isHolder: "GenDecl",

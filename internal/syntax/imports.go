@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -59,4 +60,20 @@ func (f *File) ImportAt(offset int) (found *Import) {
 		}
 	}
 	return found
+}
+
+// MayImport reports whether a line that has a module's name could be part of a file's import of it. It parses nothing.
+func MayImport(name, line, module string) bool {
+	const (
+		says  Pattern = `\b(?:import|from|use|mod|require\w*|include|source)\b`
+		alone Pattern = `^\s*(?:[\w:]+(?: as \w+|::\{.*)?|(?:\w+, )+\w+),?\s*$` // in a list of them
+		quote Pattern = `^\s*(?:[\w.]+ )?["'][^"']+["']\s*(?:$|/)`              // likewise
+	)
+	lang := LangOf(name)
+	if lang.quoted == nil {
+		return says.Matches(line) || alone.Matches(line)
+	}
+	return (says.Matches(line) || quote.Matches(line)) && slices.ContainsFunc(strings.FieldsFunc(line, func(r rune) bool { return r == '"' || r == '\'' || r == '`' }), func(quoted string) bool {
+		return sameModule(lang.quoted(name, quoted), module)
+	})
 }

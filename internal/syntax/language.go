@@ -73,6 +73,7 @@ type Language struct {
 	hints    Pattern // the parts of comments that tools read as code
 	suppress Pattern // a comment that silences a tool, with the groups file, rules and reason
 	builtins string
+	quoted   func(file, text string) string // where imports are in quotes, the module that one stands for
 
 	// The rest is for the walker.
 	parse   func(context.Context, *File) (*node, error)

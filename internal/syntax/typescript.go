@@ -47,6 +47,8 @@ func typescript() *Language {
 		suppress: `^/[/*]+\s*(?:(?:es|ox)lint-disable(?:-next-line|-line|(?P<file>\s|$))\s*(?P<rules>[\w@][\w@/-]*(?:, *[\w@/-]+)*)?|` +
 			`(?P<rules>@ts-(?:ignore|expect-error|nocheck))|(?:biome|deno-lint)-ignore(?P<file>-all|-file)? (?P<rules>[\w/-]+))(?P<reason>(?s:.*))`,
 
+		quoted: tsModule,
+
 		parse: parseTypeScript,
 		kinds: map[class]string{
 			isComment: "comment", isText: "string_fragment escape_sequence regex_pattern jsx_text", isName: "identifier type_identifier",
@@ -207,6 +209,16 @@ func tsParams(fn *node, _ *Def) (list []param, result string) {
 	return list, strings.TrimPrefix(fn.role("return_type").String(), ":")
 }
 
+func tsModule(file, from string) string {
+	if LangOf(from) == LangOf(file) {
+		from = strings.TrimSuffix(from, path.Ext(from))
+	}
+	if strings.HasPrefix(from, ".") {
+		from = path.Join("/", path.Dir(file), from)
+	}
+	return cmp.Or(strings.TrimSuffix(strings.TrimPrefix(from, "node:"), "/index"), "/")
+}
+
 func tsImport(f *File, n *node) {
 	source := cmp.Or(n.role("source"), n.child("import_require_clause").role("source"))
 	if callee := n.role("function").String(); callee == "require" || callee == "import" {
@@ -215,14 +227,7 @@ func tsImport(f *File, n *node) {
 	if source == nil {
 		return
 	}
-	from := strings.Trim(source.text, "\"'`")
-	if LangOf(from) == f.Lang {
-		from = strings.TrimSuffix(from, path.Ext(from))
-	}
-	if strings.HasPrefix(from, ".") {
-		from = path.Join("/", path.Dir(f.Path), from)
-	}
-	i := Import{Span: n.Span, From: cmp.Or(strings.TrimSuffix(strings.TrimPrefix(from, "node:"), "/index"), "/"), Exported: n.is("export_statement")}
+	i := Import{Span: n.Span, From: tsModule(f.Path, strings.Trim(source.text, "\"'`")), Exported: n.is("export_statement")}
 	if block := n.under("statement_block"); block != nil {
 		i.Within = block.Start
 	}
