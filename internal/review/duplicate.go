@@ -60,7 +60,7 @@ func (c copies) order(a, b site) int {
 
 // suspects parses the files that echo each probe best.
 func suspects(p *Pass) (files []*syntax.File) {
-	const few, many, high = 2, 12, 0.7 // of each kind of echo, a few are parsed, or many of those that score high
+	const few, many, high = 2, 12, 0.7 // a few are parsed for a function and one for a block, or many of those that score high
 	type candidate struct {
 		name  string
 		score float32
@@ -80,7 +80,7 @@ func suspects(p *Pass) (files []*syntax.File) {
 			return cmp.Or(cmp.Compare(b.score, a.score), distance(a.name, from)-distance(b.name, from))
 		})
 		for _, c := range candidates {
-			if taken == many || taken >= few && c.score < high {
+			if taken == many || taken >= few-count(!key.whole) && c.score < high {
 				break
 			}
 			if !p.apart(from, c.name) && change.Unauthored(c.name, []byte(p.text(c.name))) == "" {
