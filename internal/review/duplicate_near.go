@@ -9,6 +9,7 @@ import (
 
 // The fewest tokens that a near copy shares with its original.
 const (
+	minLoop    = 20 // over several lines
 	minNear    = 28
 	minSibling = 60 // where code is alike for good reasons: among methods, in a family of functions, and in part of a function
 )
@@ -99,7 +100,7 @@ func (c copies) nearest(s site, twins []site) (best nearCopy) {
 
 // closeEnough reports whether two functions are near copies.
 func closeEnough(s, twin site) (likeness, bool) {
-	if s.file.Lines(s.Span) < 4 || s.Kind == syntax.Method && onlyAssigns(s) || opposed(s.FullName(), twin.FullName()) {
+	if s.file.Lines(s.Span) < 4-count(s.Kind == syntax.Func) || s.Kind == syntax.Method && onlyAssigns(s) || opposed(s.FullName(), twin.FullName()) {
 		return likeness{}, false
 	}
 	l, near := compare(s.Tokens, twin.Tokens)
@@ -109,14 +110,15 @@ func closeEnough(s, twin site) (likeness, bool) {
 	case len(l.diffs) == 0:
 		return l, l.shared >= minNear && (!s.Hooked || l.shared >= minBlock) && !mirrors(s.Def, twin.Def) &&
 			(!s.file.Lang.Static || s.Signature == twin.Signature) && sameMeaning(s, twin, nil)
-	case s.Kind == syntax.Func && s.Name == twin.Name: // the name came with it
-		return l, l.shared >= minCopy
+	case s.Kind == syntax.Func && s.Name == twin.Name: // the name came with it, unless a runtime asks for that name
+		return l, l.shared >= minCopy && (!s.Hooked || l.shared >= minBlock)
 	case s.Kind == syntax.Method && l.shared < minSibling: // short methods that each call something else are a facade
 		return l, l.shared >= minBlock && !slices.ContainsFunc(l.diffs, func(d difference) bool {
 			return slices.ContainsFunc(d.mine, func(t syntax.Token) bool { return t.Class == syntax.Member && len(s.Stmts) < 5 })
 		})
 	}
-	return l, l.shared >= minNear
+	// Short lines hold few tokens.
+	return l, l.shared >= minNear || s.Kind == syntax.Func && l.changed <= 6 && l.shared >= minLoop && codeLines(s.file, s.Span) >= 6
 }
 
 // opposed reports whether two names are those of counterparts, which are alike and do not do the same.

@@ -2,7 +2,6 @@ package review
 
 import (
 	"iter"
-	"slices"
 	"strings"
 
 	"github.com/stile/stile/internal/syntax"
@@ -139,13 +138,13 @@ func inScope(name string, f *syntax.File) bool { return f.Lang.Module(name) == f
 func (p *Pass) refers(f *syntax.File, r syntax.Ref, s site) bool {
 	together, imported := f.Scope == s.file.Scope, f.ImportAt(r.Start)
 	switch {
-	case f == s.file && s.Has(r.Start):
+	case f == s.file && (s.Has(r.Start) || r.Offered):
 		return false
 	case f.IsSpoiled(r.Start) && f.DefAt(r.Start) == nil:
 		return true
 	case f.InString(r.Start):
 		return s.Reach != syntax.InScope && imported == nil && !inSentence(f.Code, r.Span)
-	case f.Lang.Family != s.file.Lang.Family:
+	case f.Lang.Family != s.file.Lang.Family, imported != nil && imported.Member == "*" && s.IsFunc(): // a module of the same name
 		return false
 	case imported != nil && imported.Exported && imported.Member == imported.Name && s.Reach == syntax.Public:
 		return p.exposed(f) // it is only passed on
@@ -169,33 +168,4 @@ func (p *Pass) refers(f *syntax.File, r syntax.Ref, s site) bool {
 func inSentence(text string, s syntax.Span) bool {
 	return s.Start > 1 && s.End+1 < len(text) && text[s.Start-1] == ' ' && text[s.End] == ' ' &&
 		syntax.IsWord(text[s.Start-2]) && syntax.IsWord(text[s.End+1])
-}
-
-// needsUse reports whether a definition is one that has to be named to be of any use, as far as is known without a search.
-func (p *Pass) needsUse(s site) bool {
-	switch {
-	case s.Hooked || s.Test || s.Kind == syntax.Impl || s.file.IsSpoiled(s.At):
-		return false
-	case s.Reach != syntax.Public:
-		return true
-	case s.Kind == syntax.Method: // its type may reach a library's users without its name
-		j := p.audience(s.file.Path)
-		return !isExample(s.file.Path) && (j.closed || !j.fronted && j.manifest.Entries == nil) && !j.lang.Found.Matches(j.rel(s.file.Path))
-	}
-	return !p.published(s.file) && !isExample(s.file.Path)
-}
-
-// isIdle takes a definition that needs a use and has none, and reports whether that is certain. If not, it may say why.
-func (p *Pass) isIdle(s site) bool {
-	if s.Reach == syntax.InFile {
-		return true
-	}
-	if slices.ContainsFunc(p.index.unread, func(name string) bool {
-		return canName(name, s) && (s.file.Lang.Reads(name) || s.file.Lang.Glues(name))
-	}) {
-		p.Skip(s.file.Path, "a file that might use "+s.name()+" is unreadable or larger than 16 MiB")
-		return false
-	}
-	j := p.project(s.file.Path)
-	return s.Reach != syntax.Public || !p.exposed(s.file) && (s.Kind != syntax.Value || j.lang.Static || !j.lang.Found.Matches(j.rel(s.file.Path)))
 }

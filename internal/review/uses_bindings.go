@@ -10,11 +10,14 @@ import (
 
 // idleImport reports whether a file has no need of a name that it imports. With discards, code such as _ = name is no need.
 func (p *Pass) idleImport(f *syntax.File, i syntax.Import, discards bool) bool {
-	return i.Name != "" && i.Name != "_" && !i.Exported && !i.Implicit && f.Spoiled == nil && !isNamed(f, i, discards) &&
+	return i.Name != "" && i.Name != "_" && !i.Exported && !i.Implicit && f.Spoiled == nil && !f.Splices && !isNamed(f, i, discards) &&
 		(!i.IfType || p.isPlainType(f, i.Member)) && !p.borrowed(f, i)
 }
 
 func isNamed(f *syntax.File, i syntax.Import, discards bool) bool {
+	if f.Count(i.Name) == 0 { // it is not one word, as $ is not
+		return true
+	}
 	for r := range f.Refs(i.Name) {
 		if f.ImportAt(r.Start) == nil && !r.Member && (!discards || !r.Discarded) && (!f.InString(r.Start) || !inSentence(f.Code, r.Span)) {
 			return true
@@ -67,6 +70,11 @@ func (p *Pass) borrowed(f *syntax.File, i syntax.Import) bool {
 	return false
 }
 
+// isSurelyIdle takes an idle import, and reports whether it is in the product and can be neither for its effect nor for a library's users.
+func (p *Pass) isSurelyIdle(f *syntax.File, i syntax.Import) bool {
+	return !f.InTest(i.Start) && !isExample(f.Path) && (!f.Lang.Borrows || f.Lang.Static || i.Member != "" && !p.published(f))
+}
+
 // aboutImport is a finding about one imported name.
 func aboutImport(f *syntax.File, i syntax.Import, message string) Finding {
 	return Finding{Path: f.Path, Line: f.Line(i.At), Message: message, Subject: i.Name, about: "import " + identity(i.Name)}
@@ -74,6 +82,9 @@ func aboutImport(f *syntax.File, i syntax.Import, message string) Finding {
 
 // reads reports whether a function reads one of its parameters. With discards, code such as _ = name is no reading.
 func reads(s site, param syntax.Token, discards bool) bool {
+	if s.file.Count(param.Text) == 0 {
+		return true
+	}
 	for r := range s.file.Refs(param.Text) {
 		if r.Start > int(param.At) && r.Start < s.End && !r.Member && (!discards || !r.Discarded) {
 			return true
@@ -85,7 +96,7 @@ func reads(s site, param syntax.Token, discards bool) bool {
 // freeToDrop reports whether a parameter could go: the function is called, is only ever called, and has to match no other.
 func (p *Pass) freeToDrop(s site, param syntax.Token) bool {
 	lang := s.file.Lang
-	if s.Hooked || s.Spare || s.Test || s.Variant != "" || len(s.Body) < 3 || onlyFails(s.Def) || s.file.IsSpoiled(s.At) || isExample(s.file.Path) ||
+	if s.Hooked || s.Spare || s.Duck || s.Test || s.Variant != "" || len(s.Body) < 3 || onlyFails(s.Def) || s.file.IsSpoiled(s.At) || isExample(s.file.Path) ||
 		strings.HasSuffix(s.file.Code[:param.At], "*") || strings.Contains(s.Signature, ",...") || lang.Reflects.Matches(s.file.Source(s.Span)) {
 		return false
 	}
