@@ -17,6 +17,9 @@ type host struct {
 	resume        []string
 	ponytail      string // how the user types the ponytail command
 	echoes        int    // how many more copies of a reminder it shows the model
+	wrote         string // what it tells the model of a file written
+	events        []string // flags to print its events, where a shim rewrites a tool's result
+	failed        string // a pattern for exit code 3 in those, or else in what the model is told
 
 	write  func(file, content string) reply
 	shell  func(command string) reply
@@ -52,6 +55,7 @@ func omp() host {
 				"startup: {checkUpdate: false, setupWizard: false}\nasync: {enabled: false}\n")
 		},
 		command: []string{"omp", "--model", "mock/m"}, prompt: dashP, resume: []string{"-c"}, ponytail: "/ponytail",
+		wrote: "Successfully wrote", events: []string{"--mode", "json"}, failed: `"tool_execution_end".*out42.*bak:1 stray.*"exitCode":3.*"isError":true`,
 		write:  func(file, content string) reply { return call("write", obj{"path": file, "content": content}) },
 		shell:  func(command string) reply { return call("bash", obj{"command": command}) },
 		skill:  func(_ *trial, name string) reply { return call("read", obj{"path": "skill://" + name}) },
@@ -66,6 +70,7 @@ func omp() host {
 func pi() host {
 	h := omp()
 	h.name, h.command, h.spawn = "pi", []string{"pi", "--model", "mock/m"}, nil
+	h.failed = `"tool_execution_end".*out42.*code 3.*bak:1 stray.*"isError":true`
 	h.prepare = func(tr *trial) {
 		tr.put(tr.home+"/.pi/agent/models.json", piModels(tr))
 		tr.env = append(tr.env, "PI_OFFLINE=1")
@@ -83,6 +88,7 @@ func claude() host {
 			tr.env = append(tr.env, "ANTHROPIC_BASE_URL="+tr.url, "ANTHROPIC_API_KEY=sk-ant-made-up", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
 		},
 		command: []string{"claude"}, echoes: 1, prompt: dashP, resume: []string{"-c"}, ponytail: "/ponytail",
+		wrote: "File created successfully", failed: "Exit code 3",
 		write:  func(file, content string) reply { return call("Write", obj{"file_path": file, "content": content}) },
 		shell:  func(command string) reply { return call("Bash", obj{"command": command}) },
 		skill:  func(_ *trial, name string) reply { return call("Skill", obj{"skill": name}) },
@@ -111,6 +117,7 @@ func codex(agents string) host {
 		},
 		command: []string{"codex", "exec", "--dangerously-bypass-hook-trust", "-s", "danger-full-access"},
 		prompt:  bare, resume: []string{"resume", "--last"}, ponytail: "$ponytail",
+		wrote: "Script completed", failed: `"exit_code":3`,
 		write: func(file, content string) reply {
 			return reply{tool: "exec", args: "await tools.apply_patch(" + marshal(patch(file, content)) + ")"}
 		},
@@ -128,6 +135,7 @@ func codex(agents string) host {
 	}
 	if agents == "v1" {
 		h.command = append(h.command, "-m", "gpt-5.5")
+		h.wrote, h.failed = "Success. Updated", "exited with code 3"
 		h.write = func(file, content string) reply { return reply{tool: "apply_patch", args: patch(file, content)} }
 		h.shell = func(command string) reply { return call("exec_command", obj{"cmd": command}) }
 		h.spawn = func(agent, actor string) []reply {
@@ -167,6 +175,7 @@ func opencode() host {
 			tr.env = append(tr.env, "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_AUTOUPDATE=1")
 		},
 		command: []string{"opencode", "run", "--title", "t"}, prompt: bare, resume: []string{"-c"}, ponytail: "/ponytail",
+		wrote: "Wrote file successfully.", events: []string{"--format", "json"}, failed: `out42.*bak:1 stray.*"exit":3`,
 		write:  func(file, content string) reply { return call("write", obj{"filePath": file, "content": content}) },
 		shell:  func(command string) reply { return call("bash", obj{"command": command, "description": "run"}) },
 		skill:  func(_ *trial, name string) reply { return call("skill", obj{"name": name}) },
@@ -188,6 +197,7 @@ func gemini() host {
 			tr.env = append(tr.env, "GEMINI_API_KEY=made-up", "GOOGLE_GEMINI_BASE_URL="+tr.url, "GEMINI_CLI_TRUST_WORKSPACE=true")
 		},
 		command: []string{"gemini", "-m", "gemini-2.5-flash", "--yolo"}, prompt: dashP, resume: []string{"--resume", "latest"}, ponytail: "/ponytail",
+		wrote: "Successfully created", failed: "Exit Code: 3",
 		write: func(file, content string) reply {
 			return call("write_file", obj{"file_path": file, "content": content})
 		},

@@ -18,6 +18,9 @@ import (
 // checkout is the repository's root, and stile the binary built from it.
 var checkout, stile string
 
+// release is the commit of the last release, which is built beside stile if the clone has it.
+const release = "07ba7ef"
+
 // TestMain builds stile, then runs the tests in a network namespace that has only loopback.
 func TestMain(m *testing.M) {
 	checkout, _ = filepath.Abs("..")
@@ -44,7 +47,12 @@ func isolate() error {
 	}
 	defer os.RemoveAll(dir)
 	binary := filepath.Join(dir, "stile")
-	if out, err := exec.Command("go", "build", "-o", binary, "../cmd/stile").CombinedOutput(); err != nil {
+	build := exec.Command("sh", "-ec", `go build -tags e2e -o "$0/stile" ./cmd/stile
+		git cat-file -e "$1" || exit 0
+		git archive --prefix=source/ "$1" | tar -xC "$0"
+		go build -C "$0/source" -trimpath -o "$0/stile-release" ./cmd/stile`, dir, release)
+	build.Dir = checkout
+	if out, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("%w\n%s", err, out)
 	}
 	tests := exec.Command(os.Args[0], os.Args[1:]...)

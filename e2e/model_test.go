@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"os"
 	"regexp"
 	"strings"
 	"sync"
@@ -27,7 +28,7 @@ type reply struct {
 }
 
 // model plays a script for each actor, in any of four wire formats. The chief is "chief"; a subagent is known by the
-// ACTOR-name in its task.
+// ACTOR-name in its task. With REQUESTS set to a directory, each request is saved there.
 type model struct {
 	mu       sync.Mutex
 	scripts  map[string][]reply
@@ -48,6 +49,9 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	next, id := m.next(body)
+	if dir := os.Getenv("REQUESTS"); dir != "" {
+		_ = os.WriteFile(fmt.Sprintf("%s/%s-%s.json", dir, r.Host, id), data, 0o600) // only for a person to read
+	}
 	w.Header().Set("Content-Type", "text/event-stream")
 	emit := func(event obj) {
 		if kind, ok := event["type"]; ok {

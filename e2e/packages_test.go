@@ -102,6 +102,7 @@ func TestPackages(t *testing.T) {
 func gates(tr *trial) {
 	const body = "(s):\n    s = s.strip().lower().replace('_', ' ')\n    words = [w for w in s.split() if w]\n    return '-'.join(words)\n"
 	tr.put(tr.repo+"/slug.py", "def slug"+body)
+	tr.put(tr.repo+"/.stile.toml", "[review]\nlive = false\n") // in a release, the note has a deadline
 	tr.commit()
 	tr.script("chief", tr.host.write("key.py", "def key"+body), pass, pass)
 	tr.run("add a key function")

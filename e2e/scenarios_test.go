@@ -30,7 +30,7 @@ func TestHosts(t *testing.T) {
 		{"always", false, always},
 		{"reminder", false, oneReminder},
 		{"marker", false, marker},
-		{"copy", false, falseClaim},
+		{"notes", false, notes},
 		{"whose", false, whoseChange},
 		{"levels", false, levels},
 		{"subagents", true, subagents},
@@ -46,6 +46,7 @@ func TestHosts(t *testing.T) {
 				}
 			}
 			t.Run("project", func(t *testing.T) { project(newTrial(t, h), h) })
+			t.Run("upgrade", func(t *testing.T) { upgrade(newTrial(t, h), h) })
 			t.Run("missing", func(t *testing.T) { missingBinary(newTrial(t, h), h) })
 		})
 	}
@@ -87,6 +88,7 @@ func oneReminder(tr *trial, h host) {
 	tr.run("and another", h.resume...)
 	tr.reminded("chief", 2)
 	tr.want("chief", doctrine, 1)
+	tr.unheard()
 }
 
 func marker(tr *trial, h host) {
@@ -96,14 +98,44 @@ func marker(tr *trial, h host) {
 	tr.contains(tr.exec(stile, "log"), "marker given")
 }
 
-func falseClaim(tr *trial, h host) {
+// blog commits a function for the agent to copy.
+func (tr *trial) blog() {
 	tr.put(tr.repo+"/go.mod", "module blog\n\ngo 1.22\n")
 	tr.put(tr.repo+"/slug.go", goHead+"func Slug"+slugBody)
 	tr.commit()
-	tr.script("chief", h.write("key.go", goHead+"func Key"+slugBody), pass, pass)
-	tr.run("add a key function")
+}
+
+// Each finding is noted once, to the agent that wrote it, beside all that the tool has to say. A false claim at the
+// exit is still refused.
+func notes(tr *trial, h host) {
+	const copied = "key.go:5 duplicate: Key is a copy of Slug (slug.go:5)"
+	tr.blog()
+	failing := h.shell("cp README.md README.md.bak; echo out'4'2; exit 3")
+	tr.script("chief", h.write("key.go", goHead+"func Key"+slugBody), h.shell("echo '// End.' >> key.go"), failing, failing,
+		h.shell("cp README.md README.md.orig; echo out'4'9"))
+	if h.spawn != nil {
+		tr.script("chief", h.spawn(h.worker, "child"))
+		tr.script("child", h.write("tag.go", goHead+"func Tag"+slugBody), h.shell("rm tag.go"), h.report(pass))
+	}
+	tr.script("chief", pass, pass)
+	events := tr.run("add a key function", h.events...)
 	tr.reminded("chief", 1)
-	tr.contains(tr.last("chief"), "key.go:5 duplicate: Key is a copy of Slug (slug.go:5)")
+	tr.want("chief", note, 3)
+	tr.want("chief", copied, 2+h.echoes)
+	tr.contains(tr.request("chief", 1), copied)
+	tr.contains(tr.request("chief", 1), h.wrote)
+	tr.contains(tr.request("chief", 3), "README.md.bak:1 stray")
+	tr.contains(tr.request("chief", 5), "README.md.orig:1 stray")
+	tr.want("chief", "out42", 2)
+	tr.want("chief", "out49", 1)
+	if !regexp.MustCompile(h.failed).MatchString(tr.request("chief", 3) + events) {
+		tr.Errorf("the noted command lost its failure, %s:\n%s", h.failed, events)
+	}
+	if h.spawn != nil {
+		tr.want("child", note, 1)
+		tr.contains(tr.request("child", 1), "tag.go:5 duplicate")
+		tr.contains(tr.request("child", 1), h.wrote)
+	}
 }
 
 // A level reaches the model in the turn that sets it, and survives a resume. Off turns the exit gate off.
@@ -174,6 +206,28 @@ func project(tr *trial, h host) {
 	tr.run("write a file")
 	tr.want("chief", doctrine, 1)
 	tr.contains(tr.last("chief"), "Plan a piece of work")
+}
+
+// What the last release installed works on once this binary takes its place.
+func upgrade(tr *trial, h host) {
+	if _, err := os.Stat(stile + "-release"); err != nil {
+		tr.Skip("this clone lacks the commit", release)
+	}
+	binary := tr.home + "/stile"
+	tr.exec("cp", stile+"-release", binary)
+	tr.exec(binary, "install", h.name)
+	tr.exec("cp", stile, binary)
+	tr.blog()
+	tr.script("chief", h.write("key.go", goHead+"func Key"+slugBody))
+	if h.spawn != nil {
+		tr.script("chief", h.spawn("momus", "momus")[0])
+	}
+	tr.script("chief", pass, pass)
+	tr.run("add a key function")
+	tr.want("chief", doctrine, 1)
+	tr.reminded("chief", 1)
+	tr.contains(tr.last("chief"), "Key is a copy of Slug")
+	tr.contains(tr.exec(binary, "stats", "--format", "json"), `"turns_checked": 1`)
 }
 
 // The binary is installed from a path that needs quoting, works, and is then deleted.

@@ -81,6 +81,26 @@ func (tr *trial) approveUntil(text string) {
 	})
 }
 
+// verdict plays a false claim that the agent stands by. Its notice and a receipt of several lines must be on the screen
+// together once the host is at rest, and the model must have neither in the next turn.
+func (tr *trial) verdict() {
+	tr.Helper()
+	tr.rest()
+	tr.blog()
+	copies := "cat > key.go <<'E'\n" + goHead + "func Key" + slugBody + "\nfunc idle() {}\nE\necho 'x = 1' > k.lua"
+	tr.script("chief", tr.host.shell(copies), "Added. "+pass, "It stays. "+pass, "You are welcome.")
+	tr.enter(tr.host.ponytail+" full add them", "ponytail is now full")
+	tr.approveUntil("It stays.")
+	tr.rest()
+	tr.await("notice and receipt", func(screen string) bool {
+		return !slices.ContainsFunc([]string{
+			"stile: reminded the agent, which gets one more turn: ", "stile: +12 −0 in 2 files, 2 findings:", "key.go:11 unused", "not read: Lua",
+		}, func(text string) bool { return !strings.Contains(screen, text) })
+	})
+	tr.enter("thanks", "You are welcome.")
+	tr.unheard()
+}
+
 // TestTerminal covers what shows, or happens, only in the hosts' interactive interfaces.
 func TestTerminal(t *testing.T) {
 	t.Parallel()
@@ -105,6 +125,16 @@ func TestTerminal(t *testing.T) {
 		tr.played("")
 		tr.want("chief", "Level: lite.", 1)
 		tr.contains(tr.last("chief"), stile+"' review")
+		tr.verdict()
+
+		// Nothing is drawn between these two notices, so the second could take the place of the first.
+		both := call("task", obj{"context": "none", "tasks": []obj{{"agent": "task", "task": task("one")}, {"agent": "task", "task": task("two")}}})
+		tr.script("chief", both, "Both done. "+pass)
+		for _, actor := range []string{"one", "two"} {
+			tr.script(actor, h.write(actor+".txt", "a\n"), h.report("No marker."), h.report(pass))
+		}
+		tr.enter("delegate", "Both done.")
+		tr.await("two notices", func(screen string) bool { return strings.Count(screen, "stile: reminded task") == 2 })
 	})
 
 	t.Run("pi", func(t *testing.T) {
@@ -117,6 +147,7 @@ func TestTerminal(t *testing.T) {
 		tr.enter("/ponytail-review please", "Audited.")
 		tr.want("chief", "Level: ultra.", 1)
 		tr.contains(tr.last("chief"), stile+"' review")
+		tr.verdict()
 	})
 
 	// Only in auto mode does a subagent end through SubagentHandback, and only here can auto mode be approved by hand.
@@ -137,6 +168,7 @@ func TestTerminal(t *testing.T) {
 		tr.approveUntil("nothing needed cutting")
 		tr.contains(tr.last("terse"), reminder)
 		tr.contains(tr.last("chief"), "The first report.")
+		tr.verdict()
 	})
 
 	t.Run("codex", func(t *testing.T) {
@@ -144,13 +176,14 @@ func TestTerminal(t *testing.T) {
 		tr := installed(t, h)
 		h.trust(tr)
 		tr.script("chief", "Level set.")
-		tr.terminal("codex", "--no-daemon")
+		tr.terminal("codex", "--no-daemon", "-s", "danger-full-access")
 		tr.see("Trust all and continue")
 		tr.enter("2", "Ask Codex")
 		tr.enter("$ponytail lite now", "ponytail is now lite")
 		tr.see("Level set.")
 		tr.contains(tr.last("chief"), "Level: lite.")
 		tr.exec(stile, "doctor")
+		tr.verdict()
 	})
 
 	t.Run("opencode", func(t *testing.T) {
@@ -164,6 +197,7 @@ func TestTerminal(t *testing.T) {
 		tr.enter("/ponytail lite", "ponytail is now lite")
 		tr.see("Level set.")
 		tr.played("")
+		tr.verdict()
 	})
 
 	// The user's choice of a skill looks like the model's, and compaction has no event of its own.
@@ -183,5 +217,6 @@ func TestTerminal(t *testing.T) {
 		tr.played("")
 		tr.contains(tr.last("chief"), aside)
 		tr.want("chief", "Level: lite.", 1)
+		tr.verdict()
 	})
 }

@@ -23,6 +23,7 @@ const (
 	doctrine = "## Ponytail: the ladder"
 	mandate  = "## Ponytail: the mandate"
 	reminder = "Ponytail check (from stile):"
+	note     = "Ponytail note (from stile):"
 	denial   = "is unavailable"
 )
 
@@ -153,16 +154,28 @@ func (tr *trial) played(out string) {
 	}
 }
 
-// last is the actor's latest request.
-func (tr *trial) last(actor string) string {
+// request is the one that an actor made after n steps of its script, or with -1 its latest.
+func (tr *trial) request(actor string, n int) string {
 	tr.Helper()
 	tr.model.mu.Lock()
 	defer tr.model.mu.Unlock()
 	requests := tr.model.requests[actor]
-	if len(requests) == 0 {
-		tr.Fatalf("%s made no request", actor)
+	if len(requests) <= max(n, 0) {
+		tr.Fatalf("%s made only %d requests", actor, len(requests))
 	}
-	return requests[len(requests)-1]
+	return requests[(n+len(requests))%len(requests)]
+}
+
+func (tr *trial) last(actor string) string {
+	tr.Helper()
+	return tr.request(actor, -1)
+}
+
+// unheard checks that the chief, in a turn after the user had a receipt and a reminder's notice, has had neither.
+func (tr *trial) unheard() {
+	tr.Helper()
+	tr.want("chief", "−0 in ", 0)
+	tr.want("chief", "gets one more turn", 0)
 }
 
 // want checks how often a text stands in the actor's latest request.

@@ -17,7 +17,7 @@ export interface HostEvent {
 export interface Context {
   cwd: string;
   hasUI: boolean;
-  ui: { notify(text: string, level: "info"): void; setStatus(key: string, text: string): void };
+  ui: { notify(text: string, level: "info" | "warning"): void; setStatus(key: string, text: string): void };
   sessionManager: {
     getSessionId(): string;
     getSessionFile(): string | undefined;
@@ -41,11 +41,11 @@ export function chief(ctx: Context): From {
   return { session: ctx.sessionManager.getSessionId(), cwd: ctx.cwd };
 }
 
-/** Shows what a reply has for the user. */
-export function show(reply: Reply, ctx: Context): Reply {
+/** Shows what a reply has for the user. Plain notices replace one another, so those that may come in a row are warnings. */
+export function show(reply: Reply, ctx: Context, subagent = false): Reply {
   try {
     if (reply.status && ctx.hasUI) ctx.ui.setStatus("stile", reply.status);
-    if (reply.systemMessage && ctx.hasUI) ctx.ui.notify(reply.systemMessage, "info");
+    if (reply.systemMessage && ctx.hasUI) ctx.ui.notify(reply.systemMessage, reply.block || subagent ? "warning" : "info");
     else if (reply.systemMessage) process.stderr.write(`${reply.systemMessage}\n`);
   } catch {
     // The session has been replaced, and a throw would block the tool.

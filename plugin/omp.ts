@@ -32,7 +32,7 @@ export default function stile(api: Api): void {
     if (!owns(ctx)) return {};
     const own = chief(ctx);
     const from = type === undefined ? own : { session: mine?.from.session ?? own.session, cwd: own.cwd, agent: own.session, type };
-    return show(await shared.child.ask(from, event), mine?.ctx ?? ctx);
+    return show(await shared.child.ask(from, event), mine?.ctx ?? ctx, type !== undefined);
   };
 
   // A new, resumed, forked or branched session takes over with no shutdown event.

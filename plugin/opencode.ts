@@ -29,7 +29,7 @@ interface Client {
     get(request: { path: { id: string } }): Promise<{ data?: { parentID?: string } }>;
     prompt(request: { path: { id: string }; body: object }): Promise<{ error?: unknown }>;
   };
-  tui: { showToast(request: { body: { message: string; variant: "info" } }): Promise<unknown> };
+  tui: { showToast(request: { body: { message: string; variant: "info"; duration: number } }): Promise<unknown> };
 }
 
 interface Session {
@@ -49,17 +49,27 @@ const scope = globalThis as { stileOpencode1?: Set<string> };
 scope.stileOpencode1 ??= new Set();
 const directories = scope.stileOpencode1; // so that a second installed copy stays idle
 
+const toastMs = 30_000;
+
 export const Stile = async ({ client, directory }: { client: Client; directory: string }): Promise<object> => {
   if (directories.has(directory)) return {};
   directories.add(directory);
   const child = new Child("opencode");
   const sessions = new Map<string, Session>();
+  let notices: { text: string; until: number }[] = [];
+
+  // There is one toast at a time, so each repeats those of this turn that it would cut short.
+  function toast(text: string): void {
+    notices = [...notices.filter(({ until }) => until > Date.now()).slice(-3), { text, until: Date.now() + toastMs }];
+    const message = notices.map((notice) => notice.text).join("\n");
+    client.tui.showToast({ body: { message, variant: "info", duration: toastMs } }).catch(() => {});
+  }
 
   async function send({ from }: Session, event: object): Promise<Reply> {
     const reply = await child.ask(from, event);
     const message = reply.systemMessage;
     if (message && process.argv.includes("run")) process.stderr.write(`${message}\n`);
-    else if (message) client.tui.showToast({ body: { message, variant: "info" } }).catch(() => {});
+    else if (message) toast(message);
     return reply;
   }
 
@@ -93,6 +103,7 @@ export const Stile = async ({ client, directory }: { client: Client; directory: 
       if (parts.some((part) => part.metadata?.stile)) return;
       const session = await find(sessionID);
       const { command, busy } = session;
+      if (!busy && !session.from.agent) notices = [];
       Object.assign(session, { asked: message, command: undefined, busy: true, from: { ...session.from, type: message.agent } });
       const brief = parts.map(({ type, text, synthetic, agent }) => ({ text, synthetic, agent: type === "subtask" ? agent : undefined }));
       const { block, context } = await send(session, { type: "message", parts: brief, command, busy });

@@ -19,8 +19,8 @@ func claudeDir(p Place) string {
 }
 
 func claudeNotes(p Place, path string) bool {
-	return inside(claudeDir(p), "{CLAUDE.md,{projects,plans,todos,tasks,agent-memory}/**}", path) ||
-		anywhere("{CLAUDE.local.md,.claude/{plans,agent-memory,agent-memory-local}/**,claude-[0-9]*/*/*/scratchpad/**}", path)
+	return inside(claudeDir(p), "{CLAUDE.md,{projects,plans,todos,tasks,teams,agent-memory}/**}", path) ||
+		anywhere("{CLAUDE.local.md,.claude/scheduled_tasks.json,.claude/{plans,agent-memory,agent-memory-local}/**,claude-[0-9]*/*/*/scratchpad/**}", path)
 }
 
 func claudeSetup(p Place) Setup {

@@ -18,7 +18,7 @@ func codexDir(p Place) string {
 }
 
 func codexNotes(p Place, path string) bool {
-	return inside(codexDir(p), "{AGENTS.md,memories/**}", path)
+	return inside(codexDir(p), "{AGENTS.md,AGENTS.override.md,memories/**}", path)
 }
 
 func codexSetup(p Place) Setup {

@@ -17,8 +17,10 @@ func omp() Host {
 
 func ompNotes(p Place, path string) bool {
 	root, _ := ompRoot(p)
-	const kept = "{AGENTS.md,{sessions,memories,plans}/**}"
-	return inside(filepath.Join(root, "agent"), kept, path) || inside(p.Getenv("PI_CODING_AGENT_DIR"), kept, path)
+	dirs := []string{filepath.Join(root, "agent"), p.Getenv("PI_CODING_AGENT_DIR")}
+	return slices.ContainsFunc(dirs, func(dir string) bool { return inside(dir, "{AGENTS.md,{sessions,memories,plans,managed-skills}/**}", path) }) ||
+		inside(p.Getenv("XDG_DATA_HOME"), "omp/sessions/**", path) || inside(p.Getenv("XDG_STATE_HOME"), "omp/memories/**", path) ||
+		anywhere(".omp/plans/**", path)
 }
 
 func ompSetup(p Place) Setup {
