@@ -1,4 +1,4 @@
-package stile
+package stile_test
 
 import (
 	"go/parser"
@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/stile/stile/internal/host"
 )
 
 // TestImports holds the code to the table in docs/architecture.md.
@@ -44,6 +46,34 @@ func TestImports(t *testing.T) {
 				!internal && (pkg == "gate" || pkg == "prose") && !slices.Contains(pure, path),
 				path == "net" || strings.HasPrefix(path, "net/http"):
 				t.Errorf("%s may not import %s", file, path)
+			}
+		}
+	}
+}
+
+// TestHostsKeepToTheirPlace holds that a host is named only in its own files and in the list.
+func TestHostsKeepToTheirPlace(t *testing.T) {
+	// A host may name the one that it is built on, and those that run its hooks or share its directory.
+	also := map[string][]string{
+		"omp": {"pi", "senpi"}, "pi": {"omp", "senpi"}, "senpi": {"pi", "omp"},
+		 "kilo": {"opencode"}, "qwen": {"claude"}, "claude": {"copilot", "opencode"},
+	}
+	files, _ := filepath.Glob("internal/*/*.go")
+	shims, _ := filepath.Glob("plugin/*.ts")
+	for _, file := range slices.Concat(files, shims, []string{"assets.go"}) {
+		text, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if strings.HasSuffix(file, "_test.go") {
+			continue
+		}
+		owner, _, _ := strings.Cut(filepath.Base(file), ".")
+		text = regexp.MustCompile(`(?s)func All\(\) \[\]Host \{.*?\n\}`).ReplaceAll(text, nil)
+		for _, h := range host.All() {
+			name := regexp.MustCompile(`\b(?i:` + h.Name + `|` + h.Title + `)(\b|[A-Z_])|[a-z]` + strings.ToUpper(h.Name[:1]) + h.Name[1:] + `\b`)
+			if found := name.Find(text); found != nil && owner != h.Name && !slices.Contains(also[owner], h.Name) {
+				t.Errorf("%s names %s", file, found)
 			}
 		}
 	}

@@ -1,4 +1,4 @@
-// Package stile holds what is installed into hosts. It sits at the root because Oh My Pi loads
+// Package stile holds what is installed into hosts. It sits at the root because one of them loads
 // a plugin's skills, agents and commands from there alone.
 package stile
 

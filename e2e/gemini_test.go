@@ -8,6 +8,14 @@ func TestGemini(t *testing.T) {
 	t.Parallel()
 	h := gemini()
 
+	t.Run("the off switch in CI", func(t *testing.T) {
+		tr := installed(t, h)
+		tr.env = append(tr.env, "GITHUB_SHA=0", "STILE_DISABLE=1")
+		tr.script("chief", "Hello.")
+		tr.run("hello")
+		tr.want("chief", doctrine, 0)
+	})
+
 	t.Run("reports are never lost", func(t *testing.T) {
 		tr := installed(t, h)
 		general := func(text string) reply { return call("complete_task", obj{"result": obj{"response": text}}) }

@@ -177,6 +177,23 @@ func TestOmpWaysIn(t *testing.T) {
 	})
 }
 
+// TestSharedDirectory has both shims where both hosts load them.
+func TestSharedDirectory(t *testing.T) {
+	t.Parallel()
+	for h, dir := range map[*host]string{new(omp()): "/.omp/agent", new(pi()): "/.pi/agent"} {
+		tr := newTrial(t, *h)
+		tr.env = append(tr.env, "PI_CODING_AGENT_DIR="+tr.home+dir)
+		tr.exec(stile, "install", "omp", "pi")
+		tr.script("chief", "Hello.")
+		tr.run("hello")
+		tr.want("chief", doctrine, 1)
+		tr.contains(tr.last("chief"), "Plan a piece of work")
+		if seen := tr.exec("ls", tr.home+"/.local/state/stile/sessions"); seen != h.name+"\n" {
+			t.Errorf("in %s, events were counted under %s", h.name, seen)
+		}
+	}
+}
+
 // serveCheckout serves a copy of the checkout's plugin over git:// on loopback, and returns its URL.
 func (tr *trial) serveCheckout() string {
 	served := tr.home + "/served/owner/stile.git"

@@ -208,7 +208,7 @@ func project(tr *trial, h host) {
 	tr.contains(tr.last("chief"), "Plan a piece of work")
 }
 
-// What the last release installed works on once this binary takes its place.
+// What the last release installed works on once this binary takes its place, and is upgraded even with no record of it.
 func upgrade(tr *trial, h host) {
 	if _, err := os.Stat(stile + "-release"); err != nil {
 		tr.Skip("this clone lacks the commit", release)
@@ -228,9 +228,18 @@ func upgrade(tr *trial, h host) {
 	tr.reminded("chief", 1)
 	tr.contains(tr.last("chief"), "Key is a copy of Slug")
 	tr.contains(tr.exec(binary, "stats", "--format", "json"), `"turns_checked": 1`)
+
+	tr.exec("rm", "-r", tr.home+"/.local/state/stile")
+	tr.contains(tr.exec("sh", "-c", `"$0" doctor "$1"; true`, binary, h.name), "missing or out of date")
+	if out := tr.exec(binary, "install"); strings.Contains(out, "  keep ") {
+		tr.Errorf("the upgrade left files behind:\n%s", out)
+	}
+	if out := tr.exec("sh", "-c", `"$0" doctor "$1"; grep -rhs "hook $1 || true" ~/.$1; true`, binary, h.name); regexp.MustCompile(`out of date|\|\| true`).MatchString(out) {
+		tr.Errorf("after the upgrade:\n%s", out)
+	}
 }
 
-// The binary is installed from a path that needs quoting, works, and is then deleted.
+// The binary is installed from a path that needs quoting, works, is replaced by one on PATH, and is then deleted.
 func missingBinary(tr *trial, h host) {
 	binary, err := os.ReadFile(stile)
 	if err != nil {
@@ -243,14 +252,18 @@ func missingBinary(tr *trial, h host) {
 	tr.run("hello")
 	tr.want("chief", doctrine, 1)
 
-	if err := os.Remove(odd); err != nil {
-		tr.Fatal(err)
-	}
+	onPath := tr.home + "/../bin/stile"
+	tr.exec("mv", odd, onPath)
+	tr.script("chief", "Hello.")
+	tr.run("hello")
+	tr.want("chief", doctrine, 1)
+
+	tr.exec("rm", onPath)
 	tr.script("chief", h.write("a.txt", "a\n"), "No marker.")
 	out := tr.run("write a file")
 	tr.contains(out, "No marker.")
 	tr.contains(tr.exec("git", "status", "--short"), "a.txt")
-	if n := strings.Count(out, "cannot find the program"); n != 1 && (h.name == "omp" || h.name == "pi" || h.name == "opencode") {
+	if n := strings.Count(out, "cannot find the program"); n != 1 && h.events != nil {
 		tr.Errorf("the user was told %d times:\n%s", n, out)
 	}
 }

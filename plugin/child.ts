@@ -1,8 +1,12 @@
 // One long-lived `stile serve` process, asked one JSON line at a time. Every failure here is an empty reply,
 // which lets the host's action pass.
 import { type ChildProcess, spawn, spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
 
 const binary = "stile";
+
+/** An upgrade may move the binary, and settings may be synced to another home. */
+const program = (): string => (existsSync(binary) ? binary : "stile");
 
 /** Whose event it is: the chief's session, and the subagent if it is one. */
 export interface From {
@@ -29,7 +33,9 @@ const restMs = 60_000; // how long a binary that hung twice running is left alon
 export function askNow(host: string, from: From, event: object): Reply {
   const input = JSON.stringify({ version: 1, from, event });
   try {
-    return { ...JSON.parse(spawnSync(binary, ["hook", host], { input, encoding: "utf8", timeout: answerMs, windowsHide: true }).stdout) };
+    return {
+      ...JSON.parse(spawnSync(program(), ["hook", host], { input, encoding: "utf8", timeout: answerMs, windowsHide: true }).stdout),
+    };
   } catch {
     return {}; // the child fails too, and says why
   }
@@ -92,7 +98,7 @@ export class Child {
   }
 
   private start(): ChildProcess {
-    const child = spawn(binary, ["serve", this.host], { stdio: ["pipe", "pipe", "ignore"], windowsHide: true });
+    const child = spawn(program(), ["serve", this.host], { stdio: ["pipe", "pipe", "ignore"], windowsHide: true });
     const fail = (error: Error): void => {
       if (this.process !== child) return;
       this.process = undefined;
@@ -114,7 +120,7 @@ export class Child {
   }
 
   private explain(error: NodeJS.ErrnoException): Reply {
-    if (this.told || /^(1|true)$/i.test(process.env.STILE_DISABLE ?? "")) return {};
+    if (this.told || /^(1|t|T|true|True|TRUE)$/.test(process.env.STILE_DISABLE ?? "")) return {};
     this.told = true;
     return {
       systemMessage:

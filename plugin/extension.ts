@@ -1,4 +1,4 @@
-// What the extensions for pi and its descendant Oh My Pi have in common.
+// What the extensions for one family of hosts have in common.
 import type { From, Reply } from "./child.ts";
 
 export interface Message {
@@ -36,6 +36,11 @@ export interface Api {
 }
 
 export type Send = (event: object, ctx: Context) => Promise<Reply>;
+
+/** These hosts can share a directory of extensions. Each names its process after itself. */
+export function loadedBy(...hosts: string[]): boolean {
+  return hosts.includes(process.title.replace(/-rpc$/, ""));
+}
 
 export function chief(ctx: Context): From {
   return { session: ctx.sessionManager.getSessionId(), cwd: ctx.cwd };

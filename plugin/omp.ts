@@ -1,6 +1,6 @@
 // stile's extension for Oh My Pi. It forwards events and holds no policy.
 import { askNow, Child, type From } from "./child.ts";
-import { type Api, type Context, chief, forwardCommon, lastMessage, type Message, type Send, show } from "./extension.ts";
+import { type Api, type Context, chief, forwardCommon, lastMessage, loadedBy, type Message, type Send, show } from "./extension.ts";
 
 interface Chief {
   from: From;
@@ -20,6 +20,7 @@ scope.stileOmp1 ??= { child: new Child("omp"), chiefs: new Map(), owners: new We
 const shared = scope.stileOmp1;
 
 export default function stile(api: Api): void {
+  if (loadedBy("pi", "senpi")) return;
   let mine: Chief | undefined;
   let type: string | undefined; // set in a subagent: hasUI is false in a print-mode chief too
   let briefed = false;
@@ -65,7 +66,7 @@ export default function stile(api: Api): void {
   api.on<{ systemPrompt: string[] }>("before_agent_start", async ({ type, prompt, systemPrompt }, ctx) => {
     const { context } = await send({ type, prompt }, ctx);
     briefed = true;
-    return context ? { systemPrompt: [...systemPrompt, context] } : undefined;
+    return context && Array.isArray(systemPrompt) ? { systemPrompt: [...systemPrompt, context] } : undefined;
   });
   api.on("message_end", async ({ type, message }, ctx) => {
     if (message?.role !== "user" && message?.role !== "custom") return;

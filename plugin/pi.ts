@@ -1,6 +1,6 @@
 // stile's extension for pi. It forwards events and holds no policy.
 import { Child } from "./child.ts";
-import { type Api, chief, forwardCommon, lastMessage, type Send, show } from "./extension.ts";
+import { type Api, chief, forwardCommon, lastMessage, loadedBy, type Send, show } from "./extension.ts";
 
 // pi runs the factory again for each session and each reload; the child outlives them.
 const scope = globalThis as { stilePi1?: { child: Child; owner?: Api } };
@@ -8,6 +8,7 @@ scope.stilePi1 ??= { child: new Child("pi") };
 const shared = scope.stilePi1;
 
 export default function stile(api: Api): void {
+  if (loadedBy("omp", "senpi")) return;
   shared.owner = api; // of two installed copies, the later one works
   const last = lastMessage(api);
   const send: Send = async (event, ctx) => (shared.owner === api ? show(await shared.child.ask(chief(ctx), event), ctx) : {});
@@ -20,7 +21,7 @@ export default function stile(api: Api): void {
   api.on<{ systemPrompt: string }>("before_agent_start", async ({ type, systemPrompt }, ctx) => {
     const { context } = await send({ type }, ctx);
     last.text = "";
-    return context ? { systemPrompt: `${systemPrompt}\n\n${context}` } : undefined;
+    return context && typeof systemPrompt === "string" ? { systemPrompt: `${systemPrompt}\n\n${context}` } : undefined;
   });
   api.on<{ entries: object[] }>("agent_before_settle", async (event, ctx) => {
     const { block } = await send({ type: event.type, outcome: event.outcome, continue: event.continue, lastMessage: last.text }, ctx);

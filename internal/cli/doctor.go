@@ -24,8 +24,7 @@ func doctorCommand() *cobra.Command {
 
 Doctor runs the command that is installed, reads the host's own settings for whatever would keep it
 from firing, and checks stile's config. Each fault comes with its fix, and makes the exit code 1.`,
-		Example: `  stile doctor          every host
-  stile doctor codex    this one, which must have stile installed`,
+		Example:           examples("doctor", "", "every host", hostNames()[0], "this one, which must have stile installed"),
 		ValidArgsFunction: completeHosts,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			hosts, err := namedHosts(args)
@@ -58,6 +57,9 @@ func runDoctor(w io.Writer, hosts []host.Host) error {
 		}
 		for _, f := range c.Faults {
 			printFault(w, "fault", f)
+		}
+		for _, f := range c.Warnings {
+			printFault(w, "warning", f)
 		}
 		faults += len(c.Faults)
 	}
@@ -100,7 +102,7 @@ func checkOwn(in install.Installer, cwd string) install.Checkup {
 	} else {
 		c.Facts = append(c.Facts, "config has no errors")
 	}
-	if os.Getenv("STILE_DISABLE") == "1" {
+	if config.Disabled() {
 		c.Faults = append(c.Faults, host.Fault{Problem: "STILE_DISABLE turns everything off in hosts started from this shell", Fix: "unset STILE_DISABLE"})
 	}
 	return c

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -14,23 +15,23 @@ import (
 func hookCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "hook HOST",
-		Short: "Answer one hook event on standard input (what claude, codex and gemini run)",
+		Short: "Answer one hook event on standard input (what " + strings.Join(hostsThat(false), ", ") + " run)",
 		Long: `Read one of a host's hook events as JSON and print the reply. It needs no install step.
 It always exits 0, because hosts read other exit codes as a denial.`,
-		Example:           `  echo '{"hook_event_name":"SessionStart","session_id":"s1","cwd":"."}' | stile hook claude`,
-		ValidArgsFunction: hookHosts,
+		Example:           `  echo '{"hook_event_name":"SessionStart","session_id":"s1","cwd":"."}' | stile hook ` + hostsThat(false)[0],
+		ValidArgsFunction: cobra.FixedCompletions(hostsThat(false), cobra.ShellCompDirectiveNoFileComp),
 		Run:               func(_ *cobra.Command, args []string) { runHook(args) },
 	}
 }
 
-// hookHosts completes the names of the hosts that run a command and load no shim.
-func hookHosts(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {
+// hostsThat names those that load a shim, or else those that run a command.
+func hostsThat(load bool) (names []string) {
 	for _, h := range host.All() {
-		if h.Setup(host.Place{Getenv: os.Getenv}).Shim == "" {
+		if h.Loads == load {
 			names = append(names, h.Name)
 		}
 	}
-	return names, cobra.ShellCompDirectiveNoFileComp
+	return names
 }
 
 // runHook ignores all but the host's name, so that a command installed by a later version still works.
@@ -50,8 +51,8 @@ func runHook(args []string) {
 func serveCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "serve HOST",
-		Short:   "Answer a shim's events, one JSON line each (what omp, pi and opencode run)",
-		Example: `  echo '{"from":{"session":"s1","cwd":"."},"event":{"type":"before_agent_start"}}' | stile serve omp`,
+		Short:   "Answer a shim's events, one JSON line each (what " + strings.Join(hostsThat(true), ", ") + " run)",
+		Example: `  echo '{"from":{"session":"s1","cwd":"."},"event":{"type":"before_agent_start"}}' | stile serve ` + hostsThat(true)[0],
 		Args:    cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			h, err := host.Named(args[0])

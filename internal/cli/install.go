@@ -25,11 +25,9 @@ func installCommand() *cobra.Command {
 		Long: `Put stile's hooks, skills and agents into the named hosts, or into all that are on this machine.
 
 Your own settings, hooks, skills and agents stay as they are. If a file cannot be parsed, nothing
-is written. Run it again after you upgrade or move stile.`,
-		Example: `  stile install                    every host found here
-  stile install omp claude         these two, found or not
-  stile install --project codex    for this repository, in files to commit
-  stile install --dry-run          show the changes and make none`,
+is written. Run it again after you upgrade or move stile.` + hostList(),
+		Example: examples("install", "", "every host found here", strings.Join(hostNames()[:2], " "), "these two, found or not",
+			"--project "+hostNames()[0], "for this repository, in files to commit", "--dry-run", "show the changes and make none"),
 	}, runInstall)
 }
 
@@ -41,9 +39,7 @@ func uninstallCommand() *cobra.Command {
 
 A settings file that nobody else has edited comes back byte for byte; from any other, only stile's
 entries go. A skill or agent that you have edited stays.`,
-		Example: `  stile uninstall              every host
-  stile uninstall codex        this one
-  stile uninstall --project    from this repository`,
+		Example: examples("uninstall", "", "every host", hostNames()[0], "this one", "--project", "from this repository"),
 	}, runUninstall)
 }
 
@@ -200,6 +196,23 @@ func hostNames() (names []string) {
 		names = append(names, h.Name)
 	}
 	return names
+}
+
+func hostList() string {
+	var list strings.Builder
+	for _, h := range host.All() {
+		fmt.Fprintf(&list, "\n  %-10s %s", h.Name, h.Title)
+	}
+	return "\n\nHosts:" + list.String()
+}
+
+// examples lays out pairs of a command's arguments and what they do.
+func examples(command string, pairs ...string) string {
+	var lines []string
+	for pair := range slices.Chunk(pairs, 2) {
+		lines = append(lines, fmt.Sprintf("  stile %-26s %s", command+" "+pair[0], pair[1]))
+	}
+	return strings.Join(lines, "\n")
 }
 
 func completeHosts(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {

@@ -25,7 +25,11 @@ func Once(h host.Host, in io.Reader, out io.Writer) error {
 	wait := &patience{in, time.NewTimer(inputTime), inputTime}
 	limited := &io.LimitedReader{R: wait, N: maxEvent + 1}
 	go func() {
-		err := json.NewDecoder(limited).Decode(&event)
+		text := bufio.NewReader(limited)
+		if first, _, _ := text.ReadRune(); first != '\ufeff' {
+			_ = text.UnreadRune() // with no input, decoding says so
+		}
+		err := json.NewDecoder(text).Decode(&event)
 		if limited.N == 0 && len(event) == 0 || len(event) > maxEvent {
 			err = errTooLarge
 		} else if err != nil {
@@ -43,6 +47,9 @@ func Once(h host.Host, in io.Reader, out io.Writer) error {
 		} else {
 			reply = Handle(h, event)
 		}
+	}
+	if reply == nil {
+		return nil
 	}
 	return json.NewEncoder(out).Encode(reply)
 }

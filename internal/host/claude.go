@@ -1,6 +1,9 @@
 package host
 
 import (
+	"bytes"
+	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -32,12 +35,15 @@ func claudeSetup(p Place) Setup {
 	for _, c := range commands(p) {
 		files = append(files, c.markdown(filepath.Join(dir, "commands"), "disable-model-invocation: true"))
 	}
-	return Setup{Dir: dir, Files: files, Settings: filepath.Join(dir, "settings.json"), Hooks: hooks(p, "claude", 1,
+	return Setup{Dir: dir, Files: files, Settings: filepath.Join(dir, "settings.json")}.hooked(p, "claude", 1,
 		"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure",
-		"SubagentStart", "SubagentStop", "Stop", "SessionEnd")}
+		"SubagentStart", "SubagentStop", "Stop", "SessionEnd")
 }
 
 func claudeTranslate(in object, decide Decider) Reply {
+	if claudeGuest(in) {
+		return nil
+	}
 	ev, input := lifecycle(in), in.at("tool_input")
 	switch name, tool := in.text("hook_event_name"), in.text("tool_name"); {
 	case name == "SessionStart" || name == "SubagentStart":
@@ -70,6 +76,12 @@ func claudeTranslate(in object, decide Decider) Reply {
 	return lifecycleReply(in, d)
 }
 
+// claudeGuest reports whether an event comes from another program that runs Claude Code's hooks: oh-my-openagent, Cursor
+// or Copilot CLI. The variable alone would not do, since a Claude Code started from there inherits it.
+func claudeGuest(in object) bool {
+	return in.text("hook_source") == "opencode-plugin" || in.has("cursor_version") || os.Getenv("COPILOT_CLI") != "" && in.has("timestamp")
+}
+
 // claudeAgentTask tells background agents from shells and monitors, which may run for ever.
 func claudeAgentTask(kind string) bool {
 	return strings.Contains(kind, "agent") || strings.Contains(kind, "workflow") || strings.Contains(kind, "teammate")
@@ -95,4 +107,40 @@ func claudeTool(name string, input object) gate.Tool {
 		"CronCreate", "CronList", "CronDelete", "ScheduleWakeup", "StructuredOutput", "SubagentHandback",
 		"ListMcpResourcesTool", "ReadMcpResourceTool", "TaskStop", "BashOutput", "KillShell", "Monitor",
 		"Workflow", "EnterWorktree", "ExitWorktree")
+}
+
+func diagnoseClaude(e Exam) (d Diagnosis) {
+	d.Probe = startProbe
+	for _, s := range e.Installed {
+		d.rejected(s.Settings, bytes.TrimPrefix(e.Read(s.Settings), []byte("\ufeff")), "plain JSON, with no comments or trailing commas")
+	}
+	if root := e.Place.Project; len(e.Installed) == 1 && len(e.Dirs) > 1 && e.Installed[0].Dir == e.Dirs[1] && resolved(e.Here) != resolved(root) {
+		d.fault("start claude in "+root+", or stile install claude", "a project's hooks run only if the host starts in its root, and not from %s", e.Here)
+	}
+	var files []string
+	for _, dir := range e.Dirs {
+		files = append(files, filepath.Join(dir, "settings.json"))
+	}
+	if len(e.Dirs) > 1 {
+		files = append(files, filepath.Join(e.Dirs[1], "settings.local.json"))
+	}
+	enabled, disabledBy := map[string]bool{}, ""
+	for _, file := range files {
+		var settings struct {
+			DisableAllHooks *bool
+			EnabledPlugins  map[string]bool
+		}
+		e.decode(&settings, file)
+		maps.Copy(enabled, settings.EnabledPlugins)
+		if off := settings.DisableAllHooks; off != nil && *off {
+			disabledBy = file
+		} else if off != nil {
+			disabledBy = ""
+		}
+	}
+	if disabledBy != "" {
+		d.fault("remove that key", `"disableAllHooks" is true in %s`, disabledBy)
+	}
+	d.plugins(enabled, "claude plugin disable")
+	return d
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,6 +20,7 @@ import (
 // Exam is what a host's Diagnose is given.
 type Exam struct {
 	Place     Place                    // Project is the repository that the user is in, if any
+	Here      string                   // the working directory
 	Dirs      []string                 // the host's config directory for the user, then for that repository
 	Installed []Setup                  // what stile install has put there, with the binary that each names
 	Read      func(path string) []byte // nil for a file that is missing or unreadable
@@ -26,17 +28,12 @@ type Exam struct {
 
 // Diagnosis is what only the host's own configuration can tell.
 type Diagnosis struct {
-	Probe   string   // an event that stile answers with the doctrine
-	Sound   []string // what was checked and found in order
-	Faults  []Fault  // what keeps the host from running stile
-	Plugins []Plugin // those that are enabled
+	Probe    string   // an event that stile answers with the doctrine
+	Sound    []string // what was checked and found in order
+	Faults   []Fault  // what keeps the host from running stile
+	Warnings []Fault  // what stile's presence makes worse, though it runs
+	Plugins  []Plugin // those that are enabled
 }
-
-// Probes for the hosts that share an event.
-const (
-	startProbe = `{"hook_event_name":"SessionStart","session_id":"doctor","cwd":".","source":"startup"}`
-	piProbe    = `{"from":{"session":"doctor","cwd":"."},"event":{"type":"before_agent_start"}}`
-)
 
 // Fault is something wrong, and what the user can do about it.
 type Fault struct{ Problem, Fix string }
@@ -47,7 +44,7 @@ type Plugin struct {
 	Remove string // how to turn it off
 }
 
-// Is reports whether the plugin is the named program or a port of it, such as omp-NAME.
+// Is reports whether the plugin is the named program or a port of it, such as HOST-NAME.
 func (p Plugin) Is(program string) bool {
 	name := path.Base(filepath.ToSlash(strings.ToLower(p.Name)))
 	name = name[strings.LastIndexByte(name, ':')+1:]
@@ -76,13 +73,13 @@ func quoted(name string) string {
 	return word
 }
 
-// dropIns adds what a host loads from a directory, other than an installed shim.
+// dropIns adds what a host loads from a directory, other than a shim, which stays idle if it is a second or another host's.
 func (d *Diagnosis) dropIns(e Exam, dir string) {
 	entries, _ := os.ReadDir(dir) // most users have no such directory
 	for _, entry := range entries {
 		name := filepath.Join(dir, entry.Name())
 		loads := entry.IsDir() || slices.Contains([]string{"", ".js", ".mjs", ".ts"}, filepath.Ext(name))
-		if loads && !slices.ContainsFunc(e.Installed, func(s Setup) bool { return s.Shim == name }) {
+		if loads && !bytes.HasPrefix(e.Read(name), []byte(strings.TrimSpace(shimHead))) {
 			d.Plugins = append(d.Plugins, Plugin{name, "remove " + name})
 		}
 	}
@@ -110,4 +107,21 @@ func (d *Diagnosis) rejected(file string, text []byte, hostAccepts string) bool 
 	line := 1 + bytes.Count(text[:bad.Offset], []byte("\n"))
 	d.fault("save it as "+hostAccepts, "the host cannot read %s, so no hook in it runs: line %d: %s", file, line, cause)
 	return true
+}
+
+// blankComments turns JSON's comments into spaces and leaves the rest, trailing commas included.
+func blankComments(text []byte) []byte {
+	return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|//.*|/\*(?s:.*?)\*/`).ReplaceAllFunc(text, func(token []byte) []byte {
+		if token[0] == '"' {
+			return token
+		}
+		return append([]byte(" "), bytes.Repeat([]byte("\n"), bytes.Count(token, []byte("\n")))...)
+	})
+}
+
+func resolved(dir string) string {
+	if target, err := filepath.EvalSymlinks(dir); err == nil {
+		return target
+	}
+	return dir
 }

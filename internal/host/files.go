@@ -26,26 +26,38 @@ func (p Place) command() string {
 	if p.Binary == "stile" {
 		return p.Binary
 	}
-	// Gemini CLI expands $NAME in its settings, inside quotes too, so a name never follows a "$" directly.
+	// Some hosts expand $NAME in their settings, inside quotes too, so a name never follows a "$" directly.
 	return "'" + strings.NewReplacer("'", `'\''`, "$", "$''").Replace(filepath.ToSlash(p.Binary)) + "'"
 }
 
-// hooks are the settings entries for events. perSecond is the host's unit of time.
-// Hosts read exit code 2, as from a crash, and some read 127, as a denial; "||" lets the action pass.
-func hooks(p Place, name string, perSecond int, events ...string) (all []Hook) {
+// hookCommand runs the hook, or else otherwise: hosts read exit code 2, as from a crash, and some read 127, as a denial.
+// A user's falls back on PATH, since their binary may move, and says whose it is, since a project's may run as well.
+func (p Place) hookCommand(args, otherwise string) string {
+	if p.Binary == "stile" {
+		return fmt.Sprintf("stile hook %s || %s", args, otherwise)
+	}
+	return fmt.Sprintf("%s hook %s --user || stile hook %[2]s --user || %s", p.command(), args, otherwise)
+}
+
+const sayOff = `echo '{"systemMessage":"stile did not run, so its gates are off. Install it again, or remove its hooks."}'`
+
+// hooked adds the settings entries for events. perSecond is the host's unit of time.
+func (s Setup) hooked(p Place, name string, perSecond int, events ...string) Setup {
 	for _, event := range events {
-		hook := Hook{Event: event, Command: p.command() + " hook " + name + " || true", Timeout: 20 * perSecond}
+		hook := Hook{Event: event, Command: p.hookCommand(name, "true"), Timeout: 20 * perSecond}
 		switch event {
 		case "SessionStart":
-			hook.Command = strings.TrimSuffix(hook.Command, "true") +
-				`echo '{"systemMessage":"stile did not run, so its gates are off. Install it again, or remove its hooks."}'`
+			hook.Command = p.hookCommand(name, sayOff)
 		case "SessionEnd":
 			hook.Timeout = 3 * perSecond
 		}
-		all = append(all, hook)
+		s.Hooks = append(s.Hooks, hook)
 	}
-	return all
+	s.Former = []string{p.command() + " hook " + name + " || true", p.command() + " hook " + name + " || " + sayOff}
+	return s
 }
+
+const shimHead = "// Installed by stile. `stile uninstall` removes it.\n"
 
 func asset(name string) string {
 	data, _ := stile.Assets.ReadFile(name)
@@ -55,7 +67,7 @@ func asset(name string) string {
 // shim joins modules of plugin/ into one file whose only export is the last one's, and which runs p's binary.
 func shim(p Place, file string, modules ...string) File {
 	var code strings.Builder
-	code.WriteString("// Installed by stile. `stile uninstall` removes it.\n")
+	code.WriteString(shimHead)
 	for i, module := range modules {
 		for line := range strings.Lines(asset("plugin/" + module + ".ts")) {
 			if i < len(modules)-1 {

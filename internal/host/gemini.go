@@ -2,6 +2,7 @@ package host
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -32,8 +33,14 @@ func geminiSetup(p Place) Setup {
 			"description": c.description, "prompt": "/" + c.name + " {{args}}\n\n" + c.body,
 		}))
 	}
-	return Setup{Dir: dir, Files: files, Settings: filepath.Join(dir, "settings.json"), Hooks: hooks(p, "gemini", 1000,
-		"SessionStart", "BeforeAgent", "BeforeModel", "BeforeTool", "AfterTool", "AfterAgent", "SessionEnd")}
+	// In CI it empties a hook's environment, bar what the handler asks for. Without a name, it shows the whole command.
+	env := map[string]string{}
+	for _, name := range []string{"STILE_DISABLE", "PONYTAIL_DEFAULT_MODE", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "GEMINI_CLI_HOME"} {
+		env[name] = "${" + name + ":-}"
+	}
+	options := map[string]any{"name": "stile", "env": env}
+	return Setup{Dir: dir, Files: files, Settings: filepath.Join(dir, "settings.json"), Options: options}.hooked(p, "gemini", 1000,
+		"SessionStart", "BeforeAgent", "BeforeModel", "BeforeTool", "AfterTool", "AfterAgent", "SessionEnd")
 }
 
 func geminiTranslate(in object, decide Decider) Reply {
@@ -120,4 +127,52 @@ func geminiTool(name string, input object) gate.Tool {
 	return readOnly(name, "read_many_files", "list_directory", "glob", "grep_search", "search_file_content",
 		"google_web_search", "web_fetch", "write_todos", "save_memory", "ask_user", "get_internal_docs", "update_topic",
 		"enter_plan_mode", "exit_plan_mode", "complete_task")
+}
+
+func diagnoseGemini(e Exam) (d Diagnosis) {
+	d.Probe = `{"hook_event_name":"BeforeAgent","session_id":"doctor","cwd":".","prompt":"hello"}`
+	for _, s := range e.Installed {
+		d.rejected(s.Settings, blankComments(e.Read(s.Settings)), "JSON with no trailing commas and no byte order mark")
+	}
+	disabledBy := ""
+	for _, dir := range e.Dirs {
+		var settings struct {
+			HooksConfig struct {
+				Enabled  *bool
+				Disabled []string
+			}
+		}
+		file := filepath.Join(dir, "settings.json")
+		e.decode(&settings, file)
+		if on := settings.HooksConfig.Enabled; on != nil && *on {
+			disabledBy = ""
+		} else if on != nil {
+			disabledBy = file
+		}
+		off := settings.HooksConfig.Disabled
+		if slices.Contains(off, "stile") || slices.ContainsFunc(e.Installed, func(s Setup) bool { return slices.Contains(off, s.Hooks[0].Command) }) {
+			d.fault("remove it from that list", `stile's command is in "hooksConfig.disabled" in %s`, file)
+		}
+	}
+	if disabledBy != "" {
+		d.fault("remove that key", `"hooksConfig.enabled" is false in %s`, disabledBy)
+	}
+	// An extension is on unless the last of its rules that covers this directory starts with "!".
+	dir := filepath.Join(e.Dirs[0], "extensions")
+	var rules map[string]struct{ Overrides []string }
+	e.decode(&rules, dir, "extension-enablement.json")
+	here := filepath.ToSlash(cmp.Or(e.Place.Project, e.Place.Home)) + "/"
+	enabled := map[string]bool{}
+	entries, _ := os.ReadDir(dir) // most users have no such directory
+	for _, entry := range entries {
+		enabled[entry.Name()] = entry.IsDir()
+		for _, rule := range rules[entry.Name()].Overrides {
+			rule, off := strings.CutPrefix(rule, "!")
+			if under, wide := strings.CutSuffix(rule, "*"); here == under || wide && strings.HasPrefix(here, under) {
+				enabled[entry.Name()] = !off
+			}
+		}
+	}
+	d.plugins(enabled, "gemini extensions uninstall")
+	return d
 }

@@ -15,6 +15,7 @@ import (
 type Host struct {
 	Name  string // also that of its program
 	Title string
+	Loads bool // it loads a shim; the others run a command
 	Setup func(Place) Setup
 
 	Diagnose func(Exam) Diagnosis
@@ -26,7 +27,7 @@ type Host struct {
 // A Decider puts an event to the gates.
 type Decider func(gate.Event) gate.Decision
 
-// Reply is the JSON object that a host or shim gets back.
+// Reply is the JSON object that a host or shim gets back. It is nil, and nothing is printed, for another program's event.
 type Reply map[string]any
 
 // All lists the hosts.

@@ -50,3 +50,5 @@ func lifecycleReply(in object, d gate.Decision) Reply {
 func specific(in object, fields Reply) Reply {
 	return Reply{"hookSpecificOutput": fields.set("hookEventName", in.text("hook_event_name"))}
 }
+
+const startProbe = `{"hook_event_name":"SessionStart","session_id":"doctor","cwd":".","source":"startup"}`

@@ -12,13 +12,15 @@ import (
 
 // omp is Oh My Pi, as observed in 18.2.3.
 func omp() Host {
-	return Host{Name: "omp", Title: "Oh My Pi", Setup: ompSetup, Diagnose: diagnoseOmp, notes: ompNotes, translate: ompTranslate}
+	return Host{Name: "omp", Title: "Oh My Pi", Loads: true, Setup: ompSetup, Diagnose: diagnoseOmp, notes: ompNotes, translate: ompTranslate}
 }
 
 func ompNotes(p Place, path string) bool {
 	root, _ := ompRoot(p)
 	dirs := []string{filepath.Join(root, "agent"), p.Getenv("PI_CODING_AGENT_DIR")}
-	return slices.ContainsFunc(dirs, func(dir string) bool { return inside(dir, "{AGENTS.md,{sessions,memories,plans,managed-skills}/**}", path) }) ||
+	return slices.ContainsFunc(dirs, func(dir string) bool {
+		return inside(dir, "{AGENTS.md,{sessions,memories,plans,managed-skills}/**}", path)
+	}) ||
 		inside(p.Getenv("XDG_DATA_HOME"), "omp/sessions/**", path) || inside(p.Getenv("XDG_STATE_HOME"), "omp/memories/**", path) ||
 		anywhere(".omp/plans/**", path)
 }
@@ -35,7 +37,7 @@ func ompSetup(p Place) Setup {
 	for _, a := range agents() {
 		files = append(files, a.markdown(filepath.Join(usual, "agents"), "name: "+a.name, "tools: read, grep, glob"))
 	}
-	return Setup{Dir: dir, Files: files, Shim: code.Path}
+	return Setup{Dir: dir, Sign: usual, Files: files, Shim: code.Path}
 }
 
 // ompRoot is the user's directory for Oh My Pi, and whether it is that of a named profile.
@@ -169,4 +171,41 @@ func ompTargets(input object) []string {
 		file = inner[:strings.LastIndex(inner, "#")]
 	}
 	return slices.Concat([]string{file}, input.texts("paths"), input.pluck("edits", "rename"), shell.Patch(input.text("input")))
+}
+
+func diagnoseOmp(e Exam) (d Diagnosis) {
+	d.Probe = piProbe
+	root, _ := ompRoot(e.Place)
+	roots := []string{filepath.Join(root, "plugins")}
+	if data := e.Place.Getenv("XDG_DATA_HOME"); data != "" {
+		roots = append(roots, filepath.Join(data, "omp", "plugins"))
+	}
+	var overrides struct{ Disabled []string }
+	for i, dir := range e.Dirs {
+		d.dropIns(e, filepath.Join(dir, "extensions"))
+		if i > 0 {
+			roots = append(roots, filepath.Join(dir, "plugins"))
+			e.decode(&overrides, dir, "plugin-overrides.json")
+		}
+	}
+	enabled := map[string]bool{}
+	for _, root := range roots {
+		var manifest struct{ Dependencies map[string]string }
+		var lock struct {
+			Plugins map[string]struct{ Enabled bool }
+		}
+		e.decode(&manifest, root, "package.json")
+		e.decode(&lock, root, "omp-plugins.lock.json")
+		for name := range manifest.Dependencies {
+			enabled[name] = true
+		}
+		for name, plugin := range lock.Plugins {
+			enabled[name] = plugin.Enabled
+		}
+	}
+	for _, name := range overrides.Disabled {
+		delete(enabled, name)
+	}
+	d.plugins(enabled, "omp plugin disable")
+	return d
 }

@@ -3,6 +3,7 @@ package host
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/stile/stile/internal/gate"
@@ -12,7 +13,7 @@ import (
 
 // opencode is OpenCode, as observed in 1.18.33, with or without the oh-my-openagent plugin (4.19).
 func opencode() Host {
-	return Host{Name: "opencode", Title: "OpenCode", Setup: opencodeSetup, Diagnose: diagnoseOpenCode, notes: opencodeNotes, translate: opencodeTranslate}
+	return Host{Name: "opencode", Title: "OpenCode", Loads: true, Setup: opencodeSetup, Diagnose: diagnoseOpenCode, notes: opencodeNotes, translate: opencodeTranslate}
 }
 
 func opencodeDir(p Place) string {
@@ -159,4 +160,35 @@ func opencodeTool(name string, args object) gate.Tool {
 		return tool
 	}
 	return readOnly(name, "glob", "grep", "list", "lsp", "webfetch", "websearch", "codesearch", "todowrite", "todoread", "question", "invalid")
+}
+
+func diagnoseOpenCode(e Exam) (d Diagnosis) {
+	d.Probe = `{"from":{"session":"doctor","cwd":"."},"event":{"type":"system"}}`
+	dirs := slices.Clone(e.Dirs)
+	// OPENCODE_CONFIG_DIR adds to the usual directory and does not replace it.
+	if usual := filepath.Join(cmp.Or(e.Place.Getenv("XDG_CONFIG_HOME"), filepath.Join(e.Place.Home, ".config")), "opencode"); usual != dirs[0] {
+		dirs = append(dirs, usual)
+	}
+	for _, dir := range dirs {
+		d.dropIns(e, filepath.Join(dir, "plugins"))
+		d.dropIns(e, filepath.Join(dir, "plugin"))
+	}
+	if e.Place.Project != "" {
+		dirs = append(dirs, e.Place.Project)
+	}
+	for _, dir := range dirs {
+		for _, file := range []string{filepath.Join(dir, "opencode.json"), filepath.Join(dir, "opencode.jsonc")} {
+			var config struct{ Plugin []any }
+			e.decode(&config, file)
+			for _, item := range config.Plugin {
+				if withOptions, ok := item.([]any); ok && len(withOptions) > 0 {
+					item = withOptions[0]
+				}
+				if name, ok := item.(string); ok {
+					d.Plugins = append(d.Plugins, Plugin{name, `remove it from "plugin" in ` + file})
+				}
+			}
+		}
+	}
+	return d
 }

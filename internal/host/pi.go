@@ -10,7 +10,7 @@ import (
 
 // pi is the pi coding agent, as observed in 1.10.0.
 func pi() Host {
-	return Host{Name: "pi", Title: "pi", Setup: piSetup, Diagnose: diagnosePi, notes: piNotes, translate: piTranslate}
+	return Host{Name: "pi", Title: "pi", Loads: true, Setup: piSetup, Diagnose: diagnosePi, notes: piNotes, translate: piTranslate}
 }
 
 func piDir(p Place) string {
@@ -27,7 +27,7 @@ func piSetup(p Place) Setup {
 	dir := piDir(p)
 	code := shim(p, filepath.Join(dir, "extensions", "stile-pi.ts"), "child", "extension", "pi")
 	files := append(skills(filepath.Join(dir, "skills")), code, reviewCommand(p).markdown(filepath.Join(dir, "prompts")))
-	setup := Setup{Dir: dir, Files: files, Shim: code.Path}
+	setup := Setup{Dir: dir, Sign: p.dir(".pi", filepath.Join(p.Home, ".pi", "agent")), Files: files, Shim: code.Path}
 	if p.Project != "" {
 		setup.Next = "pi loads a project's extensions only once you trust the project: start pi there and accept."
 	}
@@ -68,4 +68,51 @@ func piTool(name string, input object) gate.Tool {
 		return gate.Tool{Spawns: slices.Concat([]string{input.text("agent")}, input.pluck("tasks", "agent"), input.pluck("chain", "agent"))}
 	}
 	return readOnly(name, "grep", "find", "ls")
+}
+
+// piEvent decodes the events that pi and its descendants have in common.
+func piEvent(ev gate.Event, event object) gate.Event {
+	switch chief := ev.Agent.ID == ""; event.text("type") {
+	case "session_start":
+		if chief {
+			ev.Kind = gate.Open
+		}
+	case "session_shutdown":
+		if chief {
+			ev.Kind = gate.Close
+		}
+	case "before_agent_start":
+		ev.Kind, ev.Channel = gate.Brief, gate.Rebuilt
+	case "command":
+		ev.Kind, ev.Text, ev.Steering = gate.Prompt, event.text("text"), event.flag("busy")
+	case "tool_call":
+		ev.Kind = gate.Call
+	case "tool_result":
+		ev.Kind = gate.Result
+	}
+	return ev
+}
+
+const piProbe = `{"from":{"session":"doctor","cwd":"."},"event":{"type":"before_agent_start"}}`
+
+func diagnosePi(e Exam) (d Diagnosis) {
+	d.Probe = piProbe
+	for _, dir := range e.Dirs {
+		d.dropIns(e, filepath.Join(dir, "extensions"))
+		var settings struct{ Packages, Extensions []any }
+		file := filepath.Join(dir, "settings.json")
+		e.decode(&settings, file)
+		for _, item := range slices.Concat(settings.Packages, settings.Extensions) {
+			// A package may be {"source": NAME, "extensions": FILTER}, where an empty filter loads none.
+			if filtered, ok := item.(map[string]any); ok {
+				if filter, ok := filtered["extensions"].([]any); !ok || len(filter) > 0 {
+					item = filtered["source"]
+				}
+			}
+			if name, ok := item.(string); ok && !strings.HasPrefix(name, "!") && !strings.HasPrefix(name, "-") {
+				d.Plugins = append(d.Plugins, Plugin{name, "remove it from " + file})
+			}
+		}
+	}
+	return d
 }

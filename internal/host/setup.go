@@ -10,12 +10,15 @@ type Place struct {
 
 // Setup is everything stile puts into one host at one Place.
 type Setup struct {
-	Dir      string // the host's config directory; that it exists is a sign of the host
+	Dir      string // the host's config directory
+	Sign     string // a directory that shows the host to be here, if Dir may be another host's too
 	Files    []File // files that are wholly stile's: shim, skills, agents, commands
 	Shim     string // the path in Files that the host loads as code; empty for a host that runs commands
 	Settings string // the JSON file that takes Hooks; empty for a host that loads a shim
 	Hooks    []Hook
-	Next     string // a step that only the user can take, if there is one
+	Options  map[string]any // further members of each hook's handler
+	Former   []string       // the commands that earlier releases gave Hooks
+	Next     string         // a step that only the user can take, if there is one
 }
 
 // File is one installed file. Hosts may share a path; its content is then the same.

@@ -26,26 +26,3 @@ func shimReply(d gate.Decision) Reply {
 func content(message object) string {
 	return message.text("content") + strings.Join(message.pluck("content", "text"), "\n")
 }
-
-// piEvent decodes the events that pi and its descendant Oh My Pi have in common.
-func piEvent(ev gate.Event, event object) gate.Event {
-	switch chief := ev.Agent.ID == ""; event.text("type") {
-	case "session_start":
-		if chief {
-			ev.Kind = gate.Open
-		}
-	case "session_shutdown":
-		if chief {
-			ev.Kind = gate.Close
-		}
-	case "before_agent_start":
-		ev.Kind, ev.Channel = gate.Brief, gate.Rebuilt
-	case "command":
-		ev.Kind, ev.Text, ev.Steering = gate.Prompt, event.text("text"), event.flag("busy")
-	case "tool_call":
-		ev.Kind = gate.Call
-	case "tool_result":
-		ev.Kind = gate.Result
-	}
-	return ev
-}

@@ -46,9 +46,9 @@ func (in Installer) copyPath() string {
 	return filepath.Join(realPath(in.State), "bin", name)
 }
 
-// temporary knows the two places from which `go run` starts a program, and the cache of npx.
+// temporary knows the two places from which `go run` starts a program, and the caches of npx, bunx and pnpm dlx.
 func temporary(path string) bool {
-	return regexp.MustCompile(`/(go-build\d+/b\d+/exe|[0-9a-f]{64}-d|_npx/.+)/[^/]+$`).MatchString(filepath.ToSlash(path))
+	return regexp.MustCompile(`/(go-build\d+/b\d+/exe|[0-9a-f]{64}-d|(_npx|bunx-\d+-[^/]+|pnpm(-cache)?/dlx)/.+)/[^/]+$`).MatchString(filepath.ToSlash(path))
 }
 
 func sameFile(a, b string) bool {

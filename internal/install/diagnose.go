@@ -18,6 +18,7 @@ type Checkup struct {
 	Installed bool     // for the user, for the repository or as a plugin
 	Facts     []string // what was checked and needs no action
 	Faults    []host.Fault
+	Warnings  []host.Fault // what does not keep stile from running
 }
 
 func (c *Checkup) fact(format string, args ...any) {
@@ -63,10 +64,6 @@ func (in Installer) Diagnose(h host.Host, project string) (c Checkup) {
 		case s.binary == "" && len(s.receipts) > 0:
 			c.fault(s.reinstall()+", or uninstall to forget it", "was installed, but is gone from %s", file)
 		case s.binary != "":
-			if c.Installed {
-				c.fault("stile uninstall "+h.Name+" (with --project to keep yours instead)",
-					"installed both for you and for this repository, so events can be handled twice")
-			}
 			c.Installed = true
 			c.fact("installed in %s", file)
 			if c.try(p, s, d.Probe) {
@@ -86,6 +83,7 @@ func (in Installer) Diagnose(h host.Host, project string) (c Checkup) {
 	}
 	if c.Installed {
 		c.Facts, c.Faults = append(c.Facts, d.Sound...), append(c.Faults, conflicts(d)...)
+		c.Warnings = d.Warnings
 	}
 	return c
 }
@@ -93,7 +91,7 @@ func (in Installer) Diagnose(h host.Host, project string) (c Checkup) {
 // Obstacles lists what, in a host's own configuration, keeps an install from working as it should.
 func (in Installer) Obstacles(h host.Host) []host.Fault {
 	_, d := in.examine(h, in.Place.Project)
-	return conflicts(d)
+	return append(conflicts(d), d.Warnings...)
 }
 
 func conflicts(d host.Diagnosis) []host.Fault {
@@ -117,6 +115,7 @@ func (in Installer) examine(h host.Host, project string) (plans []*plan, d host.
 		}
 	}
 	exam := host.Exam{Place: scopes[len(scopes)-1].Place}
+	exam.Here, _ = os.Getwd() // the caller has found the project from it
 	exam.Read = func(path string) []byte {
 		if root := exam.Place.Project; root != "" && !within(root, in.Place.Home) && within(root, path) && !within(realPath(root), realPath(path)) {
 			return nil // a repository's symlink to elsewhere
@@ -151,13 +150,21 @@ func (c *Checkup) try(p *plan, s site, probe string) bool {
 	argvs, mend := map[string][]string{}, s.reinstall()
 	if s.setup.Shim != "" {
 		argvs[s.binary] = []string{s.binary, "serve", s.Name}
+		content, _ := p.readHost(realPath(s.setup.Shim))
+		if gone(s.binary) && s.oursFile(inRealDir(s.setup.Shim), content) {
+			argvs[s.binary][0] = Program // as this release's shim does
+		}
 		path := inRealDir(s.setup.Shim)
 		if content, _, _ := p.readOwn(path); !p.wrote(s, path, content) {
 			mend = "remove " + s.setup.Shim + ", which install keeps as yours, then " + mend
 		}
 	}
 	for _, e := range s.entries {
-		argvs[commandBinary(e.Command)] = []string{"sh", "-c", e.Command}
+		binary, command := commandBinary(e.Command), e.Command
+		if fallback := strings.LastIndex(command, " || "+Program+" hook "); fallback > 0 && !gone(binary) {
+			command = command[:fallback] // which would hide a binary that fails
+		}
+		argvs[binary] = []string{"sh", "-c", command}
 	}
 	faults := len(c.Faults)
 	for _, binary := range slices.Sorted(maps.Keys(argvs)) {
@@ -169,14 +176,19 @@ func (c *Checkup) try(p *plan, s site, probe string) bool {
 			c.fault(fix, "the repository names the binary %s, not the %s on PATH; it was not run", binary, Program)
 			continue
 		}
-		if err := trial(argvs[binary], probe); err != nil {
+		switch err := trial(argvs[binary], probe); {
+		case err != nil:
 			c.fault(fix, "%s does not run: %v", binary, err)
-		} else {
+		case gone(binary):
+			c.fact("%s is gone, and the %s on PATH runs and answers in its place", binary, Program)
+		default:
 			c.fact("%s runs and answers", binary)
 		}
 	}
 	return len(c.Faults) == faults
 }
+
+func gone(binary string) bool { return binary != Program && len(missing(binary)) > 0 }
 
 // complete compares a site with what an install of the same binary would leave.
 func (c *Checkup) complete(p *plan, s site) {

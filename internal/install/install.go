@@ -3,6 +3,7 @@
 package install
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -54,21 +55,20 @@ type Change struct {
 // Kept is a file that was left as it is, where stile would have written or removed one.
 type Kept struct{ Path, Why string }
 
-// Found reports whether a host is on this machine: on PATH, or with a config directory.
+// Found reports whether a host is on this machine: on PATH, with a config directory of its own, or with stile in it.
 func (in Installer) Found(h host.Host) bool {
 	if _, err := exec.LookPath(h.Name); err == nil {
 		return true
 	}
 	user := in.Place
 	user.Project = ""
-	return len(missing(h.Setup(user).Dir)) == 0 || len(missing(h.Setup(in.Place).Dir)) == 0
+	return slices.ContainsFunc([]host.Setup{h.Setup(user), h.Setup(in.Place)}, func(s host.Setup) bool {
+		return len(missing(cmp.Or(s.Sign, s.Dir))) == 0 || s.Shim != "" && len(missing(s.Shim)) == 0
+	})
 }
 
 // Install installs into all of hosts, or on an error into none.
 func (in Installer) Install(hosts []host.Host) (Report, error) {
-	if in.Place.Project != "" && realPath(in.Place.Project) == realPath(in.Place.Home) {
-		return Report{}, errors.New("the project here would be your home directory; run this in a repository, or without --project")
-	}
 	return in.run(func(p *plan) error {
 		for _, h := range hosts {
 			if err := p.add(h); err != nil {
@@ -85,6 +85,9 @@ func (in Installer) Uninstall(hosts []host.Host) (Report, error) {
 }
 
 func (in Installer) run(fill func(*plan) error) (Report, error) {
+	if in.Place.Project != "" && realPath(in.Place.Project) == realPath(in.Place.Home) {
+		return Report{}, errors.New("the project here would be your home directory; run this in a repository, or without --project")
+	}
 	prepare := func() (*plan, error) {
 		p, err := in.plan()
 		if err != nil {

@@ -2,6 +2,7 @@ package install
 
 import (
 	"bytes"
+	_ "embed"
 	"encoding/json"
 	"path"
 	"slices"
@@ -40,7 +41,7 @@ func (s site) written() (hooks []host.Hook) {
 	return hooks
 }
 
-// oursCommand reports whether a command is, to the byte, one that stile wrote here or would write
+// oursCommand reports whether a command is, to the byte, one that stile wrote here, or that any release would write
 // for some binary named stile.
 func (s site) oursCommand(command string) bool {
 	among := func(hooks []host.Hook) bool {
@@ -51,7 +52,8 @@ func (s site) oursCommand(command string) bool {
 	}
 	binary := commandBinary(command)
 	name := path.Base(strings.ReplaceAll(binary, `\`, "/"))
-	return strings.TrimSuffix(name, ".exe") == Program && among(s.with(binary).Hooks)
+	other := s.with(binary)
+	return strings.TrimSuffix(name, ".exe") == Program && (among(other.Hooks) || slices.Contains(other.Former, command))
 }
 
 // oursFile reports whether content is what stile would write at path, for this binary or the installed one.
@@ -59,6 +61,17 @@ func (s site) oursFile(path string, content []byte) bool {
 	return slices.ContainsFunc(slices.Concat(s.setup.Files, s.with(s.binary).Files), func(f host.File) bool {
 		return bytes.Equal(unixLines(f.Content), unixLines(content)) && inRealDir(f.Path) == path
 	})
+}
+
+// released lists the digests of the files that earlier releases install with --project, where no record travels with them.
+//
+//go:embed released.txt
+var released string
+
+// wasReleased reports whether content is an earlier release's, for any binary.
+func (s site) wasReleased(content []byte) bool {
+	plain := strings.NewReplacer(`"`+s.binary+`"`, `"`+Program+`"`, "'"+s.binary+"'", Program).Replace(string(content))
+	return strings.Contains(released, digest(content)) || strings.Contains(released, digest([]byte(plain)))
 }
 
 // commandBinary returns the first word of a shell command less its quotes, or "". It expands

@@ -181,7 +181,7 @@ func (p *plan) claims(except ...host.Host) map[string]claim {
 // wrote reports whether content is stile's own, unedited, for this host or one planned before it.
 func (p *plan) wrote(s site, path string, content []byte) bool {
 	sum := digest(content)
-	return s.oursFile(path, content) ||
+	return s.oursFile(path, content) || s.wasReleased(content) ||
 		slices.ContainsFunc(slices.Concat(p.old.Installs, p.new.Installs), func(in receipt) bool { return in.Files[path] == sum })
 }
 

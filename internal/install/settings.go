@@ -3,8 +3,10 @@ package install
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -214,6 +216,19 @@ func (s *settings) set(want, written []host.Hook, ours func(string) bool, origin
 		}
 	}
 	return nil
+}
+
+// supply gives each of our handlers those of options that it lacks, each on one line.
+func (s *settings) supply(options map[string]any, ours func(string) bool) {
+	for _, e := range s.entries(ours) {
+		for _, name := range slices.Sorted(maps.Keys(options)) {
+			if member(e.handler.Value, name) == nil {
+				text, _ := json.Marshal(options[name]) // strings, and tables of them
+				value, _ := hujson.Parse(text)
+				e.handler.add(name, value.Value, s.layout)
+			}
+		}
+	}
 }
 
 // add appends a group with one handler to the hook's event.
