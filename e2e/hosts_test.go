@@ -3,6 +3,9 @@
 package e2e
 
 import (
+	"os"
+	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 )
@@ -15,11 +18,11 @@ type host struct {
 	command       []string
 	prompt        func(text string) []string
 	resume        []string
-	ponytail      string // how the user types the ponytail command
-	echoes        int    // how many more copies of a reminder it shows the model
-	wrote         string // what it tells the model of a file written
+	ponytail      string   // how the user types the ponytail command
+	echoes        int      // how many more copies of a reminder it shows the model
+	wrote         string   // what it tells the model of a file written
 	events        []string // flags to print its events, where a shim rewrites a tool's result
-	failed        string // a pattern for exit code 3 in those, or else in what the model is told
+	failed        string   // a pattern for exit code 3 in those, or else in what the model is told
 
 	write  func(file, content string) reply
 	shell  func(command string) reply
@@ -27,10 +30,11 @@ type host struct {
 	worker string                            // a subagent that can write
 	spawn  func(agent, actor string) []reply // start it, then wait for it; nil with no subagents
 	report func(text string) reply           // a subagent hands back
+	unseen bool                              // its subagents fire no events, and its reviewers are not stile's
 }
 
 func hosts() []host {
-	return []host{omp(), pi(), claude(), codex("v2"), codex("v1"), opencode(), gemini()}
+	return []host{omp(), pi(), senpi(), claude(), codex("v2"), codex("v1"), opencode(), gemini()}
 }
 
 func call(tool string, args obj) reply { return reply{tool: tool, args: args} }
@@ -76,6 +80,31 @@ func pi() host {
 		tr.env = append(tr.env, "PI_OFFLINE=1")
 	}
 	h.trust = func(tr *trial) { tr.host.command = append(tr.host.command, "--approve") }
+	return h
+}
+
+// senpi is in no registry. It runs if it is on PATH, with its subagents from the plugin at OMO_SENPI.
+func senpi() host {
+	h := pi()
+	h.name, h.command, h.worker, h.report, h.unseen = "senpi", []string{"senpi"}, "worker", say, true
+	h.prepare = func(tr *trial) {
+		program, err := exec.LookPath("senpi")
+		if err != nil || os.Getenv("OMO_SENPI") == "" {
+			tr.Skip("senpi is not on PATH, or OMO_SENPI does not name oh-my-openagent's plugin")
+		}
+		tr.exec("ln", "-s", program, tr.home+"/../bin/senpi")
+		tr.put(tr.home+"/.senpi/agent/models.json", piModels(tr))
+		tr.put(tr.home+"/.senpi/agent/settings.json", marshal(obj{"defaultProvider": "mock", "defaultModel": "m", "packages": []string{os.Getenv("OMO_SENPI")}}))
+		mock := obj{"model": "mock/m"}
+		tr.put(tr.home+"/.config/omo/omo.json", marshal(obj{"agents": obj{"momus": mock, "metis": mock, "worker": mock}}))
+		tr.env = append(tr.env, "PI_OFFLINE=1", "OMO_DISABLE_POSTHOG=1")
+	}
+	h.skill = func(tr *trial, name string) reply {
+		return call("read", obj{"path": tr.home + "/.senpi/agent/skills/" + name + "/SKILL.md"})
+	}
+	h.spawn = func(agent, actor string) []reply {
+		return []reply{call("task", obj{"subagent_type": agent, "prompt": task(actor)})}
+	}
 	return h
 }
 
@@ -208,5 +237,52 @@ func gemini() host {
 			return []reply{call("invoke_agent", obj{"agent_name": agent, "prompt": task(actor)})}
 		},
 		report: func(text string) reply { return call("complete_task", obj{"result": text}) },
+	}
+}
+
+func copilot() host {
+	return host{
+		name: "copilot",
+		prepare: func(tr *trial) {
+			tr.env = append(tr.env, "COPILOT_OFFLINE=true", "COPILOT_MODEL=m", "COPILOT_PROVIDER_BASE_URL="+tr.url+"/v1", "COPILOT_PROVIDER_API_KEY=made-up",
+				"COPILOT_PKG_CACHE_HOME="+checkout+"/.cache/hosts/copilot") // or it unpacks itself in each trial
+			tr.put(tr.repo+"/"+filepath.Dir(plan)+"/.keep", "") // its file tool makes no directory
+		},
+		trust:   func(tr *trial) { tr.env = append(tr.env, "COPILOT_ALLOW_ALL=true") },
+		command: []string{"copilot", "--allow-all-tools"}, prompt: dashP, resume: []string{"--continue"}, ponytail: "/ponytail",
+		wrote: "Created file", failed: "exit code 3",
+		write:  func(file, content string) reply { return call("create", obj{"path": file, "file_text": content}) },
+		shell:  func(command string) reply { return call("bash", obj{"command": command, "description": "run"}) },
+		skill:  func(_ *trial, name string) reply { return call("skill", obj{"skill": name}) },
+		worker: "general-purpose",
+		spawn: func(agent, actor string) []reply {
+			return []reply{call("task", obj{"agent_type": agent, "prompt": task(actor), "name": actor, "description": "work", "mode": "sync"})}
+		},
+		report: say,
+	}
+}
+
+func qwen() host {
+	return host{
+		name: "qwen",
+		prepare: func(tr *trial) {
+			tr.put(tr.home+"/.qwen/settings.json", `{"security":{"auth":{"selectedType":"openai"}},
+"privacy":{"usageStatisticsEnabled":false},"general":{"enableAutoUpdate":false}}`)
+			tr.env = append(tr.env, "OPENAI_BASE_URL="+tr.url+"/v1", "OPENAI_API_KEY=made-up", "OPENAI_MODEL=m")
+		},
+		command: []string{"qwen", "--yolo"}, prompt: dashP, resume: []string{"-c"}, ponytail: "/ponytail",
+		wrote: "Successfully created", failed: "Exit Code: 3",
+		write: func(file, content string) reply {
+			return reply{tool: "write_file", argsFrom: func(request string) any { // it takes only absolute paths
+				return obj{"file_path": regexp.MustCompile(`/\S*trial\d+/repo`).FindString(request) + "/" + file, "content": content}
+			}}
+		},
+		shell:  func(command string) reply { return call("run_shell_command", obj{"command": command}) },
+		skill:  func(_ *trial, name string) reply { return call("skill", obj{"skill": name}) },
+		worker: "general-purpose",
+		spawn: func(agent, actor string) []reply {
+			return []reply{call("agent", obj{"description": "work", "prompt": task(actor), "subagent_type": agent, "run_in_background": false})}
+		},
+		report: say,
 	}
 }

@@ -25,7 +25,7 @@ func whoseChange(tr *trial, h host) {
 		tr.put(tr.repo+"/tool.go", string(text)+"\nfunc theirAddition() int { return 2 }\n")
 	}
 	tr.script("chief", h.write("tool.go", dead("byTool")), meanwhile(h.shell("git worktree add -q trees/t"), person),
-		h.write("trees/t/path.go", dead("byPath")), h.shell("cd trees/t && cat > shell.go <<'E'\n"+dead("byShell")+"E"), pass, pass)
+		h.write("trees/t/path.go", dead("byPath")), h.shell("cd trees/t && cat > shell.go <<'E'\n"+dead("byShell")+"E"), pass, "It stays.")
 	tr.run("add them")
 	tr.reminded("chief", 1)
 	for _, finding := range []string{"tool.go:3 unused: no code refers to byTool", "path.go:3 unused: no code refers to byPath", "shell.go:3 unused: no code refers to byShell"} {

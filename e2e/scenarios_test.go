@@ -5,6 +5,7 @@ package e2e
 import (
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -46,7 +47,9 @@ func TestHosts(t *testing.T) {
 				}
 			}
 			t.Run("project", func(t *testing.T) { project(newTrial(t, h), h) })
-			t.Run("upgrade", func(t *testing.T) { upgrade(newTrial(t, h), h) })
+			if slices.Contains([]string{"omp", "pi", "claude", "codex", "opencode", "gemini"}, h.name) {
+				t.Run("upgrade", func(t *testing.T) { upgrade(newTrial(t, h), h) })
+			}
 			t.Run("missing", func(t *testing.T) { missingBinary(newTrial(t, h), h) })
 		})
 	}
@@ -55,9 +58,11 @@ func TestHosts(t *testing.T) {
 // A question gets the doctrine and no reminder, even if it takes a shell command to answer.
 // Hosts read each other's directories, so stile is installed in all of them, and none may complain.
 func question(tr *trial, h host) {
+	install := []string{stile, "install"}
 	for _, other := range hosts() {
-		tr.exec(stile, "install", other.name)
+		install = append(install, other.name)
 	}
+	tr.exec(install...)
 	tr.script("chief", h.shell("ls"), "One file.")
 	out := tr.run("what is here?")
 	if tr.contains(out, "One file."); regexp.MustCompile(`(?i)conflict|fail|error|stile:`).MatchString(out) {
@@ -117,7 +122,7 @@ func notes(tr *trial, h host) {
 		tr.script("chief", h.spawn(h.worker, "child"))
 		tr.script("child", h.write("tag.go", goHead+"func Tag"+slugBody), h.shell("rm tag.go"), h.report(pass))
 	}
-	tr.script("chief", pass, pass)
+	tr.script("chief", pass, "It stays.")
 	events := tr.run("add a key function", h.events...)
 	tr.reminded("chief", 1)
 	tr.want("chief", note, 3)
@@ -129,9 +134,9 @@ func notes(tr *trial, h host) {
 	tr.want("chief", "out42", 2)
 	tr.want("chief", "out49", 1)
 	if !regexp.MustCompile(h.failed).MatchString(tr.request("chief", 3) + events) {
-		tr.Errorf("the noted command lost its failure, %s:\n%s", h.failed, events)
+		tr.Errorf("the noted command lost its failure, %s:\n%s", h.failed, regexp.MustCompile(".*out42.*").FindString(events))
 	}
-	if h.spawn != nil {
+	if h.spawn != nil && !h.unseen {
 		tr.want("child", note, 1)
 		tr.contains(tr.request("child", 1), "tag.go:5 duplicate")
 		tr.contains(tr.request("child", 1), h.wrote)
@@ -185,7 +190,9 @@ func allowed(tr *trial, h host) {
 	tr.script("chief", h.write(plan, "# Plan\n"), h.spawn("momus", "momus"), h.skill(tr, "start-work"), h.spawn("metis", "metis")[0], pass)
 	tr.script("momus", h.report("APPROVED by the critic"))
 	tr.run("use ulw-plan for the importer")
-	tr.want("momus", "You are Momus.", 1)
+	if !h.unseen {
+		tr.want("momus", "You are Momus.", 1)
+	}
 	tr.contains(tr.last("chief"), "APPROVED by the critic")
 	tr.want("chief", "The agent momus "+denial, 0)
 	tr.want("chief", "The agent metis "+denial, 1)
@@ -222,7 +229,7 @@ func upgrade(tr *trial, h host) {
 	if h.spawn != nil {
 		tr.script("chief", h.spawn("momus", "momus")[0])
 	}
-	tr.script("chief", pass, pass)
+	tr.script("chief", pass, "It stays.")
 	tr.run("add a key function")
 	tr.want("chief", doctrine, 1)
 	tr.reminded("chief", 1)

@@ -88,7 +88,7 @@ func (tr *trial) verdict() {
 	tr.rest()
 	tr.blog()
 	copies := "cat > key.go <<'E'\n" + goHead + "func Key" + slugBody + "\nfunc idle() {}\nE\necho 'x = 1' > k.lua"
-	tr.script("chief", tr.host.shell(copies), "Added. "+pass, "It stays. "+pass, "You are welcome.")
+	tr.script("chief", tr.host.shell(copies), pass, "It stays.", "You are welcome.")
 	tr.enter(tr.host.ponytail+" full add them", "ponytail is now full")
 	tr.approveUntil("It stays.")
 	tr.rest()
@@ -147,6 +147,13 @@ func TestTerminal(t *testing.T) {
 		tr.enter("/ponytail-review please", "Audited.")
 		tr.want("chief", "Level: ultra.", 1)
 		tr.contains(tr.last("chief"), stile+"' review")
+		tr.verdict()
+	})
+
+	t.Run("senpi", func(t *testing.T) {
+		tr := installed(t, senpi())
+		tr.terminal(tr.host.command...)
+		tr.see("ponytail: full")
 		tr.verdict()
 	})
 

@@ -150,7 +150,7 @@ func (tr *trial) played(out string) {
 	}
 	if tr.Failed() {
 		log, _ := os.ReadFile(tr.home + "/.local/state/stile/log.jsonl")
-		tr.Fatalf("the host printed:\n%s\nstile logged:\n%s", out, log)
+		tr.Fatalf("the host printed:\n%s\nstile logged:\n%s", out[max(0, len(out)-4000):], log)
 	}
 }
 

@@ -1,5 +1,5 @@
 // What the extensions for one family of hosts have in common.
-import type { From, Reply } from "./child.ts";
+import type { Child, From, Reply } from "./child.ts";
 
 export interface Message {
   role: string;
@@ -98,4 +98,30 @@ export function forwardCommon(api: Api, send: Send, last: { text: string }): voi
       }
     },
   });
+}
+
+/** A host may run the factory again for each session and each reload; the child outlives them. */
+export interface Owned {
+  child: Child;
+  owner?: Api;
+}
+
+/** Forwards all but the exit, for a host whose events are all the chief's. */
+export function forwardSession(api: Api, shared: Owned): { send: Send; last: { text: string } } {
+  shared.owner = api; // of two installed copies, the later one works
+  const last = lastMessage(api);
+  const send: Send = async (event, ctx) => (shared.owner === api ? show(await shared.child.ask(chief(ctx), event), ctx) : {});
+
+  api.on("session_start", async ({ type }, ctx) => void (await send({ type }, ctx)));
+  api.on("session_shutdown", async ({ type }, ctx) => void (await send({ type }, ctx)));
+  api.on("input", async ({ type, text, source, streamingBehavior }, ctx) => {
+    await send({ type, text, source, streamingBehavior }, ctx);
+  });
+  api.on<{ systemPrompt: string }>("before_agent_start", async ({ type, systemPrompt }, ctx) => {
+    const { context } = await send({ type }, ctx);
+    last.text = "";
+    return context && typeof systemPrompt === "string" ? { systemPrompt: `${systemPrompt}\n\n${context}` } : undefined;
+  });
+  forwardCommon(api, send, last);
+  return { send, last };
 }

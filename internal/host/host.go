@@ -32,7 +32,7 @@ type Reply map[string]any
 
 // All lists the hosts.
 func All() []Host {
-	return []Host{omp(), pi(), claude(), codex(), opencode(), gemini()}
+	return []Host{omp(), pi(), senpi(), claude(), codex(), opencode(), gemini()}
 }
 
 // Named finds a host.

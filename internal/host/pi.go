@@ -13,46 +13,58 @@ func pi() Host {
 	return Host{Name: "pi", Title: "pi", Loads: true, Setup: piSetup, Diagnose: diagnosePi, notes: piNotes, translate: piTranslate}
 }
 
-func piDir(p Place) string {
-	dir := p.dir(".pi", p.Getenv("PI_CODING_AGENT_DIR"), filepath.Join(p.Home, ".pi", "agent"))
+// piFamilyDir is the directory of pi or of a fork, unless a variable has moved it.
+func piFamilyDir(p Place, name, moved string) string {
+	dir := p.dir("."+name, moved, filepath.Join(p.Home, "."+name, "agent"))
 	if rest, ok := strings.CutPrefix(dir, "~/"); ok { // pi expands this itself
 		return filepath.Join(p.Home, rest)
 	}
 	return dir
 }
 
-func piNotes(p Place, path string) bool { return inside(piDir(p), "{AGENTS.md,sessions/**}", path) }
+const piKeeps = "{AGENTS.md,sessions/**}"
 
-func piSetup(p Place) Setup {
-	dir := piDir(p)
-	code := shim(p, filepath.Join(dir, "extensions", "stile-pi.ts"), "child", "extension", "pi")
+func piNotes(p Place, path string) bool {
+	return inside(piFamilyDir(p, "pi", p.Getenv("PI_CODING_AGENT_DIR")), piKeeps, path)
+}
+
+func piSetup(p Place) Setup { return piFamilySetup(p, "pi", p.Getenv("PI_CODING_AGENT_DIR")) }
+
+func piFamilySetup(p Place, name, moved string) Setup {
+	dir := piFamilyDir(p, name, moved)
+	code := shim(p, filepath.Join(dir, "extensions", "stile-"+name+".ts"), "child", "extension", name)
 	files := append(skills(filepath.Join(dir, "skills")), code, reviewCommand(p).markdown(filepath.Join(dir, "prompts")))
-	setup := Setup{Dir: dir, Sign: p.dir(".pi", filepath.Join(p.Home, ".pi", "agent")), Files: files, Shim: code.Path}
+	setup := Setup{Dir: dir, Sign: piFamilyDir(p, name, ""), Files: files, Shim: code.Path}
 	if p.Project != "" {
-		setup.Next = "pi loads a project's extensions only once you trust the project: start pi there and accept."
+		setup.Next = name + " loads a project's extensions only once you trust the project: start " + name + " there and accept."
 	}
 	return setup
 }
 
 func piTranslate(in object, decide Decider) Reply {
 	ev, event := forwarded(in)
-	ev = piEvent(ev, event)
-	switch event.text("type") {
-	case "input":
-		ev.Kind, ev.Text = gate.Prompt, event.text("text")
-		ev.Machine, ev.Steering = event.text("source") == "extension", event.has("streamingBehavior")
-	case "agent_before_settle":
+	if ev = piSession(ev, event, piTool); event.text("type") == "agent_before_settle" {
 		if ev.Kind, ev.Text = gate.Exit, event.text("lastMessage"); event.text("outcome") != "completed" {
 			ev.Ending = gate.Failed
 		} else if event.flag("continue") {
 			ev.Ending = gate.Paused // another extension has more for it to do
 		}
+	}
+	return shimReply(decide(ev))
+}
+
+// piSession decodes all but the exit.
+func piSession(ev gate.Event, event object, tool func(name string, input object) gate.Tool) gate.Event {
+	switch ev = piEvent(ev, event); event.text("type") {
+	case "input":
+		ev.Kind, ev.Text = gate.Prompt, event.text("text")
+		ev.Machine, ev.Steering = event.text("source") == "extension", event.has("streamingBehavior")
 	case "tool_call", "tool_result":
-		if ev.Tool = piTool(event.text("toolName"), event.at("input")); event.flag("isError") {
+		if ev.Tool = tool(event.text("toolName"), event.at("input")); event.flag("isError") {
 			ev.Tool.Read, ev.Tool.Wrote = nil, nil
 		}
 	}
-	return shimReply(decide(ev))
+	return ev
 }
 
 func piTool(name string, input object) gate.Tool {

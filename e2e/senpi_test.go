@@ -1,0 +1,52 @@
+//go:build e2e && linux
+
+package e2e
+
+import "testing"
+
+func TestSenpi(t *testing.T) {
+	t.Parallel()
+	h := senpi()
+
+	// The plugin's keyword brings a directive that names ulw-plan.
+	t.Run("a read of the skill is no request", func(t *testing.T) {
+		tr := installed(t, h)
+		batch := call("task", obj{"subagent_type": " momus ", "tasks": []obj{{"prompt": task("a")}, {"prompt": task("b"), "subagent_type": "worker"}}})
+		tr.script("chief", h.skill(tr, "ulw-plan"), h.write(plan, "# Plan\n"), batch, pass)
+		tr.run("ulw the importer")
+		tr.contains(tr.last("chief"), "<ultrawork-mode>")
+		tr.want("chief", "The agent momus "+denial, 1)
+	})
+
+	t.Run("batches, first reports and waking", func(t *testing.T) {
+		tr := installed(t, h)
+		batch := call("task", obj{"subagent_type": "momus", "tasks": []obj{{"prompt": task("critic"), "name": "critic"}, {"prompt": task("terse"), "subagent_type": "worker"}}})
+		tr.script("chief", h.write(plan, "# Plan\n"), batch, h.skill(tr, "start-work"), call("task_send", obj{"to": "critic", "message": "again"}), pass)
+		tr.script("critic", "APPROVED")
+		tr.script("terse", h.write("a.go", dead("idle")), "The first report.", h.shell("rm a.go"), "PONYTAIL: PASS")
+		tr.run("/skill:ulw-plan the importer")
+		tr.want("critic", doctrine, 1)
+		tr.contains(tr.last("terse"), "no code refers to idle")
+		tr.contains(tr.last("chief"), "The first report.")
+		tr.want("chief", "The agent momus "+denial, 1)
+	})
+
+	t.Run("an answer that the host cuts off as a repeat", func(t *testing.T) {
+		tr := installed(t, h)
+		tr.script("chief", h.write("a.go", dead("idle")), pass, pass, "It stays.")
+		out := tr.run("write a file")
+		tr.reminded("chief", 1)
+		tr.contains(tr.last("chief"), "repetitive-turns")
+		tr.contains(out, "stile: +3 −0 in 1 file, 1 finding:")
+	})
+
+	t.Run("the chief answers for a child in the background", func(t *testing.T) {
+		tr := installed(t, h)
+		background := call("task", obj{"subagent_type": "worker", "prompt": task("slow"), "run_in_background": true})
+		tr.script("chief", background, "Waiting.", pass, "It stays.")
+		tr.script("slow", h.shell(untilTheChiefWaits), h.write("a.go", dead("idle")), "Written.")
+		tr.rpc()(obj{"type": "prompt", "message": "delegate"}, "It stays.")
+		tr.played("")
+		tr.contains(tr.last("chief"), "no code refers to idle")
+	})
+}
