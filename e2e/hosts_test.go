@@ -20,6 +20,7 @@ type host struct {
 	resume        []string
 	ponytail      string   // how the user types the ponytail command
 	echoes        int      // how many more copies of a reminder it shows the model
+	forgets       bool     // a resumed conversation lacks the reminders
 	wrote         string   // what it tells the model of a file written
 	events        []string // flags to print its events, where a shim rewrites a tool's result
 	failed        string   // a pattern for exit code 3 in those, or else in what the model is told
@@ -34,7 +35,7 @@ type host struct {
 }
 
 func hosts() []host {
-	return []host{omp(), pi(), senpi(), claude(), codex("v2"), codex("v1"), opencode(), gemini()}
+	return []host{omp(), pi(), senpi(), claude(), codex("v2"), codex("v1"), opencode(), kilo(), gemini(), qwen(), copilot()}
 }
 
 func call(tool string, args obj) reply { return reply{tool: tool, args: args} }
@@ -181,29 +182,33 @@ func codex(agents string) host {
 	return h
 }
 
-func opencode() host {
+func opencode() host { return opencodeFork("opencode", `"@opencode-ai/plugin":"1.18.33"`) }
+func kilo() host     { return opencodeFork("kilo", `"@kilocode/plugin":"7.7.7"`) }
+
+func opencodeFork(name, plugin string) host {
 	// Otherwise start-up waits for an npm install in each config directory to fail.
 	offline := func(tr *trial, dir string) {
-		const dependencies = `{"dependencies":{"@opencode-ai/plugin":"1.18.33"}}`
+		dependencies := `{"dependencies":{` + plugin + `}}`
 		tr.put(dir+"/node_modules/.keep", "")
 		tr.put(dir+"/package.json", dependencies)
 		tr.put(dir+"/package-lock.json", `{"packages":{"":`+dependencies+`}}`)
 	}
 	return host{
-		name:  "opencode",
-		trust: func(tr *trial) { offline(tr, tr.repo+"/.opencode") },
+		name:  name,
+		trust: func(tr *trial) { offline(tr, tr.repo+"/."+name) },
 		prepare: func(tr *trial) {
-			dir := tr.home + "/.config/opencode"
+			dir := tr.home + "/.config/" + name
 			provider := func(npm string) obj {
 				return obj{"npm": npm, "options": obj{"baseURL": tr.url + "/v1", "apiKey": "made-up"}, "models": obj{"m": obj{"limit": obj{"context": 200000, "output": 4096}}, "other": obj{}}}
 			}
-			tr.put(dir+"/opencode.json", marshal(obj{"model": "mock/m", "provider": obj{
+			tr.put(dir+"/"+name+".json", marshal(obj{"model": "mock/m", "provider": obj{
 				"mock": provider("@ai-sdk/openai-compatible"), "blocks": provider("@ai-sdk/anthropic"),
 			}}))
 			offline(tr, dir)
-			tr.env = append(tr.env, "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_AUTOUPDATE=1")
+			prefix := strings.ToUpper(name)
+			tr.env = append(tr.env, prefix+"_DISABLE_MODELS_FETCH=1", prefix+"_DISABLE_AUTOUPDATE=1", prefix+"_TELEMETRY_LEVEL=off")
 		},
-		command: []string{"opencode", "run", "--title", "t"}, prompt: bare, resume: []string{"-c"}, ponytail: "/ponytail",
+		command: []string{name, "run", "--title", "t"}, prompt: bare, resume: []string{"-c"}, ponytail: "/ponytail",
 		wrote: "Wrote file successfully.", events: []string{"--format", "json"}, failed: `out42.*bak:1 stray.*"exit":3`,
 		write:  func(file, content string) reply { return call("write", obj{"filePath": file, "content": content}) },
 		shell:  func(command string) reply { return call("bash", obj{"command": command, "description": "run"}) },
@@ -264,10 +269,11 @@ func copilot() host {
 
 func qwen() host {
 	return host{
-		name: "qwen",
+		name: "qwen", forgets: true,
 		prepare: func(tr *trial) {
 			tr.put(tr.home+"/.qwen/settings.json", `{"security":{"auth":{"selectedType":"openai"}},
-"privacy":{"usageStatisticsEnabled":false},"general":{"enableAutoUpdate":false}}`)
+"privacy":{"usageStatisticsEnabled":false},"general":{"enableAutoUpdate":false},
+"memory":{"enableManagedAutoMemory":false},"ui":{"enableFollowupSuggestions":false}}`)
 			tr.env = append(tr.env, "OPENAI_BASE_URL="+tr.url+"/v1", "OPENAI_API_KEY=made-up", "OPENAI_MODEL=m")
 		},
 		command: []string{"qwen", "--yolo"}, prompt: dashP, resume: []string{"-c"}, ponytail: "/ponytail",

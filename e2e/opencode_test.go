@@ -8,21 +8,7 @@ func TestOpenCode(t *testing.T) {
 	t.Parallel()
 	h := opencode()
 
-	// In this provider's stream, text completes before anything shows that a tool call follows.
-	t.Run("narration, agent and model", func(t *testing.T) {
-		tr := installed(t, h)
-		tr.put(tr.home+"/.config/opencode/agents/scribe.md", "---\ndescription: Writes.\nmode: primary\n---\nYou are the scribe.\n")
-		narrated := h.spawn(h.worker, "terse")[0]
-		narrated.text = "Now a helper."
-		tr.script("chief", h.write("a.txt", "a\n"), narrated, "First answer.", "Second answer.")
-		tr.script("terse", h.write("b.txt", "b\n"), "The first report.", "PONYTAIL: PASS")
-		tr.contains(tr.run("write a file", "-m", "blocks/other", "--agent", "scribe"), "Second answer.")
-		tr.reminded("chief", 1)
-		tr.want("chief", "You are the scribe.", 1)
-		tr.contains(tr.last("chief"), "blocks/other")
-		tr.contains(tr.last("chief"), "The first report.")
-		tr.contains(tr.exec(stile, "log"), "2 passed, 2 reminded")
-	})
+	t.Run("narration, agent and model", func(t *testing.T) { narration(installed(t, h), h) })
 
 	t.Run("commands", func(t *testing.T) {
 		tr := installed(t, h)
@@ -60,4 +46,24 @@ func TestOpenCode(t *testing.T) {
 		tr.want("chief", doctrine, 1)
 		tr.reminded("chief", 1)
 	})
+}
+
+func TestKilo(t *testing.T) {
+	t.Parallel()
+	narration(installed(t, kilo()), kilo())
+}
+
+// In this provider's stream, text completes before anything shows that a tool call follows.
+func narration(tr *trial, h host) {
+	tr.put(tr.home+"/.config/"+h.name+"/agents/scribe.md", "---\ndescription: Writes.\nmode: primary\n---\nYou are the scribe.\n")
+	narrated := h.spawn(h.worker, "terse")[0]
+	narrated.text = "Now a helper."
+	tr.script("chief", h.write("a.txt", "a\n"), narrated, "First answer.", "Second answer.")
+	tr.script("terse", h.write("b.txt", "b\n"), "The first report.", "PONYTAIL: PASS")
+	tr.contains(tr.run("write a file", "-m", "blocks/other", "--agent", "scribe"), "Second answer.")
+	tr.reminded("chief", 1)
+	tr.want("chief", "You are the scribe.", 1)
+	tr.contains(tr.last("chief"), "blocks/other")
+	tr.contains(tr.last("chief"), "The first report.")
+	tr.contains(tr.exec(stile, "log"), "2 passed, 2 reminded")
 }

@@ -30,7 +30,6 @@ func TestHosts(t *testing.T) {
 		{"question", false, question},
 		{"always", false, always},
 		{"reminder", false, oneReminder},
-		{"marker", false, marker},
 		{"notes", false, notes},
 		{"whose", false, whoseChange},
 		{"levels", false, levels},
@@ -47,7 +46,7 @@ func TestHosts(t *testing.T) {
 				}
 			}
 			t.Run("project", func(t *testing.T) { project(newTrial(t, h), h) })
-			if slices.Contains([]string{"omp", "pi", "claude", "codex", "opencode", "gemini"}, h.name) {
+			if slices.Contains([]string{"omp", "pi", "claude", "codex-v2", "opencode", "gemini"}, h.name+h.variant) {
 				t.Run("upgrade", func(t *testing.T) { upgrade(newTrial(t, h), h) })
 			}
 			t.Run("missing", func(t *testing.T) { missingBinary(newTrial(t, h), h) })
@@ -91,16 +90,13 @@ func oneReminder(tr *trial, h host) {
 
 	tr.script("chief", h.shell("echo d > d.txt"), "Third answer.", pass)
 	tr.run("and another", h.resume...)
-	tr.reminded("chief", 2)
+	if h.forgets {
+		tr.reminded("chief", 1)
+	} else {
+		tr.reminded("chief", 2)
+	}
 	tr.want("chief", doctrine, 1)
 	tr.unheard()
-}
-
-func marker(tr *trial, h host) {
-	tr.script("chief", h.write("a.txt", "a\n"), pass)
-	tr.run("write a file")
-	tr.reminded("chief", 0)
-	tr.contains(tr.exec(stile, "log"), "marker given")
 }
 
 // blog commits a function for the agent to copy.
@@ -202,17 +198,24 @@ func allowed(tr *trial, h host) {
 	tr.contains(tr.exec(stile, "log"), "you have not asked for ulw-plan")
 }
 
-// A project install finds stile on PATH.
+// A project install finds stile on PATH. With the user's own beside it, each event still counts once.
 func project(tr *trial, h host) {
 	tr.exec("ln", "-s", stile, tr.home+"/../bin/stile")
 	tr.exec("stile", "install", "--project", h.name)
 	if h.trust != nil {
 		h.trust(tr)
 	}
-	tr.script("chief", h.write("a.txt", "a\n"), "No marker.", pass)
+	tr.script("chief", h.write("a.txt", "a\n"), pass)
 	tr.run("write a file")
 	tr.want("chief", doctrine, 1)
 	tr.contains(tr.last("chief"), "Plan a piece of work")
+
+	tr.exec("stile", "install", h.name)
+	tr.script("chief", h.write("b.txt", "b\n"), "No marker.", pass)
+	tr.run("write another")
+	tr.want("chief", doctrine, 1)
+	tr.reminded("chief", 1)
+	tr.contains(tr.exec("stile", "log"), "2 passed, 1 reminded")
 }
 
 // What the last release installed works on once this binary takes its place, and is upgraded even with no record of it.

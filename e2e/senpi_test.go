@@ -34,10 +34,11 @@ func TestSenpi(t *testing.T) {
 	t.Run("an answer that the host cuts off as a repeat", func(t *testing.T) {
 		tr := installed(t, h)
 		tr.script("chief", h.write("a.go", dead("idle")), pass, pass, "It stays.")
-		out := tr.run("write a file")
+		tr.rpc()(obj{"type": "prompt", "message": "write a file"}, "stile: +3 −0 in 1 file, 1 finding:")
+		tr.played("")
 		tr.reminded("chief", 1)
+		tr.contains(tr.request("chief", 2), "in new words")
 		tr.contains(tr.last("chief"), "repetitive-turns")
-		tr.contains(out, "stile: +3 −0 in 1 file, 1 finding:")
 	})
 
 	t.Run("the chief answers for a child in the background", func(t *testing.T) {

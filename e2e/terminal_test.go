@@ -193,17 +193,53 @@ func TestTerminal(t *testing.T) {
 		tr.verdict()
 	})
 
-	t.Run("opencode", func(t *testing.T) {
-		h := opencode()
+	for _, h := range []host{opencode(), kilo()} {
+		t.Run(h.name, func(t *testing.T) {
+			tr := installed(t, h)
+			tr.script("chief", h.write("a.txt", "a\n"), h.spawn("momus", "momus"), "No marker.", pass, "Level set.")
+			tr.terminal(h.name)
+			tr.see("Ask anything")
+			tr.enter("write a file", "momus was denied") // first, because a toast raised on the home screen hides the next
+			tr.see("PONYTAIL: PASS")
+			tr.enter("/ponytail lite", "ponytail is now lite")
+			tr.see("Level set.")
+			tr.played("")
+			tr.verdict()
+		})
+	}
+
+	// It shows only what a stop hook says, so other notices wait for that.
+	t.Run("qwen", func(t *testing.T) {
+		h := qwen()
 		tr := installed(t, h)
-		tr.script("chief", h.write("a.txt", "a\n"), h.spawn("momus", "momus"), "No marker.", pass, "Level set.")
-		tr.terminal("opencode")
-		tr.see("Ask anything")
-		tr.enter("write a file", "momus was denied") // first, because a toast raised on the home screen hides the next
-		tr.see("PONYTAIL: PASS")
-		tr.enter("/ponytail lite", "ponytail is now lite")
-		tr.see("Level set.")
+		tr.script("chief", h.spawn("momus", "early"), "Denied.", h.write(plan, "# Plan\n"), h.spawn("momus", "momus"), pass, "Compacted.")
+		tr.script("momus", "APPROVED")
+		tr.terminal(h.command...)
+		tr.see("Type your message")
+		tr.enter("think", why)
+		tr.enter("/ulw-plan the importer", "PONYTAIL: PASS")
+		tr.enter("/compress", "compressed")
+		tr.enter("go on", "Compacted.")
 		tr.played("")
+		tr.want("chief", doctrine, 1)
+		tr.verdict()
+	})
+
+	// A skill reaches the hook expanded.
+	t.Run("copilot", func(t *testing.T) {
+		h := copilot()
+		tr := installed(t, h)
+		h.trust(tr)
+		tr.script("chief", h.spawn("momus", "early"), "Denied.", h.write(plan, "# Plan\n"), h.spawn("momus", "momus"), pass, "A summary.", "Compacted.")
+		tr.script("momus", "APPROVED")
+		tr.terminal(h.command...)
+		tr.see("/ commands")
+		tr.enter("think", why)
+		tr.enter("/ulw-plan the importer", "PONYTAIL: PASS")
+		tr.enter("/compact", "Compaction completed")
+		tr.enter("go on", "Compacted.")
+		tr.played("")
+		tr.want("chief", doctrine, 1)
 		tr.verdict()
 	})
 

@@ -17,7 +17,11 @@ export interface HostEvent {
 export interface Context {
   cwd: string;
   hasUI: boolean;
-  ui: { notify(text: string, level: "info" | "warning"): void; setStatus(key: string, text: string): void };
+  ui: {
+    notify(text: string, level: "info" | "warning"): void;
+    setStatus(key: string, text: string): void;
+    setWidget(key: string, lines: string[] | undefined): void;
+  };
   sessionManager: {
     getSessionId(): string;
     getSessionFile(): string | undefined;

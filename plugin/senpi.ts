@@ -98,12 +98,18 @@ export default function stile(api: Api & Tools): void {
     return more.length > 0 ? { content: [...content, ...more] } : undefined;
   });
 
+  api.on("input", (_, ctx) => void (ctx.hasUI && ctx.ui.setWidget("stile", undefined)));
   api.on<{ messages: Message[] }>("agent_end", async ({ type, messages, aborted, willRetry }, ctx) => {
     for (const [key, { from, ran }] of children) {
       if (!ran && children.delete(key)) await tell(from, { type: "task_end" }, ctx); // another extension refused it
     }
     const stopReason = messages.at(-1)?.stopReason;
-    const { block } = await send({ type, aborted, willRetry, stopReason, waiting: children.size > 0, lastMessage: last.text }, ctx);
+    const event = { type, aborted, willRetry, stopReason, waiting: children.size > 0, lastMessage: last.text };
+    const reply = shared.owner === api ? await shared.child.ask(chief(ctx), event) : {};
+    const { block, systemMessage } = reply;
+    // The host's line of statistics would take the place of a plain notice, so the receipt stands above the editor.
+    if (ctx.hasUI && systemMessage && !block) ctx.ui.setWidget("stile", systemMessage.split("\n"));
+    else show(reply, ctx);
     if (block) api.sendMessage({ customType: "stile", content: block, display: false }, { triggerTurn: true, deliverAs: "followUp" });
   });
 }

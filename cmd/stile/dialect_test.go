@@ -2,7 +2,11 @@
 
 package main
 
-import "maps"
+import (
+	"maps"
+	"path/filepath"
+	"strings"
+)
 
 // A speaker is an agent in a session. The chief's id is empty.
 type speaker struct{ session, id, cwd string }
@@ -63,6 +67,18 @@ func dialects() map[string]dialect {
 		},
 		stop: func(s speaker, text string) obj { return hook(s, "AfterAgent", obj{"prompt_response": text}) },
 	}
+	qwen := claude
+	qwen.prompt = func(s speaker, text string) obj { return hook(s, "UserPromptSubmit", obj{"submitted_prompt": text}) }
+	qwen.write = func(s speaker, file string) (obj, obj) {
+		return hooked(s, "PreToolUse", "PostToolUse", "write_file", obj{"file_path": file})
+	}
+	qwen.shell = func(s speaker, command string) (obj, obj) {
+		return hooked(s, "PreToolUse", "PostToolUse", "run_shell_command", obj{"command": command})
+	}
+	qwen.server = obj{"background_tasks": []obj{{"status": "completed"}}}
+	qwen.wait = func(s speaker) obj {
+		return with(qwen.stop(s, "Waiting."), obj{"background_tasks": []obj{{"status": "running"}}})
+	}
 
 	line := func(s speaker, kind string, fields obj) obj {
 		return obj{"from": obj{"session": s.session, "cwd": s.cwd, "agent": s.id, "type": s.id}, "event": with(obj{"type": kind}, fields)}
@@ -81,6 +97,9 @@ func dialects() map[string]dialect {
 			return line(s, "agent_before_settle", obj{"outcome": "completed", "lastMessage": text})
 		},
 	}
+	senpi := pi
+	senpi.stop = func(s speaker, text string) obj { return line(s, "agent_end", obj{"lastMessage": text}) }
+	senpi.wait = func(s speaker) obj { return line(s, "agent_end", obj{"waiting": true}) }
 	omp := pi
 	omp.prompt = func(s speaker, text string) obj {
 		return line(s, "message_end", obj{"message": obj{"role": "user", "attribution": "user", "content": text}})
@@ -105,5 +124,39 @@ func dialects() map[string]dialect {
 		begin:  func(s speaker) obj { return line(s, "message", nil) },
 		wait:   func(s speaker) obj { return line(s, "text", obj{"text": "Waiting.", "waiting": true}) },
 	}
-	return map[string]dialect{"claude": claude, "codex": codex, "gemini": gemini, "pi": pi, "omp": omp, "opencode": opencode}
+	return map[string]dialect{
+		"claude": claude, "codex": codex, "gemini": gemini, "qwen": qwen, "copilot": copilotDialect(),
+		"pi": pi, "senpi": senpi, "omp": omp, "opencode": opencode, "kilo": opencode,
+	}
+}
+
+func copilotDialect() dialect {
+	hook := func(s speaker, name string, fields obj) obj {
+		if fields = with(obj{"hook_event_name": name, "sessionId": s.session, "cwd": s.cwd, "timestamp": 1}, fields); s.id == "" {
+			return fields
+		}
+		return with(fields, obj{"sessionId": s.id, "agentId": s.id, "agentType": s.id, "parentAgentId": s.session})
+	}
+	hooked := func(s speaker, tool string, args obj) (obj, obj) {
+		fields := obj{"toolName": tool, "toolArgs": args}
+		return hook(s, "preToolUse", fields), hook(s, "postToolUse", fields)
+	}
+	// What the chief said is only in its transcript.
+	stop := func(s speaker, transcript string) obj {
+		path, _ := filepath.Abs("testdata/transcripts/" + transcript + ".jsonl")
+		return hook(s, "agentStop", obj{"transcriptPath": path})
+	}
+	return dialect{
+		prompt: func(s speaker, text string) obj { return hook(s, "userPromptSubmitted", obj{"prompt": text}) },
+		write:  func(s speaker, file string) (obj, obj) { return hooked(s, "create", obj{"path": file}) },
+		shell:  func(s speaker, command string) (obj, obj) { return hooked(s, "bash", obj{"command": command}) },
+		stop: func(s speaker, text string) obj {
+			if s.id != "" {
+				return hook(s, "subagentStop", obj{"response": text})
+			}
+			return stop(s, map[bool]string{true: "marked", false: "unmarked"}[strings.Contains(text, "PASS")])
+		},
+		begin: func(s speaker) obj { return hook(s, "subagentStart", nil) },
+		wait:  func(s speaker) obj { return stop(s, "waiting") },
+	}
 }

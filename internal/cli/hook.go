@@ -14,7 +14,7 @@ import (
 
 func hookCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "hook HOST",
+		Use:   "hook HOST [EVENT]",
 		Short: "Answer one hook event on standard input (what " + strings.Join(hostsThat(false), ", ") + " run)",
 		Long: `Read one of a host's hook events as JSON and print the reply. It needs no install step.
 It always exits 0, because hosts read other exit codes as a denial.`,
@@ -34,11 +34,14 @@ func hostsThat(load bool) (names []string) {
 	return names
 }
 
-// runHook ignores all but the host's name, so that a command installed by a later version still works.
+// runHook ignores all but the names of the host and the event, so that a command installed by a later version still works.
 func runHook(args []string) {
 	h, err := host.Host{}, errors.New("hook needs a host's name")
 	if len(args) > 0 {
 		h, err = host.Named(args[0])
+	}
+	if len(args) > 1 && !strings.HasPrefix(args[1], "-") {
+		h.Event = args[1]
 	}
 	// If the reply cannot be written, the host has gone.
 	if err != nil {

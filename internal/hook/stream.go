@@ -48,10 +48,12 @@ func Once(h host.Host, in io.Reader, out io.Writer) error {
 			reply = Handle(h, event)
 		}
 	}
-	if reply == nil {
-		return nil
+	for _, line := range h.Lines(reply) {
+		if err := json.NewEncoder(out).Encode(line); err != nil {
+			return err
+		}
 	}
-	return json.NewEncoder(out).Encode(reply)
+	return nil
 }
 
 // patience runs out after so long spent waiting for input. The time taken to parse a large event does not count.

@@ -2,7 +2,6 @@ package host
 
 import (
 	"bytes"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -124,22 +123,10 @@ func diagnoseClaude(e Exam) (d Diagnosis) {
 	if len(e.Dirs) > 1 {
 		files = append(files, filepath.Join(e.Dirs[1], "settings.local.json"))
 	}
-	enabled, disabledBy := map[string]bool{}, ""
+	d.allHooksOff(e, files...)
+	enabled := map[string]bool{}
 	for _, file := range files {
-		var settings struct {
-			DisableAllHooks *bool
-			EnabledPlugins  map[string]bool
-		}
-		e.decode(&settings, file)
-		maps.Copy(enabled, settings.EnabledPlugins)
-		if off := settings.DisableAllHooks; off != nil && *off {
-			disabledBy = file
-		} else if off != nil {
-			disabledBy = ""
-		}
-	}
-	if disabledBy != "" {
-		d.fault("remove that key", `"disableAllHooks" is true in %s`, disabledBy)
+		e.decode(&struct{ EnabledPlugins *map[string]bool }{&enabled}, file)
 	}
 	d.plugins(enabled, "claude plugin disable")
 	return d

@@ -40,11 +40,7 @@ func codexSetup(p Place) Setup {
 			"name": a.name, "description": a.description, "developer_instructions": a.body, "sandbox_mode": "read-only",
 		}))
 	}
-	// Codex has no user commands, so these are skills.
-	for _, c := range commands(p) {
-		file := c.markdown("", "name: "+c.name)
-		files = append(files, File{filepath.Join(dir, "skills", c.name, "SKILL.md"), file.Content})
-	}
+	files = append(files, commandSkills(p, filepath.Join(dir, "skills"))...)
 	return Setup{
 		Dir: dir, Files: files, Settings: filepath.Join(dir, "hooks.json"),
 		Next: `Codex skips hooks until you trust them: start codex and choose "Trust all and continue", or review them with /hooks.`,

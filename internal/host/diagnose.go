@@ -58,6 +58,19 @@ func (d *Diagnosis) fault(fix, problem string, args ...any) {
 	d.Faults = append(d.Faults, Fault{fmt.Sprintf(problem, args...), fix})
 }
 
+// allHooksOff reports "disableAllHooks", as the last of files that has it sets it.
+func (d *Diagnosis) allHooksOff(e Exam, files ...string) {
+	for _, file := range slices.Backward(files) {
+		var settings struct{ DisableAllHooks *bool }
+		if e.decode(&settings, file); settings.DisableAllHooks != nil {
+			if *settings.DisableAllHooks {
+				d.fault("remove that key", `"disableAllHooks" is true in %s`, file)
+			}
+			return
+		}
+	}
+}
+
 // plugins adds the enabled ones of a table. The command remove takes a name.
 func (d *Diagnosis) plugins(enabled map[string]bool, remove string) {
 	for _, name := range slices.Sorted(maps.Keys(enabled)) {

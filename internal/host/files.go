@@ -39,7 +39,10 @@ func (p Place) hookCommand(args, otherwise string) string {
 	return fmt.Sprintf("%s hook %s --user || stile hook %[2]s --user || %s", p.command(), args, otherwise)
 }
 
-const sayOff = `echo '{"systemMessage":"stile did not run, so its gates are off. Install it again, or remove its hooks."}'`
+const (
+	gatesOff = "stile did not run, so its gates are off. Install it again, or remove its hooks."
+	sayOff   = `echo '{"systemMessage":"` + gatesOff + `"}'`
+)
 
 // hooked adds the settings entries for events. perSecond is the host's unit of time.
 func (s Setup) hooked(p Place, name string, perSecond int, events ...string) Setup {
@@ -102,6 +105,14 @@ func loadPrompt(name string) prompt {
 func agents() []prompt { return []prompt{loadPrompt("agents/metis.md"), loadPrompt("agents/momus.md")} }
 
 func commands(p Place) []prompt { return []prompt{loadPrompt("plugin/ponytail.md"), reviewCommand(p)} }
+
+// commandSkills are the commands for a host that has none of the user's own.
+func commandSkills(p Place, dir string) (files []File) {
+	for _, c := range commands(p) {
+		files = append(files, File{filepath.Join(dir, c.name, "SKILL.md"), c.markdown("", "name: "+c.name).Content})
+	}
+	return files
+}
 
 func reviewCommand(p Place) prompt {
 	c := loadPrompt("commands/ponytail-review.md")

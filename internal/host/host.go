@@ -20,8 +20,12 @@ type Host struct {
 
 	Diagnose func(Exam) Diagnosis
 
+	// Event is the name that the hook's command gave, for a host whose payloads leave it out.
+	Event string
+
 	notes     func(p Place, path string) bool // for IsNote
 	translate func(event object, decide Decider) Reply
+	preface   func(notice string) Reply // for Lines
 }
 
 // A Decider puts an event to the gates.
@@ -32,7 +36,7 @@ type Reply map[string]any
 
 // All lists the hosts.
 func All() []Host {
-	return []Host{omp(), pi(), senpi(), claude(), codex(), opencode(), gemini()}
+	return []Host{omp(), pi(), senpi(), claude(), codex(), opencode(), kilo(), gemini(), qwen(), copilot()}
 }
 
 // Named finds a host.
@@ -53,6 +57,9 @@ func (h Host) Answer(event []byte, decide Decider) (Reply, error) {
 	if err := json.Unmarshal(event, &in); err != nil {
 		return nil, fmt.Errorf("cannot read the event: %w", err)
 	}
+	if h.Event != "" && !in.has("hook_event_name") {
+		in = in.with("hook_event_name", h.Event)
+	}
 	var err error
 	reply := h.translate(in, func(ev gate.Event) gate.Decision {
 		if ev.Kind != 0 && ev.Session == "" {
@@ -62,6 +69,17 @@ func (h Host) Answer(event []byte, decide Decider) (Reply, error) {
 		return decide(ev)
 	})
 	return reply, err
+}
+
+// Lines are what to print for a reply. A host that ignores its systemMessage gets that first, in a form of its own.
+func (h Host) Lines(reply Reply) (lines []Reply) {
+	if notice, ok := reply["systemMessage"].(string); ok && h.preface != nil {
+		lines = append(lines, h.preface(notice))
+	}
+	if reply != nil {
+		lines = append(lines, reply)
+	}
+	return lines
 }
 
 // set adds a field to the reply, unless its text is empty.

@@ -12,24 +12,36 @@ import (
 )
 
 // opencode is OpenCode, as observed in 1.18.33, with or without the oh-my-openagent plugin (4.19).
-func opencode() Host {
-	return Host{Name: "opencode", Title: "OpenCode", Loads: true, Setup: opencodeSetup, Diagnose: diagnoseOpenCode, notes: opencodeNotes, translate: opencodeTranslate}
+func opencode() Host { return opencodeFork("opencode", "OpenCode", opencodeTool) }
+
+// opencodeFork is OpenCode, or a fork that puts its own name in every path and variable.
+func opencodeFork(name, title string, tool func(name string, args object) gate.Tool) Host {
+	return Host{
+		Name: name, Title: title, Loads: true,
+		Setup:     func(p Place) Setup { return opencodeSetup(p, name) },
+		Diagnose:  func(e Exam) Diagnosis { return diagnoseOpenCode(e, name) },
+		notes:     func(p Place, path string) bool { return opencodeNotes(p, name, path) },
+		translate: func(in object, decide Decider) Reply { return opencodeTranslate(in, tool, decide) },
+	}
 }
 
-func opencodeDir(p Place) string {
-	base := cmp.Or(p.Getenv("XDG_CONFIG_HOME"), filepath.Join(p.Home, ".config"))
-	return p.dir(".opencode", p.Getenv("OPENCODE_CONFIG_DIR"), filepath.Join(base, "opencode"))
+func opencodeUsual(p Place, name string) string {
+	return filepath.Join(cmp.Or(p.Getenv("XDG_CONFIG_HOME"), filepath.Join(p.Home, ".config")), name)
 }
 
-func opencodeNotes(p Place, path string) bool {
+func opencodeDir(p Place, name string) string {
+	return p.dir("."+name, p.Getenv(strings.ToUpper(name)+"_CONFIG_DIR"), opencodeUsual(p, name))
+}
+
+func opencodeNotes(p Place, name, path string) bool {
 	data := cmp.Or(p.Getenv("XDG_DATA_HOME"), filepath.Join(p.Home, ".local", "share"))
-	return inside(opencodeDir(p), "AGENTS.md", path) || inside(data, "opencode/plans/**", path) ||
-		anywhere("{.opencode/plans/**,{.omo,.sisyphus}/{notepads/**,boulder.json}}", path)
+	return inside(opencodeDir(p, name), "AGENTS.md", path) || inside(data, name+"/plans/**", path) ||
+		anywhere("{."+name+"/plans/**,{.omo,.sisyphus}/{notepads/**,boulder.json}}", path)
 }
 
-func opencodeSetup(p Place) Setup {
-	dir := opencodeDir(p)
-	code := shim(p, filepath.Join(dir, "plugins", "stile.ts"), "child", "opencode")
+func opencodeSetup(p Place, name string) Setup {
+	dir := opencodeDir(p, name)
+	code := shim(p, filepath.Join(dir, "plugins", "stile.ts"), "child", "drafts", name)
 	files := append(skills(filepath.Join(dir, "skills")), code)
 	for _, a := range agents() {
 		files = append(files, a.markdown(filepath.Join(dir, "agents"), "mode: subagent", "permission:", "  edit: deny", "  bash: deny"))
@@ -40,7 +52,7 @@ func opencodeSetup(p Place) Setup {
 	return Setup{Dir: dir, Files: files, Shim: code.Path}
 }
 
-func opencodeTranslate(in object, decide Decider) Reply {
+func opencodeTranslate(in object, tool func(name string, args object) gate.Tool, decide Decider) Reply {
 	ev, event := forwarded(in)
 	switch name := event.text("type"); name {
 	case "open":
@@ -63,7 +75,7 @@ func opencodeTranslate(in object, decide Decider) Reply {
 		}
 	case "before", "after":
 		args := event.at("args")
-		if ev.Kind, ev.Tool = gate.Call, opencodeTool(event.text("tool"), args); name == "after" {
+		if ev.Kind, ev.Tool = gate.Call, tool(event.text("tool"), args); name == "after" {
 			ev.Kind = gate.Result
 		}
 		// A subtask command was judged with its message. A denial here would be retried at every later prompt.
@@ -162,11 +174,11 @@ func opencodeTool(name string, args object) gate.Tool {
 	return readOnly(name, "glob", "grep", "list", "lsp", "webfetch", "websearch", "codesearch", "todowrite", "todoread", "question", "invalid")
 }
 
-func diagnoseOpenCode(e Exam) (d Diagnosis) {
+func diagnoseOpenCode(e Exam, name string) (d Diagnosis) {
 	d.Probe = `{"from":{"session":"doctor","cwd":"."},"event":{"type":"system"}}`
 	dirs := slices.Clone(e.Dirs)
 	// OPENCODE_CONFIG_DIR adds to the usual directory and does not replace it.
-	if usual := filepath.Join(cmp.Or(e.Place.Getenv("XDG_CONFIG_HOME"), filepath.Join(e.Place.Home, ".config")), "opencode"); usual != dirs[0] {
+	if usual := opencodeUsual(e.Place, name); usual != dirs[0] {
 		dirs = append(dirs, usual)
 	}
 	for _, dir := range dirs {
@@ -177,7 +189,7 @@ func diagnoseOpenCode(e Exam) (d Diagnosis) {
 		dirs = append(dirs, e.Place.Project)
 	}
 	for _, dir := range dirs {
-		for _, file := range []string{filepath.Join(dir, "opencode.json"), filepath.Join(dir, "opencode.jsonc")} {
+		for _, file := range []string{filepath.Join(dir, name+".json"), filepath.Join(dir, name+".jsonc")} {
 			var config struct{ Plugin []any }
 			e.decode(&config, file)
 			for _, item := range config.Plugin {

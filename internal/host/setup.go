@@ -13,8 +13,8 @@ type Setup struct {
 	Dir      string // the host's config directory
 	Sign     string // a directory that shows the host to be here, if Dir may be another host's too
 	Files    []File // files that are wholly stile's: shim, skills, agents, commands
-	Shim     string // the path in Files that the host loads as code; empty for a host that runs commands
-	Settings string // the JSON file that takes Hooks; empty for a host that loads a shim
+	Shim     string // the path in Files that the host loads as code, or that lists Hooks; empty if there are Settings
+	Settings string // the host's own JSON file that takes Hooks
 	Hooks    []Hook
 	Options  map[string]any // further members of each hook's handler
 	Former   []string       // the commands that earlier releases gave Hooks

@@ -159,6 +159,9 @@ func (c *Checkup) try(p *plan, s site, probe string) bool {
 			mend = "remove " + s.setup.Shim + ", which install keeps as yours, then " + mend
 		}
 	}
+	if hooks := s.with(s.binary).Hooks; s.setup.Shim != "" && hooks != nil {
+		s.entries = []entry{{Hook: hooks[0]}} // as install would write it, since a clone's file could say anything
+	}
 	for _, e := range s.entries {
 		binary, command := commandBinary(e.Command), e.Command
 		if fallback := strings.LastIndex(command, " || "+Program+" hook "); fallback > 0 && !gone(binary) {

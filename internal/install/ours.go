@@ -95,12 +95,16 @@ func commandBinary(command string) string {
 	return ""
 }
 
-// shimBinary returns the program that a shim starts, or "" if content is no shim.
+// shimBinary returns the program that a shim or a file of hooks starts, or "" if content is neither.
 func shimBinary(content []byte) (binary string) {
 	for line := range bytes.Lines(content) {
 		if rest, ok := bytes.CutPrefix(line, []byte("const binary = ")); ok {
 			_ = json.NewDecoder(bytes.NewReader(rest)).Decode(&binary) // stays empty if it is no string
 			break
+		}
+		if rest, ok := bytes.CutPrefix(bytes.TrimSpace(line), []byte(`"bash": `)); ok && bytes.Contains(rest, []byte(Program+" hook ")) {
+			_ = json.NewDecoder(bytes.NewReader(rest)).Decode(&binary)
+			return commandBinary(binary)
 		}
 	}
 	return binary

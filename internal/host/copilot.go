@@ -1,0 +1,188 @@
+package host
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/stile/stile/internal/gate"
+	"github.com/stile/stile/internal/shell"
+)
+
+// copilot is GitHub Copilot CLI, as observed in 1.0.102.
+func copilot() Host {
+	return Host{
+		Name: "copilot", Title: "Copilot CLI", Setup: copilotSetup, Diagnose: diagnoseCopilot,
+		notes: copilotNotes, translate: copilotTranslate, preface: copilotProgress,
+	}
+}
+
+func copilotDir(p Place) string {
+	return p.dir(".github", p.Getenv("COPILOT_HOME"), filepath.Join(p.Home, ".copilot"))
+}
+
+func copilotNotes(p Place, path string) bool {
+	return inside(copilotDir(p), "{copilot-instructions.md,session-state/**}", path)
+}
+
+func copilotSetup(p Place) Setup {
+	dir := copilotDir(p)
+	s := Setup{Dir: dir, Files: skills(filepath.Join(dir, "skills")), Shim: filepath.Join(dir, "hooks", "stile.json")}
+	if p.Project != "" {
+		s.Sign, s.Next = s.Shim, "Copilot CLI runs a project's hooks only once you trust the folder: start copilot there and accept."
+	}
+	for _, a := range agents() {
+		s.Files = append(s.Files, a.markdown(filepath.Join(dir, "agents"), "name: "+a.name, "tools: Read, Grep, Glob"))
+	}
+	s.Files = append(s.Files, commandSkills(p, filepath.Join(dir, "skills"))...)
+	events := map[string][]Reply{}
+	for _, event := range []string{
+		"sessionStart", "userPromptSubmitted", "preToolUse", "postToolUse", "preCompact", "subagentStart", "subagentStop", "agentStop", "sessionEnd",
+	} {
+		otherwise := "true"
+		if event == "sessionStart" {
+			otherwise = `echo '{"type":"progress","message":"` + gatesOff + `"}'`
+		}
+		hook := Hook{Event: event, Command: p.hookCommand("copilot "+event, otherwise), Timeout: 20}
+		s.Hooks, events[event] = append(s.Hooks, hook), []Reply{{"type": "command", "bash": hook.Command, "timeoutSec": hook.Timeout}}
+	}
+	text, _ := json.MarshalIndent(Reply{"version": 1, "hooks": events}, "", "  ") // strings and numbers
+	s.Files = append(s.Files, File{s.Shim, append(text, '\n')})
+	return s
+}
+
+func copilotTranslate(in object, decide Decider) Reply {
+	ev := gate.Event{Session: in.text("sessionId"), Dir: in.text("cwd"), Agent: gate.Agent{ID: in.text("agentId"), Type: in.text("agentType")}}
+	if ev.Agent.ID != "" { // its sessionId is its own
+		ev.Session = in.text("parentAgentId") //NESTED
+	}
+	chief := ev.Agent.ID == ""
+	switch in.text("hook_event_name") {
+	case "sessionStart":
+		ev.Kind, ev.Channel = gate.Open, gate.Merged // a resume drops what was given here before
+	case "sessionEnd":
+		if chief && in.text("reason") != "complete" { // headless, that follows every turn, even one that waits for an agent
+			ev.Kind = gate.Close
+		}
+	case "subagentStart":
+		ev.Kind, ev.Channel = gate.Begin, gate.Appended
+	case "preCompact":
+		ev.Kind = gate.Compacted
+	case "userPromptSubmitted":
+		ev.Kind, ev.Channel, ev.Text = gate.Prompt, gate.Appended, copilotTyped(in.text("prompt"))
+		ev.Machine = strings.HasPrefix(ev.Text, "<system_notification>")
+	case "preToolUse":
+		ev.Kind, ev.Tool = gate.Call, copilotTool(in.text("toolName"), in)
+	case "postToolUse":
+		ev.Kind, ev.Channel, ev.Tool = gate.Result, gate.Appended, copilotTool(in.text("toolName"), in)
+	case "subagentStop":
+		ev.Kind, ev.Text, ev.Reminded = gate.Exit, in.text("response"), in.flag("stop_hook_active")
+	case "agentStop":
+		if chief { // a subagent's is followed by subagentStop
+			ev.Kind, ev.Reminded = gate.Exit, in.flag("stop_hook_active")
+			ev.Text, ev.Ending = copilotEnding(in.text("transcriptPath"), in["timestamp"])
+		}
+	}
+	switch d := decide(ev); {
+	case d.Block != "" && ev.Kind == gate.Call:
+		return Reply{"permissionDecision": "deny", "permissionDecisionReason": d.Block}
+	case d.Block != "":
+		return Reply{"decision": "block", "reason": d.Block}
+	default:
+		return Reply{}.set("additionalContext", d.Context)
+	}
+}
+
+// copilotTyped undoes the interface's expansion of "/skill arguments".
+func copilotTyped(prompt string) string {
+	rest, ok := strings.CutPrefix(prompt, `The user explicitly invoked the "`)
+	if !ok {
+		return prompt
+	}
+	command, body, _ := strings.Cut(rest, `"`)
+	_, arguments, _ := strings.Cut(body, "\nARGUMENTS: ")
+	return command + " " + strings.TrimSuffix(arguments, "\n</skill-context>")
+}
+
+// copilotProgress is the only way to show the user a notice.
+func copilotProgress(notice string) Reply { return Reply{"type": "progress", "message": notice} }
+
+// copilotEnding reads how the chief stopped from the transcript, which lags the event by about 0.1 s.
+func copilotEnding(transcript string, stamp json.RawMessage) (string, gate.Ending) {
+	for deadline := time.Now().Add(3 * time.Second); ; time.Sleep(20 * time.Millisecond) {
+		text, ending, whole := copilotTranscript(transcript, stamp)
+		if whole || transcript == "" || time.Now().After(deadline) {
+			return text, ending
+		}
+	}
+}
+
+// copilotTranscript is whole once it holds the start of the hook with this stamp. With no message, no marker can be asked for.
+func copilotTranscript(path string, stamp json.RawMessage) (text string, ending gate.Ending, whole bool) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", gate.Final, false
+	}
+	defer file.Close()
+	var message []byte
+	running := map[string]bool{}
+	for rows := bufio.NewReader(file); !whole && err == nil; {
+		var line []byte
+		line, err = rows.ReadBytes('\n')
+		is := func(kind string) bool { return bytes.Contains(line[:min(len(line), 40)], []byte(`"`+kind)) } // parsing each would be slow
+		switch {
+		case is(`assistant.message"`) && !decoded[object](line).has("agentId"):
+			message = line
+		case is(`subagent.started"`):
+			running[decoded[object](line).text("agentId")] = true
+		case is(`subagent.completed"`), is(`subagent.failed"`):
+			delete(running, decoded[object](line).text("agentId"))
+		case is(`session.resume"`):
+			clear(running)
+		case is(`hook.start"`) && bytes.Contains(line, stamp):
+			whole = decoded[object](line).at("data").text("hookType") == "agentStop"
+		}
+	}
+	if len(running) > 0 {
+		ending = gate.Paused
+	} else if message == nil {
+		ending = gate.Final
+	}
+	return decoded[object](message).at("data").text("content"), ending, whole
+}
+
+func copilotTool(name string, in object) gate.Tool {
+	switch args := in.at("toolArgs"); name {
+	case "view":
+		return reads(args.text("path"))
+	case "create", "edit":
+		return writes(args.text("path"))
+	case "apply_patch":
+		return writes(shell.Patch(cmp.Or(in.text("toolArgs"), args.text("input")))...)
+	case "bash", "powershell":
+		return runs(args.text("command"), "")
+	case "skill":
+		return skill(args.text("skill"))
+	case "task":
+		return gate.Tool{Spawns: []string{args.text("agent_type")}}
+	case "write_agent":
+		return gate.Tool{Reach: gate.Nothing, Wakes: args.text("agent_id")}
+	}
+	return readOnly(name, "grep", "rg", "glob", "web_fetch", "web_search", "ask_user", "report_intent", "sql", "session_store_sql", "store_memory",
+		"read_bash", "stop_bash", "list_bash", "read_agent", "list_agents", "fetch_copilot_cli_documentation", "exit_plan_mode", "task_complete")
+}
+
+func diagnoseCopilot(e Exam) (d Diagnosis) {
+	d.Probe = `{"sessionId":"doctor","cwd":".","source":"new"}`
+	files := []string{filepath.Join(e.Dirs[0], "settings.json")}
+	if len(e.Dirs) > 1 {
+		files = append(files, filepath.Join(e.Dirs[1], "copilot", "settings.json"), filepath.Join(e.Dirs[1], "copilot", "settings.local.json"))
+	}
+	d.allHooksOff(e, files...)
+	return d
+}

@@ -1,0 +1,17 @@
+package host
+
+import "github.com/stile/stile/internal/gate"
+
+// kilo is Kilo CLI, a fork of OpenCode, as observed in 7.7.7.
+func kilo() Host { return opencodeFork("kilo", "Kilo", kiloTool) }
+
+func kiloTool(name string, args object) gate.Tool {
+	if name == "background_process" && args.text("action") == "start" {
+		return runs(args.text("command"), args.text("workdir"))
+	}
+	if tool := readOnly(name, "background_process", "schedule_wakeup", "cancel_wakeup", "board_post", "board_read", "kilo_local_recall",
+		"suggest", "notify_user"); tool.Reach == gate.Nothing {
+		return tool
+	}
+	return opencodeTool(name, args)
+}

@@ -1,0 +1,100 @@
+package host
+
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/stile/stile/internal/gate"
+)
+
+// qwen is Qwen Code, as observed in 0.24.4.
+func qwen() Host {
+	return Host{Name: "qwen", Title: "Qwen Code", Setup: qwenSetup, Diagnose: diagnoseQwen, notes: qwenNotes, translate: qwenTranslate}
+}
+
+func qwenDir(p Place) string {
+	return p.dir(".qwen", p.Getenv("QWEN_HOME"), filepath.Join(p.Home, ".qwen"))
+}
+
+func qwenNotes(p Place, path string) bool {
+	return inside(qwenDir(p), "{QWEN.md,{projects,memories,plans,todos,tasks,teams,tmp}/**}", path) || anywhere(".qwen/{QWEN.local.md,team-memory/**}", path)
+}
+
+func qwenSetup(p Place) Setup {
+	dir := qwenDir(p)
+	files := skills(filepath.Join(dir, "skills"))
+	for _, a := range agents() {
+		files = append(files, a.markdown(filepath.Join(dir, "agents"), "name: "+a.name, "tools: read_file, grep_search, glob"))
+	}
+	for _, c := range commands(p) {
+		files = append(files, c.markdown(filepath.Join(dir, "commands"), "disable-model-invocation: true"))
+	}
+	return Setup{Dir: dir, Files: files, Settings: filepath.Join(dir, "settings.json")}.hooked(p, "qwen", 1,
+		"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure", "SubagentStart", "SubagentStop", "Stop", "SessionEnd")
+}
+
+func qwenTranslate(in object, decide Decider) Reply {
+	ev, name := lifecycle(in), in.text("hook_event_name")
+	//MUTE
+	switch tool, input := in.text("tool_name"), in.at("tool_input"); name {
+	case "SessionStart":
+		ev.Channel = gate.Merged // into the system prompt, which a resume builds afresh
+	case "SubagentStart":
+		// Context given here reaches only an agent whose definition asks for it, so its first tool result carries the doctrine.
+		ev.Channel = 0
+		decide(ev)
+		ev.Kind = gate.Compacted
+	case "UserPromptSubmit":
+		// It also fires after each round of tools, and for a stop hook's reason. Only the user's own has this field.
+		if ev.Text = in.text("submitted_prompt"); ev.Text == "" {
+			return Reply{}
+		}
+	case "Stop":
+		ev.Scheduled = in.pluck("crons", "prompt")
+		if slices.Contains(in.pluck("background_tasks", "status"), "running") {
+			ev.Ending = gate.Paused
+		}
+	case "PreToolUse", "PostToolUse":
+		ev.Tool = qwenTool(tool, input)
+	case "PostToolUseFailure":
+		if tool == "run_shell_command" {
+			ev.Kind, ev.Channel, ev.Tool = gate.Result, gate.Appended, qwenTool(tool, input)
+		}
+	}
+	ev.Tool.ID = in.text("tool_use_id")
+	return lifecycleReply(in, decide(ev))
+}
+
+func qwenTool(name string, input object) gate.Tool {
+	switch name {
+	case "read_file":
+		return reads(input.text("file_path"))
+	case "write_file", "edit", "notebook_edit":
+		return writes(input.text("file_path"), input.text("notebook_path"))
+	case "run_shell_command":
+		return runs(input.text("command"), input.text("directory"))
+	case "skill":
+		return skill(input.text("skill"))
+	case "agent":
+		return gate.Tool{Spawns: []string{input.text("subagent_type")}}
+	case "send_message":
+		return gate.Tool{Reach: gate.Nothing, Wakes: input.text("task_id")}
+	}
+	return readOnly(name, "glob", "grep_search", "list_directory", "lsp", "web_fetch", "web_search", "tool_search", "ask_user_question",
+		"todo_write", "save_memory", "enter_plan_mode", "exit_plan_mode", "enter_worktree", "exit_worktree", "cron_create", "cron_list", "cron_delete",
+		"loop_wakeup", "monitor", "list_agents", "task_create", "task_list", "task_update", "task_stop", "get_goal", "propose_goal", "update_goal",
+		"read_mcp_resource", "report_findings", "structured_output", "display_image", "zoom_image", "workflow")
+}
+
+func diagnoseQwen(e Exam) (d Diagnosis) {
+	d.Probe = startProbe
+	var files []string
+	for _, dir := range e.Dirs {
+		files = append(files, filepath.Join(dir, "settings.json"))
+	}
+	for _, s := range e.Installed {
+		d.rejected(s.Settings, blankComments(e.Read(s.Settings)), "JSON with no trailing commas and no byte order mark")
+	}
+	d.allHooksOff(e, files...)
+	return d
+}
