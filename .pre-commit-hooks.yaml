@@ -1,7 +1,7 @@
 - id: stile-review
   name: stile review
   description: Find copied and unused code and needless dependencies in what is about to be committed.
-  entry: stile review
+  entry: stile review --staged
   language: golang
   pass_filenames: false
   always_run: true

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 
@@ -78,7 +79,7 @@ func qwenTool(name string, input object) gate.Tool {
 	case "agent":
 		return gate.Tool{Spawns: []string{input.text("subagent_type")}}
 	case "send_message":
-		return gate.Tool{Reach: gate.Nothing, Wakes: input.text("task_id")}
+		return gate.Tool{Reach: gate.Nothing, Wakes: cmp.Or(input.text("task_id"), input.text("to"))}
 	}
 	return readOnly(name, "glob", "grep_search", "list_directory", "lsp", "web_fetch", "web_search", "tool_search", "ask_user_question",
 		"todo_write", "save_memory", "enter_plan_mode", "exit_plan_mode", "enter_worktree", "exit_worktree", "cron_create", "cron_list", "cron_delete",
