@@ -85,7 +85,7 @@ func playTurns(t *testing.T, dir, host, way string, d dialect) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/" + dir, Cmds: commands,
 		Condition: func(name string) (bool, error) {
-			return name == way || name == host || name == "subagents" && d.begin != nil, nil
+			return name == way || name == host || name == "opencode" && host == "kilo" || name == "subagents" && d.begin != nil, nil
 		},
 		Setup: func(env *testscript.Env) error {
 			env.Values["stage"] = &stage{dialect: d, host: host, way: way, session: "one"}

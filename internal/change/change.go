@@ -38,7 +38,7 @@ type File struct {
 	Skip     Skip
 }
 
-// Against compares the work tree with HEAD or, given rev, with their merge base.
+// Against compares the work tree with HEAD or, given rev, with their merge base. A rev "A...B" is that of A and B.
 func Against(ctx context.Context, cwd, rev string) (*Change, error) {
 	c, now, err := Look(ctx, cwd, nil)
 	if err != nil {
@@ -77,9 +77,11 @@ func Unlooked(root string) (*Change, error) {
 func (c *Change) since(ctx context.Context, rev string, now Status) error {
 	base := now.Head
 	if rev != "" {
-		out, err := c.repo.git(ctx, nil, "merge-base", "--end-of-options", rev, "HEAD")
+		rev, other, _ := strings.Cut(rev, "...")
+		other = cmp.Or(other, "HEAD")
+		out, err := c.repo.git(ctx, nil, "merge-base", "--end-of-options", rev, other)
 		if answeredNo(err) {
-			return fmt.Errorf("%s and HEAD have no common ancestor; if this clone is shallow, fetch more history", rev)
+			return fmt.Errorf("%s and %s have no common ancestor; if this clone is shallow, fetch more history", rev, other)
 		} else if err != nil {
 			return err
 		}
@@ -90,6 +92,12 @@ func (c *Change) since(ctx context.Context, rev string, now Status) error {
 		return err
 	}
 	return c.compare(ctx, old)
+}
+
+// Merging reports whether a merge awaits its commit.
+func (c *Change) Merging(ctx context.Context) bool {
+	_, err := c.repo.git(ctx, nil, "rev-parse", "--quiet", "--verify", "MERGE_HEAD")
+	return err == nil
 }
 
 // All treats every file of the work tree as new.

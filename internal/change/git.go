@@ -56,10 +56,19 @@ func open(dir string) (*repo, error) {
 // filters lists the settings that would have git run a program on a file's text.
 func (r *repo) filters(ctx context.Context) ([]string, error) {
 	keys, err := r.git(ctx, nil, "config", "--list", "--name-only", "--show-scope", "-z")
-	if err == nil && !bytes.Contains(keys, []byte("command\x00core.fsmonitor\x00")) {
+	exit, _ := errors.AsType[*exec.ExitError](err)
+	if unknownFlag := exit != nil && exit.ExitCode() == 129; unknownFlag || err == nil && !bytes.Contains(keys, []byte("command\x00core.fsmonitor\x00")) {
 		err = errors.New("git 2.31 or newer is needed: an older one ignores the settings that make it safe to run here")
 	}
 	return slices.DeleteFunc(fields(keys), func(key string) bool { return !strings.HasPrefix(key, "filter.") }), err
+}
+
+// CheckGit reports a git that is missing or too old.
+func CheckGit(ctx context.Context) error {
+	r := &repo{root: os.TempDir(), env: os.Environ()}
+	r.set("core.fsmonitor", "")
+	_, err := r.filters(ctx)
+	return err
 }
 
 // set overrides a git setting. Unlike -c, the environment takes keys that hold "=".

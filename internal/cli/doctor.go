@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/stile/stile/internal/change"
 	"github.com/stile/stile/internal/config"
 	"github.com/stile/stile/internal/host"
 	"github.com/stile/stile/internal/install"
@@ -101,6 +103,9 @@ func checkOwn(in install.Installer, cwd string) install.Checkup {
 		}
 	} else {
 		c.Facts = append(c.Facts, "config has no errors")
+	}
+	if err := change.CheckGit(context.Background()); err != nil {
+		c.Faults = append(c.Faults, host.Fault{Problem: "no change can be reviewed: " + err.Error(), Fix: "install git 2.31 or newer"})
 	}
 	if config.Disabled() {
 		c.Faults = append(c.Faults, host.Fault{Problem: "STILE_DISABLE turns everything off in hosts started from this shell", Fix: "unset STILE_DISABLE"})

@@ -47,7 +47,7 @@ func runHook(args []string) {
 	if err != nil {
 		_ = json.NewEncoder(os.Stdout).Encode(hook.Fault(err))
 	} else {
-		_ = hook.Once(h, os.Stdin, os.Stdout)
+		_ = hook.Once(h, strings.Join(os.Args, " "), os.Stdin, os.Stdout)
 	}
 }
 

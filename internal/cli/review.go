@@ -60,6 +60,9 @@ func reviewCommand() *cobra.Command {
 		if scope.paths = paths; scope.base == "" && cmd.Flags().Changed("base") {
 			return errors.New("--base is empty; name a branch or a commit")
 		}
+		if from := os.Getenv("PRE_COMMIT_FROM_REF"); from != "" && scope.base == "" && !scope.all {
+			scope.base = from + "..." + os.Getenv("PRE_COMMIT_TO_REF")
+		}
 		result, err := runReview(scope)
 		if err != nil {
 			return err
@@ -103,9 +106,13 @@ func runReview(scope reviewScope) (reviewResult, error) {
 	}
 	limited, cancel := context.WithTimeout(ctx, reviewTimeout)
 	defer cancel()
-	report := review.Run(limited, c, review.Options{
-		Block: cfg.Review.Block, Ignore: cfg.Review.Ignore, Allow: cfg.Review.Allow, Plans: cfg.Plans(), Only: only,
-	})
+	options := review.Options{Block: cfg.Review.Block, Ignore: cfg.Review.Ignore, Allow: cfg.Review.Allow, Plans: cfg.Plans(), Only: only}
+	report := review.Run(limited, c, options)
+	if scope.base == "" && !scope.all && c.Merging(ctx) {
+		if err := scope.dropIncoming(limited, c, &report, options); err != nil {
+			return reviewResult{}, err
+		}
+	}
 	c.Files = slices.DeleteFunc(c.Files, func(f change.File) bool { return !only(f.Path) })
 	if scope.all {
 		slices.SortStableFunc(report.Findings, func(a, b review.Finding) int { return b.Cut - a.Cut })

@@ -2,19 +2,19 @@ package cli
 
 import (
 	"net/url"
-	"slices"
 
 	"github.com/stile/stile/internal/review"
 )
 
-// sarif is a review in SARIF 2.1.0. Waived findings are suppressed results, and what was skipped is a notification.
+// sarif is a review in SARIF 2.1.0. What was skipped is a notification.
+// Waived findings are left out, since GitHub opens an alert even for a suppressed result.
 func sarif(r reviewResult) any {
 	type object = map[string]any
 	rules, results, skipped := []object{}, []object{}, []object{}
 	for _, c := range review.Checks() {
 		rules = append(rules, object{"id": c.Name, "shortDescription": object{"text": c.Doc}})
 	}
-	for i, f := range slices.Concat(r.Findings, r.Waived) {
+	for _, f := range r.Findings {
 		result := object{
 			"ruleId": f.Check, "level": "warning", "message": object{"text": f.Message},
 			"locations": []object{{"physicalLocation": object{
@@ -24,9 +24,6 @@ func sarif(r reviewResult) any {
 		}
 		if f.Blocking {
 			result["level"] = "error"
-		}
-		if i >= len(r.Findings) {
-			result["suppressions"] = []object{{"kind": "inSource"}}
 		}
 		results = append(results, result)
 	}

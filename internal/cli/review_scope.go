@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/stile/stile/internal/change"
+	"github.com/stile/stile/internal/review"
 )
 
 // A reviewScope is what the command line asks to have reviewed.
@@ -42,6 +43,25 @@ func (s reviewScope) change(ctx context.Context) (c *change.Change, only func(st
 	return c, func(path string) bool {
 		return names == nil || slices.ContainsFunc(names, func(name string) bool { return holds(name, path) })
 	}, nil
+}
+
+// dropIncoming leaves, of a merge's files and findings, those that are new to its other parent too.
+func (s reviewScope) dropIncoming(ctx context.Context, c *change.Change, report *review.Report, options review.Options) error {
+	s.base, s.paths = "MERGE_HEAD...MERGE_HEAD", nil
+	other, _, err := s.change(ctx)
+	if err != nil {
+		return err
+	}
+	second := review.Run(ctx, other, options)
+	incoming := func(f review.Finding) bool {
+		return !slices.ContainsFunc(slices.Concat(second.Findings, second.Waived), func(g review.Finding) bool { return g.Key() == f.Key() })
+	}
+	report.Findings, report.Waived = slices.DeleteFunc(report.Findings, incoming), slices.DeleteFunc(report.Waived, incoming)
+	report.Skipped = slices.Compact(slices.Sorted(slices.Values(append(report.Skipped, second.Skipped...))))
+	c.Files = slices.DeleteFunc(c.Files, func(f change.File) bool {
+		return !slices.ContainsFunc(other.Files, func(g change.File) bool { return g.Path == f.Path })
+	})
+	return nil
 }
 
 // nameIn gives a path from the root. A mistyped one is an error, or it would pass as clean.

@@ -66,7 +66,20 @@ func Decide(s *State, ev Event, world Evidence) Decision {
 		t.agent.move(cornered)
 	}
 	t.brief()
+	t.deliver()
 	return t.Decision
+}
+
+// deliver holds notices back until a reply can show them.
+func (t *step) deliver() {
+	if !t.ev.Mute {
+		t.Notices, t.Held = append(t.Held, t.Notices...), nil
+		return
+	}
+	for _, notice := range t.Notices {
+		remember(&t.Held, notice)
+	}
+	t.Notices = nil
 }
 
 // unnamed is the id shared by all subagents whose host gives them none.

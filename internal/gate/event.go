@@ -31,6 +31,8 @@ type Event struct {
 	Channel Channel
 	Text    string
 	Gap     bool // earlier events were lost
+	Mute    bool // the reply cannot show the user anything
+	Nested  bool // Session may be the id of the subagent that started Agent; the caller follows that up to the chief
 
 	Machine   bool     // Prompt: the host knows that the user did not write it
 	Steering  bool     // Prompt: it joins the turn under way
@@ -43,6 +45,7 @@ type Event struct {
 	Beside   string // Exit: the agent's last message, if Text is a report handed over by a tool
 	Reminded bool   // Exit: the host says that a hook has already extended this turn
 	Draft    bool   // Exit: the host cannot tell yet whether this is one; Retract or Settle may follow
+	Afresh   bool   // Exit: the host cuts off an answer that repeats the last one
 	Handback string // Exit: the report in the host's own form, if the host lets a hook replace it
 }
 

@@ -203,6 +203,9 @@ func (t *step) remind(v *Verdict, diff Diff, reason, opening, closing string) {
 		return
 	}
 	v.reminder = paragraphs(reminderMark+" "+text(opening), list, text("own"), strings.TrimSpace(text("again")+" "+closing))
+	if t.ev.Afresh {
+		v.reminder += " " + text("afresh")
+	}
 	if len(diff.Findings) > 1 {
 		reason += fmt.Sprintf(" (and %d more)", len(diff.Findings)-1)
 	}

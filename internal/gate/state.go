@@ -39,6 +39,7 @@ type Facts struct {
 	Idle      bool                 `json:"idle,omitempty"`      // between turns
 	Unnamed   []string             `json:"unnamed,omitempty"`   // the types of running subagents that have no id
 	Subagents []*Member            `json:"subagents,omitempty"`
+	Held      []string             `json:"held,omitempty"`    // notices that wait for a reply that can show them
 	Noticed   []string             `json:"noticed,omitempty"` // digests of notices that are given only once
 }
 

@@ -4,8 +4,10 @@ package hook
 
 import (
 	"crypto/rand"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/fnv"
 	"os"
 	"path/filepath"
 	"strings"
@@ -22,8 +24,14 @@ import (
 )
 
 // Handle answers one of a host's events.
-func Handle(h host.Host, event []byte) (reply host.Reply) {
+func Handle(h host.Host, event []byte) host.Reply { return handle(h, event, "") }
+
+// handle is given the caller's command line where a host may run two installed commands for one event.
+func handle(h host.Host, event []byte, caller string) (reply host.Reply) {
 	if config.Disabled() {
+		if reply, err := h.Answer(event, func(gate.Event) gate.Decision { return gate.Decision{} }); reply == nil && err == nil {
+			return nil
+		}
 		return host.Reply{}
 	}
 	defer func() {
@@ -33,6 +41,9 @@ func Handle(h host.Host, event []byte) (reply host.Reply) {
 	}()
 	var notices []string
 	reply, err := h.Answer(event, func(ev gate.Event) gate.Decision {
+		if caller != "" && !claim(h.Name, ev, caller) {
+			return gate.Decision{}
+		}
 		d := Decide(h.Name, ev)
 		notices = append(notices, d.Notices...)
 		return d
@@ -41,6 +52,19 @@ func Handle(h host.Host, event []byte) (reply host.Reply) {
 		return Fault(err)
 	}
 	return tell(reply, notices...)
+}
+
+// claim reports whether an event is this caller's to decide. One that changes nothing may as well be decided twice.
+func claim(hostName string, ev gate.Event, caller string) bool {
+	if ev.Kind == 0 || ev.Kind == gate.Brief || ev.Tool.Reach == gate.Nothing && ev.Tool.Wakes == "" {
+		return true
+	}
+	digest := func(value any) uint64 {
+		sum := fnv.New64a()
+		_ = json.NewEncoder(sum).Encode(value) // an Event is plain data
+		return sum.Sum64()
+	}
+	return session.Claim(hostName, ev.Session, digest(ev), digest(caller), time.Now())
 }
 
 // Fault is the reply that lets an action pass and tells the user why it was not checked.
@@ -60,6 +84,11 @@ func tell(reply host.Reply, notices ...string) host.Reply {
 func Decide(hostName string, ev gate.Event) gate.Decision {
 	if ev.Kind == 0 {
 		return gate.Decision{}
+	}
+	if ev.Nested {
+		if ev.Session = session.ChiefOf(hostName, ev.Session); ev.Kind == gate.Begin {
+			_ = session.Adopt(hostName, ev.Agent.ID, ev.Session) // saving the state fails too, and says why
+		}
 	}
 	ev.Dir, _ = filepath.Abs(ev.Dir)
 	command := resolveFiles(&ev)

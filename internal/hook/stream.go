@@ -18,8 +18,8 @@ const (
 
 var errTooLarge = errors.New("the event is over the limit of 64 MiB")
 
-// Once answers the first JSON value on in, without waiting for in to close.
-func Once(h host.Host, in io.Reader, out io.Writer) error {
+// Once answers the first JSON value on in, without waiting for in to close. caller is the command that the host ran.
+func Once(h host.Host, caller string, in io.Reader, out io.Writer) error {
 	var event json.RawMessage
 	read := make(chan error, 1)
 	wait := &patience{in, time.NewTimer(inputTime), inputTime}
@@ -45,7 +45,7 @@ func Once(h host.Host, in io.Reader, out io.Writer) error {
 		if err != nil {
 			reply = Fault(err)
 		} else {
-			reply = Handle(h, event)
+			reply = handle(h, event, caller)
 		}
 	}
 	for _, line := range h.Lines(reply) {

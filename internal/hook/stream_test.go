@@ -33,7 +33,7 @@ func TestInputLimits(t *testing.T) {
 				}
 			}()
 			var reply strings.Builder
-			if err := Once(claude, r, &reply); err != nil || !strings.Contains(reply.String(), c.want) {
+			if err := Once(claude, "", r, &reply); err != nil || !strings.Contains(reply.String(), c.want) {
 				t.Errorf("%s: %v: %.200s", name, err, &reply)
 			}
 			r.Close()

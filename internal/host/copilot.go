@@ -59,7 +59,7 @@ func copilotSetup(p Place) Setup {
 func copilotTranslate(in object, decide Decider) Reply {
 	ev := gate.Event{Session: in.text("sessionId"), Dir: in.text("cwd"), Agent: gate.Agent{ID: in.text("agentId"), Type: in.text("agentType")}}
 	if ev.Agent.ID != "" { // its sessionId is its own
-		ev.Session = in.text("parentAgentId") //NESTED
+		ev.Session, ev.Nested = in.text("parentAgentId"), true
 	}
 	chief := ev.Agent.ID == ""
 	switch in.text("hook_event_name") {

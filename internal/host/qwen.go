@@ -36,7 +36,7 @@ func qwenSetup(p Place) Setup {
 
 func qwenTranslate(in object, decide Decider) Reply {
 	ev, name := lifecycle(in), in.text("hook_event_name")
-	//MUTE
+	ev.Mute = name != "Stop"
 	switch tool, input := in.text("tool_name"), in.at("tool_input"); name {
 	case "SessionStart":
 		ev.Channel = gate.Merged // into the system prompt, which a resume builds afresh

@@ -30,7 +30,7 @@ func senpiTranslate(in object, decide Decider) Reply {
 	ev, event := forwarded(in)
 	switch ev = piSession(ev, event, senpiTool); event.text("type") {
 	case "agent_end":
-		ev.Kind, ev.Text = gate.Exit, event.text("lastMessage")
+		ev.Kind, ev.Text, ev.Afresh = gate.Exit, event.text("lastMessage"), true
 		if event.flag("willRetry") || event.flag("waiting") {
 			ev.Ending = gate.Paused
 		} else if reason := event.text("stopReason"); event.flag("aborted") || reason == "aborted" || reason == "error" {

@@ -57,14 +57,18 @@ type record struct {
 
 const recordName = "state.json"
 
+func dirOf(host, id string) (string, error) {
+	root, err := Dir()
+	sum := sha256.Sum256([]byte(id))
+	return filepath.Join(root, "sessions", host, hex.EncodeToString(sum[:16])), err
+}
+
 // Open locks and loads a session. With an error the Session still holds whatever could be read, but must not be saved.
 func (s *Session) Open(host, id string) error {
-	root, err := Dir()
-	if err != nil {
+	var err error
+	if s.dir, err = dirOf(host, id); err != nil {
 		return err
 	}
-	sum := sha256.Sum256([]byte(id))
-	s.dir = filepath.Join(root, "sessions", host, hex.EncodeToString(sum[:16]))
 	lockErr := s.acquire(lockWait)
 	switch err := s.load(); {
 	case lockErr != nil:
