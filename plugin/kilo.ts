@@ -25,7 +25,9 @@ export const Stile = async (project: Project): Promise<object> => {
   return {
     ...hooks,
     async event(input: { event: BusEvent }): Promise<void> {
-      if (input.event.type === "session.queue.changed") awaited.get(input.event.properties.sessionID ?? "")?.();
+      // Plugins are not told of the queue, which a prompt joins as soon as it is stored.
+      const { part } = input.event.properties;
+      if (part?.metadata?.stile) awaited.get(part.sessionID ?? "")?.();
       await hooks.event?.(input);
     },
   };

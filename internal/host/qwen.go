@@ -1,6 +1,7 @@
 package host
 
 import (
+	"bytes"
 	"cmp"
 	"path/filepath"
 	"slices"
@@ -94,7 +95,7 @@ func diagnoseQwen(e Exam) (d Diagnosis) {
 		files = append(files, filepath.Join(dir, "settings.json"))
 	}
 	for _, s := range e.Installed {
-		d.rejected(s.Settings, blankComments(e.Read(s.Settings)), "JSON with no trailing commas and no byte order mark")
+		d.rejected(s.Settings, blankComments(bytes.TrimPrefix(e.Read(s.Settings), []byte("\ufeff"))), "JSON with no trailing commas")
 	}
 	d.allHooksOff(e, files...)
 	return d
