@@ -268,5 +268,9 @@ var replies = map[string]string{
 	"opencode/extra-turn":                         "2:remind 6:remind",
 	"opencode/tools-deny-subagent":                "25:remind 28:remind",
 	"pi/print":                                    "3:doctrine 12:remind 15:doctrine 16:remind 20:doctrine 21:remind",
+	"copilot/plan-subagent-stop":                  "1:doctrine 5:deny 9:doctrine 15:doctrine 20:remind 27:deny 28:remind",
+	"kilo/plan-subagent-stop":                     "3:doctrine 6:doctrine 7:deny 8:doctrine 11:doctrine 14:doctrine 18:doctrine 21:doctrine 24:doctrine 25:remind 26:doctrine 30:doctrine 33:doctrine 34:deny 35:doctrine 36:remind 37:doctrine",
+	"qwen/plan-subagent-stop":                     "1:doctrine 6:deny 19:doctrine 20:remind 27:deny 29:remind",
+	"senpi/plan-subagent-stop":                    "3:doctrine 6:deny 10:doctrine 16:doctrine 20:remind 28:deny 29:remind",
 	"pi/subagent":                                 "3:deny",
 }
