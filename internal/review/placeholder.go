@@ -44,7 +44,7 @@ func isStub(p *Pass, s site) bool {
 		if i == len(s.Stmts)-1 && s.file.Lang.Stubs.Matches(s.file.Source(stmt.Span)) {
 			// A method may be one that its type has to have and does not support, or that a subclass will supply.
 			return s.Kind != syntax.Method || strings.Contains(strings.ToLower(s.file.Text[s.Start:s.End]), "todo") ||
-				!(s.Hooked && s.file.Lang.Static) && !isBase(p, s)
+				(!s.Hooked || !s.file.Lang.Static) && !isBase(p, s)
 		}
 		if !isFixed(stmt) {
 			return false
@@ -84,7 +84,7 @@ func isFixed(s syntax.Stmt) bool {
 
 // emptyTests finds new tests that cannot fail but by a crash, and do not say that this is their point.
 func emptyTests(p *Pass, e *edit) {
-	const smoke syntax.Pattern = `(?i)panic|crash|throw|raise|error|exception|fail|compil|smoke|import|hang|leak|race|safe|no.?op|without|type|main$|succeed|accept|allow|valid|\bok|_ok`
+	const smoke syntax.Pattern = `(?i)panic|crash|throw|raise|error|exception|fail|compil|smoke|import|hang|leak|race|safe|no.?op|without|type|main$|succeed|accept|allow|valid(?:[^a]|$)|\bok|_ok`
 	tests := e.now.Tests()
 	name := func(t syntax.Test) string { return t.Name }
 	for _, t := range unmatched(tests, name, tally(e.old.Tests(), name)) {
