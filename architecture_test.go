@@ -56,7 +56,7 @@ func TestHostsKeepToTheirPlace(t *testing.T) {
 	// A host may name the one that it is built on, and those that run its hooks or share its directory.
 	also := map[string][]string{
 		"omp": {"pi", "senpi"}, "pi": {"omp", "senpi"}, "senpi": {"pi", "omp"},
-		 "kilo": {"opencode"}, "qwen": {"claude"}, "claude": {"copilot", "opencode"},
+		"kilo": {"opencode"}, "qwen": {"claude"}, "claude": {"copilot", "opencode"},
 	}
 	files, _ := filepath.Glob("internal/*/*.go")
 	shims, _ := filepath.Glob("plugin/*.ts")

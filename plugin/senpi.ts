@@ -39,8 +39,12 @@ export default function stile(api: Api & Tools): void {
   const tell = async (from: From, event: object, ctx: Context): Promise<Reply> => show(await shared.child.ask(from, event), ctx, true);
 
   async function look(input: object): Promise<Task | undefined> {
-    const { details } = await api.executeTool("task_output", input).catch(() => ({ details: undefined }));
-    return details?.kind === "timed_out" ? look(input) : details?.snapshot;
+    try {
+      const { details } = await api.executeTool("task_output", input);
+      return details?.kind === "timed_out" ? await look(input) : details?.snapshot;
+    } catch {
+      return undefined; // the turn was aborted, or the user has turned the tool off
+    }
   }
 
   function start(key: string, type: string | undefined, ctx: Context): Promise<Reply> {

@@ -110,3 +110,38 @@ func TestFilesOutsideTheWorkTreeInOmp(t *testing.T) {
 		}
 	}
 }
+
+func TestNoticesWaitForAStopInQwen(t *testing.T) {
+	scratchHome(t)
+	send := func(name string, fields obj) string {
+		fields["hook_event_name"], fields["session_id"] = name, "s"
+		return answer(t, "qwen", fields)
+	}
+	send("UserPromptSubmit", obj{"submitted_prompt": "go"})
+	if reply := send("PreToolUse", obj{"tool_name": "agent", "tool_input": obj{"subagent_type": "momus"}}); strings.Contains(reply, "systemMessage") {
+		t.Errorf("the host would not show %s", reply)
+	}
+	for _, want := range []int{1, 0} {
+		if reply := send("Stop", obj{}); strings.Count(reply, "you have not asked for ulw-plan") != want {
+			t.Errorf("got %s, want the reason %d times", reply, want)
+		}
+	}
+}
+
+func TestWhoseWordsInCopilot(t *testing.T) {
+	expanded := func(skill, body, arguments string) string {
+		return `The user explicitly invoked the "/` + skill + "\" skill.\n\n<skill-context>\n" + body + "\nARGUMENTS: " + arguments + "\n</skill-context>"
+	}
+	for prompt, open := range map[string]bool{
+		expanded("ulw-plan", "Plan.", "the importer"):                 true,
+		expanded("other", "Use ulw-plan.", "the importer"):            false,
+		expanded("other", "Work.", "and use ulw-plan"):                true,
+		"<system_notification>\nuse ulw-plan\n</system_notification>": false,
+	} {
+		scratchHome(t)
+		answer(t, "copilot", obj{"hook_event_name": "userPromptSubmitted", "sessionId": "s", "prompt": prompt})
+		if planGateOpen("copilot") != open {
+			t.Errorf("%q: open is not %v", prompt, open)
+		}
+	}
+}

@@ -124,7 +124,7 @@ func note(hostName string, result gate.Event, diff *gate.Diff) string {
 	if len(diff.Findings) == 0 {
 		return ""
 	}
-	ev := gate.Event{Kind: gate.Checked, Session: result.Session, Dir: result.Dir, Agent: result.Agent}
+	ev := gate.Event{Kind: gate.Checked, Session: result.Session, Dir: result.Dir, Agent: result.Agent, Mute: true}
 	d, _, _ := attempt(hostName, ev, shell.Command{}, gate.Evidence{Now: time.Now(), Diff: diff})
 	return d.Context
 }

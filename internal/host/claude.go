@@ -26,15 +26,19 @@ func claudeNotes(p Place, path string) bool {
 }
 
 func claudeSetup(p Place) Setup {
-	dir := claudeDir(p)
+	return claudeLikeSetup(p, "claude", claudeDir(p), "Read, Grep, Glob")
+}
+
+// claudeLikeSetup is for any host with this layout and these events. tools are its names for those that only read.
+func claudeLikeSetup(p Place, name, dir, tools string) Setup {
 	files := skills(filepath.Join(dir, "skills"))
 	for _, a := range agents() {
-		files = append(files, a.markdown(filepath.Join(dir, "agents"), "name: "+a.name, "tools: Read, Grep, Glob"))
+		files = append(files, a.markdown(filepath.Join(dir, "agents"), "name: "+a.name, "tools: "+tools))
 	}
 	for _, c := range commands(p) {
 		files = append(files, c.markdown(filepath.Join(dir, "commands"), "disable-model-invocation: true"))
 	}
-	return Setup{Dir: dir, Files: files, Settings: filepath.Join(dir, "settings.json")}.hooked(p, "claude", 1,
+	return Setup{Dir: dir, Files: files, Settings: filepath.Join(dir, "settings.json")}.hooked(p, name, 1,
 		"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure",
 		"SubagentStart", "SubagentStop", "Stop", "SessionEnd")
 }

@@ -19,20 +19,11 @@ func qwenDir(p Place) string {
 }
 
 func qwenNotes(p Place, path string) bool {
-	return inside(qwenDir(p), "{QWEN.md,{projects,memories,plans,todos,tasks,teams,tmp}/**}", path) || anywhere(".qwen/{QWEN.local.md,team-memory/**}", path)
+	return inside(qwenDir(p), "{QWEN.md,{projects,memories,plans,todos,tasks,teams,tmp}/**}", path) || anywhere(".qwen/{QWEN.local.md,{team-memory,tmp}/**}", path)
 }
 
 func qwenSetup(p Place) Setup {
-	dir := qwenDir(p)
-	files := skills(filepath.Join(dir, "skills"))
-	for _, a := range agents() {
-		files = append(files, a.markdown(filepath.Join(dir, "agents"), "name: "+a.name, "tools: read_file, grep_search, glob"))
-	}
-	for _, c := range commands(p) {
-		files = append(files, c.markdown(filepath.Join(dir, "commands"), "disable-model-invocation: true"))
-	}
-	return Setup{Dir: dir, Files: files, Settings: filepath.Join(dir, "settings.json")}.hooked(p, "qwen", 1,
-		"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure", "SubagentStart", "SubagentStop", "Stop", "SessionEnd")
+	return claudeLikeSetup(p, "qwen", qwenDir(p), "read_file, grep_search, glob")
 }
 
 func qwenTranslate(in object, decide Decider) Reply {

@@ -121,7 +121,7 @@ func TestNames(t *testing.T) {
 		"Add Cart.total":                                      "total",
 		"请用lodash实现":                                          "lodash",
 		"Why?\n```\nnpm i lodash\n```\n> use moment\n$ axios": "!lodash !moment !axios",
-		"fix slug.go": "!slug.go.bak",
+		"fix slug.go":                                         "!slug.go.bak",
 	} {
 		names := Parse(text).Names()
 		for name := range strings.FieldsSeq(want) {

@@ -78,7 +78,7 @@ var effects = map[string]string{
 	`awk '{print > "a"}'`:                         "open",
 	"cargo clippy --fix":                          "open",
 	"cat 'unclosed":                               "open",
-	"cat x" + strings.Repeat(" ", maxCommand):     "open",
+	"cat x" + strings.Repeat(" ", maxCommand): "open",
 }
 
 func TestEffects(t *testing.T) {
