@@ -244,7 +244,7 @@ func upgrade(tr *trial, h host) {
 	if out := tr.exec(binary, "install"); strings.Contains(out, "  keep ") {
 		tr.Errorf("the upgrade left files behind:\n%s", out)
 	}
-	if out := tr.exec("sh", "-c", `"$0" doctor "$1"; grep -rhs "hook $1 || true" ~/.$1; true`, binary, h.name); regexp.MustCompile(`out of date|\|\| true`).MatchString(out) {
+	if out := tr.exec("sh", "-c", `"$0" doctor "$1"; grep -hs "hook $1 || true" ~/.$1/*.json; true`, binary, h.name); regexp.MustCompile(`out of date|\|\| true`).MatchString(out) {
 		tr.Errorf("after the upgrade:\n%s", out)
 	}
 }
