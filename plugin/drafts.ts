@@ -38,7 +38,6 @@ interface Session {
   asked?: Info; // its latest user message
   command?: object; // whose expansion is the next message
   busy?: boolean;
-  idle?: boolean; // the host has said so, though a reminder may yet be answered
   compacting?: boolean;
   calling?: string; // the latest message known to call a tool
   queued?: string; // the message whose reminder the model has yet to see
@@ -108,17 +107,10 @@ export function forward(host: string, { client, directory }: Project, directorie
     async "chat.message"({ sessionID }: Input, { message, parts }: { message: Info; parts: Part[] }): Promise<void> {
       if (parts.some((part) => part.metadata?.stile)) return;
       const session = await find(sessionID);
-      const { command } = session;
-      const busy = session.busy && !session.idle;
+      const { command, busy } = session;
       if (!busy && !session.from.agent) notices = [];
-      Object.assign(session, {
-        asked: message,
-        command: undefined,
-        busy: true,
-        idle: false,
-        unanswered: false,
-        from: { ...session.from, type: message.agent },
-      });
+      Object.assign(session, { asked: message, command: undefined, busy: true, from: { ...session.from, type: message.agent } });
+      session.unanswered = false;
       const brief = parts.map(({ type, text, synthetic, agent }) => ({ text, synthetic, agent: type === "subtask" ? agent : undefined }));
       const { block, context } = await send(session, { type: "message", parts: brief, command, busy });
       for (const part of parts) {
@@ -158,7 +150,7 @@ export function forward(host: string, { client, directory }: Project, directorie
       for (const [i, { info, parts }] of [...messages.entries()].reverse()) {
         const after = parts[0]?.metadata?.stile;
         const session = sessions.get(info.sessionID);
-        if (after && session?.queued === after) Object.assign(session, { unanswered: false, idle: false });
+        if (session?.unanswered && session.queued === after) Object.assign(session, { unanswered: false, busy: true });
         if (!after || !calling.has(after)) continue;
         messages.splice(i, 1);
         if (session?.queued !== after) continue;
@@ -170,10 +162,8 @@ export function forward(host: string, { client, directory }: Project, directorie
       const session = sessions.get(properties.part?.sessionID ?? properties.sessionID ?? "");
       if (session && properties.part?.type === "tool") session.calling = properties.part.messageID;
       if (!session?.busy || type !== "session.idle") return;
-      session.idle = true;
-      if (session.unanswered) return; // a pause before the reminder's turn, unless the user has aborted
       session.busy = false;
-      await send(session, { type: "idle" });
+      if (!session.unanswered) await send(session, { type: "idle" }); // or else it is a pause before the reminder's turn
     },
     async dispose(): Promise<void> {
       directories.delete(directory);
