@@ -87,15 +87,16 @@ func pi() host {
 // senpi is in no registry. It runs if it is on PATH, with its subagents from the plugin at OMO_SENPI.
 func senpi() host {
 	h := pi()
+	plugins := append([]string{}, filepath.SplitList(os.Getenv("OMO_SENPI"))...)
 	h.name, h.command, h.worker, h.report, h.unseen = "senpi", []string{"senpi"}, "worker", say, true
 	h.prepare = func(tr *trial) {
 		program, err := exec.LookPath("senpi")
-		if err != nil || os.Getenv("OMO_SENPI") == "" {
-			tr.Skip("senpi is not on PATH, or OMO_SENPI does not name oh-my-openagent's plugin")
+		if err != nil {
+			tr.Skip("senpi is not on PATH")
 		}
 		tr.exec("ln", "-s", program, tr.home+"/../bin/senpi")
 		tr.put(tr.home+"/.senpi/agent/models.json", piModels(tr))
-		tr.put(tr.home+"/.senpi/agent/settings.json", marshal(obj{"defaultProvider": "mock", "defaultModel": "m", "packages": []string{os.Getenv("OMO_SENPI")}}))
+		tr.put(tr.home+"/.senpi/agent/settings.json", marshal(obj{"defaultProvider": "mock", "defaultModel": "m", "packages": plugins}))
 		mock := obj{"model": "mock/m"}
 		tr.put(tr.home+"/.config/omo/omo.json", marshal(obj{"agents": obj{"momus": mock, "metis": mock, "worker": mock}}))
 		tr.env = append(tr.env, "PI_OFFLINE=1", "OMO_DISABLE_POSTHOG=1")
@@ -103,8 +104,10 @@ func senpi() host {
 	h.skill = func(tr *trial, name string) reply {
 		return call("read", obj{"path": tr.home + "/.senpi/agent/skills/" + name + "/SKILL.md"})
 	}
-	h.spawn = func(agent, actor string) []reply {
-		return []reply{call("task", obj{"subagent_type": agent, "prompt": task(actor)})}
+	if len(plugins) > 0 {
+		h.spawn = func(agent, actor string) []reply {
+			return []reply{call("task", obj{"subagent_type": agent, "prompt": task(actor)})}
+		}
 	}
 	return h
 }

@@ -26,3 +26,9 @@ if ! cmp -s e2e/hosts/package-lock.json .cache/hosts/installed; then
 	npm rebuild --prefix .cache/hosts bun @anthropic-ai/claude-code opencode-ai
 	cp e2e/hosts/package-lock.json .cache/hosts/installed
 fi
+
+if ! command -v senpi >/dev/null; then
+	echo "senpi is not on PATH, so its scenarios are skipped; docs/hosts.md says how to build it"
+elif [ -z "${OMO_SENPI:-}" ]; then
+	echo "OMO_SENPI is not set, so senpi's scenarios with subagents are skipped"
+fi

@@ -7,6 +7,9 @@ import "testing"
 func TestSenpi(t *testing.T) {
 	t.Parallel()
 	h := senpi()
+	if h.spawn == nil {
+		t.Skip("OMO_SENPI does not name oh-my-openagent's plugin")
+	}
 
 	// The plugin's keyword brings a directive that names ulw-plan.
 	t.Run("a read of the skill is no request", func(t *testing.T) {

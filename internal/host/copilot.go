@@ -131,7 +131,7 @@ func copilotTranscript(path string, stamp json.RawMessage) (text string, ending 
 	defer file.Close()
 	var message []byte
 	running := map[string]bool{}
-	for rows := bufio.NewReader(file); !whole && err == nil; {
+	for rows := bufio.NewReader(file); err == nil; {
 		var line []byte
 		line, err = rows.ReadBytes('\n')
 		is := func(kind string) bool { return bytes.Contains(line[:min(len(line), 40)], []byte(`"`+kind)) } // parsing each would be slow
@@ -144,7 +144,7 @@ func copilotTranscript(path string, stamp json.RawMessage) (text string, ending 
 			delete(running, decoded[object](line).text("agentId"))
 		case is(`session.resume"`):
 			clear(running)
-		case is(`hook.start"`) && bytes.Contains(line, stamp):
+		case !whole && is(`hook.start"`) && bytes.Contains(line, stamp):
 			whole = decoded[object](line).at("data").text("hookType") == "agentStop"
 		}
 	}
