@@ -34,8 +34,8 @@ func TestInstalledCommandSurvivesItsBinary(t *testing.T) {
 	for _, h := range host.All() {
 		for _, binary := range []string{crash, crash + "-gone"} {
 			for _, hook := range h.Setup(host.Place{Binary: binary, Getenv: os.Getenv}).Hooks {
-				out, err := a.command("sh", "-c", hook.Command).Output()
-				if told := strings.Contains(string(out), "gates are off"); err != nil || told != (hook.Event == "SessionStart") {
+				out, err := a.command("sh", "-c", "PATH=/nowhere; "+hook.Command).Output() // with no stile to fall back on
+				if told := strings.Contains(string(out), "gates are off"); err != nil || told != strings.EqualFold(hook.Event, "SessionStart") {
 					t.Errorf("%s %s: %v: %s", h.Name, hook.Event, err, out)
 				}
 			}

@@ -101,7 +101,8 @@ func textOr(args []string, otherwise string) string {
 
 func tells(ts *testscript.TestScript, not bool, args []string) {
 	var reply obj
-	ts.Check(json.Unmarshal([]byte(ts.Value("stage").(*stage).reply), &reply))
+	lines := strings.Split(strings.TrimSpace(ts.Value("stage").(*stage).reply), "\n")
+	ts.Check(json.Unmarshal([]byte(lines[len(lines)-1]), &reply))
 	text, _ := reply["systemMessage"].(string)
 	if delete(reply, "systemMessage"); args[0] == "model" && len(reply) > 0 {
 		text = fmt.Sprint(reply)
