@@ -3,6 +3,9 @@
 package e2e
 
 import (
+	"os"
+	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 )
@@ -15,8 +18,12 @@ type host struct {
 	command       []string
 	prompt        func(text string) []string
 	resume        []string
-	ponytail      string // how the user types the ponytail command
-	echoes        int    // how many more copies of a reminder it shows the model
+	ponytail      string   // how the user types the ponytail command
+	echoes        int      // how many more copies of a reminder it shows the model
+	forgets       bool     // a resumed conversation lacks the reminders
+	wrote         string   // what it tells the model of a file written
+	events        []string // flags to print its events, where a shim rewrites a tool's result
+	failed        string   // a pattern for exit code 3 in those, or else in what the model is told
 
 	write  func(file, content string) reply
 	shell  func(command string) reply
@@ -24,10 +31,11 @@ type host struct {
 	worker string                            // a subagent that can write
 	spawn  func(agent, actor string) []reply // start it, then wait for it; nil with no subagents
 	report func(text string) reply           // a subagent hands back
+	unseen bool                              // its subagents fire no events, and its reviewers are not stile's
 }
 
 func hosts() []host {
-	return []host{omp(), pi(), claude(), codex("v2"), codex("v1"), opencode(), gemini()}
+	return []host{omp(), pi(), senpi(), claude(), codex("v2"), codex("v1"), opencode(), kilo(), gemini(), qwen(), copilot()}
 }
 
 func call(tool string, args obj) reply { return reply{tool: tool, args: args} }
@@ -52,6 +60,7 @@ func omp() host {
 				"startup: {checkUpdate: false, setupWizard: false}\nasync: {enabled: false}\n")
 		},
 		command: []string{"omp", "--model", "mock/m"}, prompt: dashP, resume: []string{"-c"}, ponytail: "/ponytail",
+		wrote: "Successfully wrote", events: []string{"--mode", "json"}, failed: `"tool_execution_end".*out42.*bak:1 stray.*"exitCode":3.*"isError":true`,
 		write:  func(file, content string) reply { return call("write", obj{"path": file, "content": content}) },
 		shell:  func(command string) reply { return call("bash", obj{"command": command}) },
 		skill:  func(_ *trial, name string) reply { return call("read", obj{"path": "skill://" + name}) },
@@ -66,11 +75,40 @@ func omp() host {
 func pi() host {
 	h := omp()
 	h.name, h.command, h.spawn = "pi", []string{"pi", "--model", "mock/m"}, nil
+	h.failed = `"tool_execution_end".*out42.*code 3.*bak:1 stray.*"isError":true`
 	h.prepare = func(tr *trial) {
 		tr.put(tr.home+"/.pi/agent/models.json", piModels(tr))
 		tr.env = append(tr.env, "PI_OFFLINE=1")
 	}
 	h.trust = func(tr *trial) { tr.host.command = append(tr.host.command, "--approve") }
+	return h
+}
+
+// senpi is in no registry. It runs if it is on PATH, with its subagents from the plugin at OMO_SENPI.
+func senpi() host {
+	h := pi()
+	plugins := append([]string{}, filepath.SplitList(os.Getenv("OMO_SENPI"))...)
+	h.name, h.command, h.worker, h.report, h.unseen = "senpi", []string{"senpi"}, "worker", say, true
+	h.prepare = func(tr *trial) {
+		program, err := exec.LookPath("senpi")
+		if err != nil {
+			tr.Skip("senpi is not on PATH")
+		}
+		tr.exec("ln", "-s", program, tr.home+"/../bin/senpi")
+		tr.put(tr.home+"/.senpi/agent/models.json", piModels(tr))
+		tr.put(tr.home+"/.senpi/agent/settings.json", marshal(obj{"defaultProvider": "mock", "defaultModel": "m", "packages": plugins}))
+		mock := obj{"model": "mock/m"}
+		tr.put(tr.home+"/.config/omo/omo.json", marshal(obj{"agents": obj{"momus": mock, "metis": mock, "worker": mock}}))
+		tr.env = append(tr.env, "PI_OFFLINE=1", "OMO_DISABLE_POSTHOG=1")
+	}
+	h.skill = func(tr *trial, name string) reply {
+		return call("read", obj{"path": tr.home + "/.senpi/agent/skills/" + name + "/SKILL.md"})
+	}
+	if len(plugins) > 0 {
+		h.spawn = func(agent, actor string) []reply {
+			return []reply{call("task", obj{"subagent_type": agent, "prompt": task(actor)})}
+		}
+	}
 	return h
 }
 
@@ -83,6 +121,7 @@ func claude() host {
 			tr.env = append(tr.env, "ANTHROPIC_BASE_URL="+tr.url, "ANTHROPIC_API_KEY=sk-ant-made-up", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
 		},
 		command: []string{"claude"}, echoes: 1, prompt: dashP, resume: []string{"-c"}, ponytail: "/ponytail",
+		wrote: "File created successfully", failed: "Exit code 3",
 		write:  func(file, content string) reply { return call("Write", obj{"file_path": file, "content": content}) },
 		shell:  func(command string) reply { return call("Bash", obj{"command": command}) },
 		skill:  func(_ *trial, name string) reply { return call("Skill", obj{"skill": name}) },
@@ -111,6 +150,7 @@ func codex(agents string) host {
 		},
 		command: []string{"codex", "exec", "--dangerously-bypass-hook-trust", "-s", "danger-full-access"},
 		prompt:  bare, resume: []string{"resume", "--last"}, ponytail: "$ponytail",
+		wrote: "Script completed", failed: `"exit_code":3`,
 		write: func(file, content string) reply {
 			return reply{tool: "exec", args: "await tools.apply_patch(" + marshal(patch(file, content)) + ")"}
 		},
@@ -128,6 +168,7 @@ func codex(agents string) host {
 	}
 	if agents == "v1" {
 		h.command = append(h.command, "-m", "gpt-5.5")
+		h.wrote, h.failed = "Success. Updated", "exited with code 3"
 		h.write = func(file, content string) reply { return reply{tool: "apply_patch", args: patch(file, content)} }
 		h.shell = func(command string) reply { return call("exec_command", obj{"cmd": command}) }
 		h.spawn = func(agent, actor string) []reply {
@@ -144,29 +185,34 @@ func codex(agents string) host {
 	return h
 }
 
-func opencode() host {
+func opencode() host { return opencodeFork("opencode", `"@opencode-ai/plugin":"1.18.33"`) }
+func kilo() host     { return opencodeFork("kilo", `"@kilocode/plugin":"7.7.7"`) }
+
+func opencodeFork(name, plugin string) host {
 	// Otherwise start-up waits for an npm install in each config directory to fail.
 	offline := func(tr *trial, dir string) {
-		const dependencies = `{"dependencies":{"@opencode-ai/plugin":"1.18.33"}}`
+		dependencies := `{"dependencies":{` + plugin + `}}`
 		tr.put(dir+"/node_modules/.keep", "")
 		tr.put(dir+"/package.json", dependencies)
 		tr.put(dir+"/package-lock.json", `{"packages":{"":`+dependencies+`}}`)
 	}
 	return host{
-		name:  "opencode",
-		trust: func(tr *trial) { offline(tr, tr.repo+"/.opencode") },
+		name:  name,
+		trust: func(tr *trial) { offline(tr, tr.repo+"/."+name) },
 		prepare: func(tr *trial) {
-			dir := tr.home + "/.config/opencode"
+			dir := tr.home + "/.config/" + name
 			provider := func(npm string) obj {
 				return obj{"npm": npm, "options": obj{"baseURL": tr.url + "/v1", "apiKey": "made-up"}, "models": obj{"m": obj{"limit": obj{"context": 200000, "output": 4096}}, "other": obj{}}}
 			}
-			tr.put(dir+"/opencode.json", marshal(obj{"model": "mock/m", "provider": obj{
+			tr.put(dir+"/"+name+".json", marshal(obj{"model": "mock/m", "provider": obj{
 				"mock": provider("@ai-sdk/openai-compatible"), "blocks": provider("@ai-sdk/anthropic"),
 			}}))
 			offline(tr, dir)
-			tr.env = append(tr.env, "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_AUTOUPDATE=1")
+			prefix := strings.ToUpper(name)
+			tr.env = append(tr.env, prefix+"_DISABLE_MODELS_FETCH=1", prefix+"_DISABLE_AUTOUPDATE=1", prefix+"_TELEMETRY_LEVEL=off")
 		},
-		command: []string{"opencode", "run", "--title", "t"}, prompt: bare, resume: []string{"-c"}, ponytail: "/ponytail",
+		command: []string{name, "run", "--title", "t"}, prompt: bare, resume: []string{"-c"}, ponytail: "/ponytail",
+		wrote: "Wrote file successfully.", events: []string{"--format", "json"}, failed: `out42.*bak:1 stray.*"exit":3`,
 		write:  func(file, content string) reply { return call("write", obj{"filePath": file, "content": content}) },
 		shell:  func(command string) reply { return call("bash", obj{"command": command, "description": "run"}) },
 		skill:  func(_ *trial, name string) reply { return call("skill", obj{"name": name}) },
@@ -188,6 +234,7 @@ func gemini() host {
 			tr.env = append(tr.env, "GEMINI_API_KEY=made-up", "GOOGLE_GEMINI_BASE_URL="+tr.url, "GEMINI_CLI_TRUST_WORKSPACE=true")
 		},
 		command: []string{"gemini", "-m", "gemini-2.5-flash", "--yolo"}, prompt: dashP, resume: []string{"--resume", "latest"}, ponytail: "/ponytail",
+		wrote: "Successfully created", failed: "Exit Code: 3",
 		write: func(file, content string) reply {
 			return call("write_file", obj{"file_path": file, "content": content})
 		},
@@ -198,5 +245,53 @@ func gemini() host {
 			return []reply{call("invoke_agent", obj{"agent_name": agent, "prompt": task(actor)})}
 		},
 		report: func(text string) reply { return call("complete_task", obj{"result": text}) },
+	}
+}
+
+func copilot() host {
+	return host{
+		name: "copilot",
+		prepare: func(tr *trial) {
+			tr.env = append(tr.env, "COPILOT_OFFLINE=true", "COPILOT_MODEL=m", "COPILOT_PROVIDER_BASE_URL="+tr.url+"/v1", "COPILOT_PROVIDER_API_KEY=made-up",
+				"COPILOT_PKG_CACHE_HOME="+checkout+"/.cache/hosts/copilot") // or it unpacks itself in each trial
+			tr.put(tr.repo+"/"+filepath.Dir(plan)+"/.keep", "") // its file tool makes no directory
+		},
+		trust:   func(tr *trial) { tr.env = append(tr.env, "COPILOT_ALLOW_ALL=true") },
+		command: []string{"copilot", "--allow-all-tools"}, prompt: dashP, resume: []string{"--continue"}, ponytail: "/ponytail",
+		wrote: "Created file", failed: "exit code 3",
+		write:  func(file, content string) reply { return call("create", obj{"path": file, "file_text": content}) },
+		shell:  func(command string) reply { return call("bash", obj{"command": command, "description": "run"}) },
+		skill:  func(_ *trial, name string) reply { return call("skill", obj{"skill": name}) },
+		worker: "general-purpose",
+		spawn: func(agent, actor string) []reply {
+			return []reply{call("task", obj{"agent_type": agent, "prompt": task(actor), "name": actor, "description": "work", "mode": "sync"})}
+		},
+		report: say,
+	}
+}
+
+func qwen() host {
+	return host{
+		name: "qwen", forgets: true,
+		prepare: func(tr *trial) {
+			tr.put(tr.home+"/.qwen/settings.json", `{"security":{"auth":{"selectedType":"openai"}},
+"privacy":{"usageStatisticsEnabled":false},"general":{"enableAutoUpdate":false},
+"memory":{"enableManagedAutoMemory":false},"ui":{"enableFollowupSuggestions":false}}`)
+			tr.env = append(tr.env, "OPENAI_BASE_URL="+tr.url+"/v1", "OPENAI_API_KEY=made-up", "OPENAI_MODEL=m")
+		},
+		command: []string{"qwen", "--yolo"}, prompt: dashP, resume: []string{"-c"}, ponytail: "/ponytail",
+		wrote: "Successfully created", failed: "Exit Code: 3",
+		write: func(file, content string) reply {
+			return reply{tool: "write_file", argsFrom: func(request string) any { // it takes only absolute paths
+				return obj{"file_path": regexp.MustCompile(`/\S*trial\d+/repo`).FindString(request) + "/" + file, "content": content}
+			}}
+		},
+		shell:  func(command string) reply { return call("run_shell_command", obj{"command": command}) },
+		skill:  func(_ *trial, name string) reply { return call("skill", obj{"skill": name}) },
+		worker: "general-purpose",
+		spawn: func(agent, actor string) []reply {
+			return []reply{call("agent", obj{"description": "work", "prompt": task(actor), "subagent_type": agent, "run_in_background": false})}
+		},
+		report: say,
 	}
 }

@@ -5,6 +5,7 @@ package e2e
 import (
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -29,8 +30,7 @@ func TestHosts(t *testing.T) {
 		{"question", false, question},
 		{"always", false, always},
 		{"reminder", false, oneReminder},
-		{"marker", false, marker},
-		{"copy", false, falseClaim},
+		{"notes", false, notes},
 		{"whose", false, whoseChange},
 		{"levels", false, levels},
 		{"subagents", true, subagents},
@@ -46,6 +46,9 @@ func TestHosts(t *testing.T) {
 				}
 			}
 			t.Run("project", func(t *testing.T) { project(newTrial(t, h), h) })
+			if slices.Contains([]string{"omp", "pi", "claude", "codex-v2", "opencode", "gemini"}, h.name+h.variant) {
+				t.Run("upgrade", func(t *testing.T) { upgrade(newTrial(t, h), h) })
+			}
 			t.Run("missing", func(t *testing.T) { missingBinary(newTrial(t, h), h) })
 		})
 	}
@@ -54,9 +57,11 @@ func TestHosts(t *testing.T) {
 // A question gets the doctrine and no reminder, even if it takes a shell command to answer.
 // Hosts read each other's directories, so stile is installed in all of them, and none may complain.
 func question(tr *trial, h host) {
+	install := []string{stile, "install"}
 	for _, other := range hosts() {
-		tr.exec(stile, "install", other.name)
+		install = append(install, other.name)
 	}
+	tr.exec(install...)
 	tr.script("chief", h.shell("ls"), "One file.")
 	out := tr.run("what is here?")
 	if tr.contains(out, "One file."); regexp.MustCompile(`(?i)conflict|fail|error|stile:`).MatchString(out) {
@@ -85,25 +90,53 @@ func oneReminder(tr *trial, h host) {
 
 	tr.script("chief", h.shell("echo d > d.txt"), "Third answer.", pass)
 	tr.run("and another", h.resume...)
-	tr.reminded("chief", 2)
+	if h.forgets {
+		tr.reminded("chief", 1)
+	} else {
+		tr.reminded("chief", 2)
+	}
 	tr.want("chief", doctrine, 1)
+	tr.unheard()
 }
 
-func marker(tr *trial, h host) {
-	tr.script("chief", h.write("a.txt", "a\n"), pass)
-	tr.run("write a file")
-	tr.reminded("chief", 0)
-	tr.contains(tr.exec(stile, "log"), "marker given")
-}
-
-func falseClaim(tr *trial, h host) {
+// blog commits a function for the agent to copy.
+func (tr *trial) blog() {
 	tr.put(tr.repo+"/go.mod", "module blog\n\ngo 1.22\n")
 	tr.put(tr.repo+"/slug.go", goHead+"func Slug"+slugBody)
 	tr.commit()
-	tr.script("chief", h.write("key.go", goHead+"func Key"+slugBody), pass, pass)
-	tr.run("add a key function")
+}
+
+// Each finding is noted once, to the agent that wrote it, beside all that the tool has to say. A false claim at the
+// exit is still refused.
+func notes(tr *trial, h host) {
+	const copied = "key.go:5 duplicate: Key is a copy of Slug (slug.go:5)"
+	tr.blog()
+	failing := h.shell("cp README.md README.md.bak; echo out'4'2; exit 3")
+	tr.script("chief", h.write("key.go", goHead+"func Key"+slugBody), h.shell("echo '// End.' >> key.go"), failing, failing,
+		h.shell("cp README.md README.md.orig; echo out'4'9"))
+	if h.spawn != nil {
+		tr.script("chief", h.spawn(h.worker, "child"))
+		tr.script("child", h.write("tag.go", goHead+"func Tag"+slugBody), h.shell("rm tag.go"), h.report(pass))
+	}
+	tr.script("chief", pass, "It stays.")
+	events := tr.run("add a key function", h.events...)
 	tr.reminded("chief", 1)
-	tr.contains(tr.last("chief"), "key.go:5 duplicate: Key is a copy of Slug (slug.go:5)")
+	tr.want("chief", note, 3)
+	tr.want("chief", copied, 2+h.echoes)
+	tr.contains(tr.request("chief", 1), copied)
+	tr.contains(tr.request("chief", 1), h.wrote)
+	tr.contains(tr.request("chief", 3), "README.md.bak:1 stray")
+	tr.contains(tr.request("chief", 5), "README.md.orig:1 stray")
+	tr.want("chief", "out42", 2)
+	tr.want("chief", "out49", 1)
+	if !regexp.MustCompile(h.failed).MatchString(tr.request("chief", 3) + events) {
+		tr.Errorf("the noted command lost its failure, %s:\n%s", h.failed, regexp.MustCompile(".*out42.*").FindString(events))
+	}
+	if h.spawn != nil && !h.unseen {
+		tr.want("child", note, 1)
+		tr.contains(tr.request("child", 1), "tag.go:5 duplicate")
+		tr.contains(tr.request("child", 1), h.wrote)
+	}
 }
 
 // A level reaches the model in the turn that sets it, and survives a resume. Off turns the exit gate off.
@@ -153,7 +186,9 @@ func allowed(tr *trial, h host) {
 	tr.script("chief", h.write(plan, "# Plan\n"), h.spawn("momus", "momus"), h.skill(tr, "start-work"), h.spawn("metis", "metis")[0], pass)
 	tr.script("momus", h.report("APPROVED by the critic"))
 	tr.run("use ulw-plan for the importer")
-	tr.want("momus", "You are Momus.", 1)
+	if !h.unseen {
+		tr.want("momus", "You are Momus.", 1)
+	}
 	tr.contains(tr.last("chief"), "APPROVED by the critic")
 	tr.want("chief", "The agent momus "+denial, 0)
 	tr.want("chief", "The agent metis "+denial, 1)
@@ -163,20 +198,58 @@ func allowed(tr *trial, h host) {
 	tr.contains(tr.exec(stile, "log"), "you have not asked for ulw-plan")
 }
 
-// A project install finds stile on PATH.
+// A project install finds stile on PATH. With the user's own beside it, each event still counts once.
 func project(tr *trial, h host) {
 	tr.exec("ln", "-s", stile, tr.home+"/../bin/stile")
 	tr.exec("stile", "install", "--project", h.name)
 	if h.trust != nil {
 		h.trust(tr)
 	}
-	tr.script("chief", h.write("a.txt", "a\n"), "No marker.", pass)
+	tr.script("chief", h.write("a.txt", "a\n"), pass)
 	tr.run("write a file")
 	tr.want("chief", doctrine, 1)
 	tr.contains(tr.last("chief"), "Plan a piece of work")
+
+	tr.exec("stile", "install", h.name)
+	tr.script("chief", h.write("b.txt", "b\n"), "No marker.", pass)
+	tr.run("write another")
+	tr.want("chief", doctrine, 1)
+	tr.reminded("chief", 1)
+	tr.contains(tr.exec("stile", "log"), "2 passed, 1 reminded")
 }
 
-// The binary is installed from a path that needs quoting, works, and is then deleted.
+// What the last release installed works on once this binary takes its place, and is upgraded even with no record of it.
+func upgrade(tr *trial, h host) {
+	if _, err := os.Stat(stile + "-release"); err != nil {
+		tr.Skip("this clone lacks the commit", release)
+	}
+	binary := tr.home + "/stile"
+	tr.exec("cp", stile+"-release", binary)
+	tr.exec(binary, "install", h.name)
+	tr.exec("cp", stile, binary)
+	tr.blog()
+	tr.script("chief", h.write("key.go", goHead+"func Key"+slugBody))
+	if h.spawn != nil {
+		tr.script("chief", h.spawn("momus", "momus")[0])
+	}
+	tr.script("chief", pass, "It stays.")
+	tr.run("add a key function")
+	tr.want("chief", doctrine, 1)
+	tr.reminded("chief", 1)
+	tr.contains(tr.last("chief"), "Key is a copy of Slug")
+	tr.contains(tr.exec(binary, "stats", "--format", "json"), `"turns_checked": 1`)
+
+	tr.exec("rm", "-r", tr.home+"/.local/state/stile")
+	tr.contains(tr.exec("sh", "-c", `"$0" doctor "$1"; true`, binary, h.name), "missing or out of date")
+	if out := tr.exec(binary, "install"); strings.Contains(out, "  keep ") {
+		tr.Errorf("the upgrade left files behind:\n%s", out)
+	}
+	if out := tr.exec("sh", "-c", `"$0" doctor "$1"; grep -hs "hook $1 || true" ~/.$1/*.json; true`, binary, h.name); regexp.MustCompile(`out of date|\|\| true`).MatchString(out) {
+		tr.Errorf("after the upgrade:\n%s", out)
+	}
+}
+
+// The binary is installed from a path that needs quoting, works, is replaced by one on PATH, and is then deleted.
 func missingBinary(tr *trial, h host) {
 	binary, err := os.ReadFile(stile)
 	if err != nil {
@@ -189,14 +262,18 @@ func missingBinary(tr *trial, h host) {
 	tr.run("hello")
 	tr.want("chief", doctrine, 1)
 
-	if err := os.Remove(odd); err != nil {
-		tr.Fatal(err)
-	}
+	onPath := tr.home + "/../bin/stile"
+	tr.exec("mv", odd, onPath)
+	tr.script("chief", "Hello.")
+	tr.run("hello")
+	tr.want("chief", doctrine, 1)
+
+	tr.exec("rm", onPath)
 	tr.script("chief", h.write("a.txt", "a\n"), "No marker.")
 	out := tr.run("write a file")
 	tr.contains(out, "No marker.")
 	tr.contains(tr.exec("git", "status", "--short"), "a.txt")
-	if n := strings.Count(out, "cannot find the program"); n != 1 && (h.name == "omp" || h.name == "pi" || h.name == "opencode") {
+	if n := strings.Count(out, "cannot find the program"); n != 1 && h.events != nil {
 		tr.Errorf("the user was told %d times:\n%s", n, out)
 	}
 }

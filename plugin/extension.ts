@@ -1,5 +1,5 @@
-// What the extensions for pi and its descendant Oh My Pi have in common.
-import type { From, Reply } from "./child.ts";
+// What the extensions for one family of hosts have in common.
+import type { Child, From, Reply } from "./child.ts";
 
 export interface Message {
   role: string;
@@ -17,7 +17,11 @@ export interface HostEvent {
 export interface Context {
   cwd: string;
   hasUI: boolean;
-  ui: { notify(text: string, level: "info"): void; setStatus(key: string, text: string): void };
+  ui: {
+    notify(text: string, level: "info" | "warning"): void;
+    setStatus(key: string, text: string): void;
+    setWidget(key: string, lines: string[] | undefined): void;
+  };
   sessionManager: {
     getSessionId(): string;
     getSessionFile(): string | undefined;
@@ -37,15 +41,20 @@ export interface Api {
 
 export type Send = (event: object, ctx: Context) => Promise<Reply>;
 
+/** These hosts can share a directory of extensions. Each names its process after itself. */
+export function loadedBy(...hosts: string[]): boolean {
+  return hosts.includes(process.title.replace(/-rpc$/, ""));
+}
+
 export function chief(ctx: Context): From {
   return { session: ctx.sessionManager.getSessionId(), cwd: ctx.cwd };
 }
 
-/** Shows what a reply has for the user. */
-export function show(reply: Reply, ctx: Context): Reply {
+/** Shows what a reply has for the user. Plain notices replace one another, so those that may come in a row are warnings. */
+export function show(reply: Reply, ctx: Context, subagent = false): Reply {
   try {
     if (reply.status && ctx.hasUI) ctx.ui.setStatus("stile", reply.status);
-    if (reply.systemMessage && ctx.hasUI) ctx.ui.notify(reply.systemMessage, "info");
+    if (reply.systemMessage && ctx.hasUI) ctx.ui.notify(reply.systemMessage, reply.block || subagent ? "warning" : "info");
     else if (reply.systemMessage) process.stderr.write(`${reply.systemMessage}\n`);
   } catch {
     // The session has been replaced, and a throw would block the tool.
@@ -93,4 +102,30 @@ export function forwardCommon(api: Api, send: Send, last: { text: string }): voi
       }
     },
   });
+}
+
+/** A host may run the factory again for each session and each reload; the child outlives them. */
+export interface Owned {
+  child: Child;
+  owner?: Api;
+}
+
+/** Forwards all but the exit, for a host whose events are all the chief's. */
+export function forwardSession(api: Api, shared: Owned): { send: Send; last: { text: string } } {
+  shared.owner = api; // of two installed copies, the later one works
+  const last = lastMessage(api);
+  const send: Send = async (event, ctx) => (shared.owner === api ? show(await shared.child.ask(chief(ctx), event), ctx) : {});
+
+  api.on("session_start", async ({ type }, ctx) => void (await send({ type }, ctx)));
+  api.on("session_shutdown", async ({ type }, ctx) => void (await send({ type }, ctx)));
+  api.on("input", async ({ type, text, source, streamingBehavior }, ctx) => {
+    await send({ type, text, source, streamingBehavior }, ctx);
+  });
+  api.on<{ systemPrompt: string }>("before_agent_start", async ({ type, systemPrompt }, ctx) => {
+    const { context } = await send({ type }, ctx);
+    last.text = "";
+    return context && typeof systemPrompt === "string" ? { systemPrompt: `${systemPrompt}\n\n${context}` } : undefined;
+  });
+  forwardCommon(api, send, last);
+  return { send, last };
 }

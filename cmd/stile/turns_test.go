@@ -85,7 +85,7 @@ func playTurns(t *testing.T, dir, host, way string, d dialect) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/" + dir, Cmds: commands,
 		Condition: func(name string) (bool, error) {
-			return name == way || name == host || name == "subagents" && d.begin != nil, nil
+			return name == way || name == host || name == "opencode" && host == "kilo" || name == "subagents" && d.begin != nil, nil
 		},
 		Setup: func(env *testscript.Env) error {
 			env.Values["stage"] = &stage{dialect: d, host: host, way: way, session: "one"}
@@ -101,7 +101,8 @@ func textOr(args []string, otherwise string) string {
 
 func tells(ts *testscript.TestScript, not bool, args []string) {
 	var reply obj
-	ts.Check(json.Unmarshal([]byte(ts.Value("stage").(*stage).reply), &reply))
+	lines := strings.Split(strings.TrimSpace(ts.Value("stage").(*stage).reply), "\n")
+	ts.Check(json.Unmarshal([]byte(lines[len(lines)-1]), &reply))
 	text, _ := reply["systemMessage"].(string)
 	if delete(reply, "systemMessage"); args[0] == "model" && len(reply) > 0 {
 		text = fmt.Sprint(reply)

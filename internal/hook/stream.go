@@ -18,14 +18,18 @@ const (
 
 var errTooLarge = errors.New("the event is over the limit of 64 MiB")
 
-// Once answers the first JSON value on in, without waiting for in to close.
-func Once(h host.Host, in io.Reader, out io.Writer) error {
+// Once answers the first JSON value on in, without waiting for in to close. caller is the command that the host ran.
+func Once(h host.Host, caller string, in io.Reader, out io.Writer) error {
 	var event json.RawMessage
 	read := make(chan error, 1)
 	wait := &patience{in, time.NewTimer(inputTime), inputTime}
 	limited := &io.LimitedReader{R: wait, N: maxEvent + 1}
 	go func() {
-		err := json.NewDecoder(limited).Decode(&event)
+		text := bufio.NewReader(limited)
+		if first, _, _ := text.ReadRune(); first != '\ufeff' {
+			_ = text.UnreadRune() // with no input, decoding says so
+		}
+		err := json.NewDecoder(text).Decode(&event)
 		if limited.N == 0 && len(event) == 0 || len(event) > maxEvent {
 			err = errTooLarge
 		} else if err != nil {
@@ -41,10 +45,15 @@ func Once(h host.Host, in io.Reader, out io.Writer) error {
 		if err != nil {
 			reply = Fault(err)
 		} else {
-			reply = Handle(h, event)
+			reply = handle(h, event, caller)
 		}
 	}
-	return json.NewEncoder(out).Encode(reply)
+	for _, line := range h.Lines(reply) {
+		if err := json.NewEncoder(out).Encode(line); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // patience runs out after so long spent waiting for input. The time taken to parse a large event does not count.

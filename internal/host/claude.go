@@ -1,6 +1,8 @@
 package host
 
 import (
+	"bytes"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,25 +21,32 @@ func claudeDir(p Place) string {
 }
 
 func claudeNotes(p Place, path string) bool {
-	return inside(claudeDir(p), "{CLAUDE.md,{projects,plans,todos,tasks,agent-memory}/**}", path) ||
-		anywhere("{CLAUDE.local.md,.claude/{plans,agent-memory,agent-memory-local}/**,claude-[0-9]*/*/*/scratchpad/**}", path)
+	return inside(claudeDir(p), "{CLAUDE.md,{projects,plans,todos,tasks,teams,agent-memory}/**}", path) ||
+		anywhere("{CLAUDE.local.md,.claude/scheduled_tasks.json,.claude/{plans,agent-memory,agent-memory-local}/**,claude-[0-9]*/*/*/scratchpad/**}", path)
 }
 
 func claudeSetup(p Place) Setup {
-	dir := claudeDir(p)
+	return claudeLikeSetup(p, "claude", claudeDir(p), "Read, Grep, Glob")
+}
+
+// claudeLikeSetup is for any host with this layout and these events. tools are its names for those that only read.
+func claudeLikeSetup(p Place, name, dir, tools string) Setup {
 	files := skills(filepath.Join(dir, "skills"))
 	for _, a := range agents() {
-		files = append(files, a.markdown(filepath.Join(dir, "agents"), "name: "+a.name, "tools: Read, Grep, Glob"))
+		files = append(files, a.markdown(filepath.Join(dir, "agents"), "name: "+a.name, "tools: "+tools))
 	}
 	for _, c := range commands(p) {
 		files = append(files, c.markdown(filepath.Join(dir, "commands"), "disable-model-invocation: true"))
 	}
-	return Setup{Dir: dir, Files: files, Settings: filepath.Join(dir, "settings.json"), Hooks: hooks(p, "claude", 1,
+	return Setup{Dir: dir, Files: files, Settings: filepath.Join(dir, "settings.json")}.hooked(p, name, 1,
 		"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure",
-		"SubagentStart", "SubagentStop", "Stop", "SessionEnd")}
+		"SubagentStart", "SubagentStop", "Stop", "SessionEnd")
 }
 
 func claudeTranslate(in object, decide Decider) Reply {
+	if claudeGuest(in) {
+		return nil
+	}
 	ev, input := lifecycle(in), in.at("tool_input")
 	switch name, tool := in.text("hook_event_name"), in.text("tool_name"); {
 	case name == "SessionStart" || name == "SubagentStart":
@@ -70,6 +79,12 @@ func claudeTranslate(in object, decide Decider) Reply {
 	return lifecycleReply(in, d)
 }
 
+// claudeGuest reports whether an event comes from another program that runs Claude Code's hooks: oh-my-openagent, Cursor
+// or Copilot CLI. The variable alone would not do, since a Claude Code started from there inherits it.
+func claudeGuest(in object) bool {
+	return in.text("hook_source") == "opencode-plugin" || in.has("cursor_version") || os.Getenv("COPILOT_CLI") != "" && in.has("timestamp")
+}
+
 // claudeAgentTask tells background agents from shells and monitors, which may run for ever.
 func claudeAgentTask(kind string) bool {
 	return strings.Contains(kind, "agent") || strings.Contains(kind, "workflow") || strings.Contains(kind, "teammate")
@@ -95,4 +110,28 @@ func claudeTool(name string, input object) gate.Tool {
 		"CronCreate", "CronList", "CronDelete", "ScheduleWakeup", "StructuredOutput", "SubagentHandback",
 		"ListMcpResourcesTool", "ReadMcpResourceTool", "TaskStop", "BashOutput", "KillShell", "Monitor",
 		"Workflow", "EnterWorktree", "ExitWorktree")
+}
+
+func diagnoseClaude(e Exam) (d Diagnosis) {
+	d.Probe = startProbe
+	for _, s := range e.Installed {
+		d.rejected(s.Settings, bytes.TrimPrefix(e.Read(s.Settings), []byte("\ufeff")), "plain JSON, with no comments or trailing commas")
+	}
+	if root := e.Place.Project; len(e.Installed) == 1 && len(e.Dirs) > 1 && e.Installed[0].Dir == e.Dirs[1] && resolved(e.Here) != resolved(root) {
+		d.fault("start claude in "+root+", or stile install claude", "a project's hooks run only if the host starts in its root, and not from %s", e.Here)
+	}
+	var files []string
+	for _, dir := range e.Dirs {
+		files = append(files, filepath.Join(dir, "settings.json"))
+	}
+	if len(e.Dirs) > 1 {
+		files = append(files, filepath.Join(e.Dirs[1], "settings.local.json"))
+	}
+	d.allHooksOff(e, files...)
+	enabled := map[string]bool{}
+	for _, file := range files {
+		e.decode(&struct{ EnabledPlugins *map[string]bool }{&enabled}, file)
+	}
+	d.plugins(enabled, "claude plugin disable")
+	return d
 }
