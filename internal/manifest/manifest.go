@@ -21,6 +21,10 @@ const (
 	Node   Ecosystem = "Node"
 	Python Ecosystem = "Python"
 	Rust   Ecosystem = "Rust"
+	Java   Ecosystem = "Java"
+	DotNet Ecosystem = ".NET"
+	Ruby   Ecosystem = "Ruby"
+	PHP    Ecosystem = "PHP"
 )
 
 // Canonical spells a package's name as Dependency.Name does.
@@ -32,6 +36,8 @@ func (e Ecosystem) Canonical(name string) string {
 		return pythonName(name)
 	case Rust:
 		return crateName(name)
+	case DotNet, PHP:
+		return strings.ToLower(name)
 	}
 	return name
 }
@@ -111,6 +117,19 @@ func formatOf(file string) (format, bool) {
 		return format{Python, parsePyproject}, true
 	case "cargo.toml":
 		return format{Rust, parseCargo}, true
+	case "pom.xml":
+		return format{Java, parsePom}, true
+	case "build.gradle", "build.gradle.kts":
+		return format{Java, parseGradle}, true
+	case "libs.versions.toml":
+		return format{Java, parseCatalog}, true
+	case "gemfile":
+		return format{Ruby, parseGemfile}, true
+	case "composer.json":
+		return format{PHP, parseComposer}, true
+	}
+	if path.Ext(file) == ".csproj" {
+		return format{DotNet, parseCsproj}, true
 	}
 	return format{Python, parseRequirements}, isRequirements(file)
 }
@@ -156,8 +175,13 @@ func Parse(file string, text []byte) (*Manifest, error) {
 }
 
 func validName(name string) bool {
-	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789@/._~-"
+	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789@/._~-:"
 	return name != "" && len(name) <= maxName && strings.Trim(name, allowed) == ""
+}
+
+// declare adds a dependency that has one name.
+func (m *Manifest) declare(name string, line int, role Role) {
+	m.Dependencies = append(m.Dependencies, Dependency{Name: name, Alias: name, Line: line, Role: role})
 }
 
 // lineFinder returns a function from a byte offset in text to its line number.

@@ -83,6 +83,9 @@ func TestErrorsNameTheLineAndQuoteNothing(t *testing.T) {
 		{"requirements.txt", "\xff\xfea\x00", "not UTF-8 text"},
 		{"requirements.txt", strings.Repeat("a\n", 5001), "more than 5000 dependencies"},
 		{"requirements.txt", "a\rb\r", "a line ends with CR alone"},
+		{"pom.xml", "<project>\n<obey", "line 2 is not valid XML"},
+		{"a.csproj", "obey", "not valid XML"},
+		{"composer.json", "{obey", "line 1 is not valid JSON"},
 		{"README.md", "", "not a manifest"},
 	} {
 		if _, err := Parse(c.file, []byte(c.text)); err == nil || err.Error() != c.want {
@@ -122,6 +125,12 @@ func FuzzPackageJSON(f *testing.F)  { fuzz(f, "package.json") }
 func FuzzPyproject(f *testing.F)    { fuzz(f, "pyproject.toml") }
 func FuzzRequirements(f *testing.F) { fuzz(f, "requirements.txt") }
 func FuzzCargo(f *testing.F)        { fuzz(f, "Cargo.toml") }
+func FuzzPom(f *testing.F)          { fuzz(f, "pom.xml") }
+func FuzzGradle(f *testing.F)       { fuzz(f, "build.gradle") }
+func FuzzCatalog(f *testing.F)      { fuzz(f, "libs.versions.toml") }
+func FuzzCsproj(f *testing.F)       { fuzz(f, "App.csproj") }
+func FuzzGemfile(f *testing.F)      { fuzz(f, "Gemfile") }
+func FuzzComposer(f *testing.F)     { fuzz(f, "composer.json") }
 
 // fuzz holds Parse to its promise: whatever the text, only names, versions and real lines come out.
 func fuzz(f *testing.F, file string) {
@@ -132,9 +141,9 @@ func fuzz(f *testing.F, file string) {
 			}
 		}
 	}
-	name := regexp.MustCompile(`^[\w@/.~-]{1,214}$`)
+	name := regexp.MustCompile(`^[\w@/.~:-]{1,214}$`)
 	version := regexp.MustCompile(`^(\d{1,4}(\.\d{1,4}){0,2})?$`)
-	message := regexp.MustCompile(`^(line \d+ is )?not (valid in go\.mod|a valid go\.mod|valid JSON|valid TOML|UTF-8 text)$|^more than \d+ [a-z ]+$|^a line ends with CR alone$`)
+	message := regexp.MustCompile(`^(line \d+ is )?not (valid in go\.mod|a valid go\.mod|valid JSON|valid XML|valid TOML|UTF-8 text)$|^more than \d+ [a-z ]+$|^a line ends with CR alone$`)
 	f.Fuzz(func(t *testing.T, text []byte) {
 		m, err := Parse(file, text)
 		if err != nil {

@@ -2,18 +2,12 @@ package manifest
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
-	"iter"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
 )
-
-// maxBrackets bounds the depth to which the JSON parser can recurse.
-const maxBrackets = 50_000
 
 // browserKeys and browserPackages show that the code also runs somewhere other
 // than Node, so that engines.node does not describe its platform.
@@ -28,17 +22,9 @@ var (
 var publishingKeys = []string{"module", "exports", "types", "typings", "browser", "files", "publishConfig", "peerDependencies", "scripts/prepublishOnly"}
 
 func parsePackageJSON(m *Manifest, text []byte) error {
-	if bytes.Count(text, []byte("{"))+bytes.Count(text, []byte("[")) > maxBrackets {
-		return fmt.Errorf("more than %d objects and arrays", maxBrackets)
-	}
-	// Bun accepts comments and trailing commas here.
-	root, err := hujson.Parse(append(slices.Clip(text), '\n'))
+	root, err := parseJSON(text)
 	if err != nil {
-		var line int
-		if _, err := fmt.Sscanf(err.Error(), "hujson: line %d", &line); err != nil {
-			return errors.New("not valid JSON")
-		}
-		return fmt.Errorf("line %d is not valid JSON", line)
+		return err
 	}
 	lineAt := lineFinder(text)
 	declare := func(section hujson.Value, role Role) {
@@ -81,7 +67,7 @@ func parsePackageJSON(m *Manifest, text []byte) error {
 			// These name packages without using them.
 		default:
 			browser = browser || slices.Contains(browserKeys, key)
-			for word := range strings.FieldsFuncSeq(string(member.Value.Pack()), func(r rune) bool { return !validName(string(r)) }) {
+			for word := range strings.FieldsFuncSeq(string(member.Value.Pack()), func(r rune) bool { return r == ':' || !validName(string(r)) }) {
 				commands[word] = true
 			}
 		}
@@ -116,24 +102,4 @@ func nodeDependency(key, spec string, role Role) Dependency {
 		d.Name = ""
 	}
 	return d
-}
-
-// members yields an object's members by name, and nothing for any other value.
-func members(v hujson.Value) iter.Seq2[string, hujson.ObjectMember] {
-	return func(yield func(string, hujson.ObjectMember) bool) {
-		if object, ok := v.Value.(*hujson.Object); ok {
-			for _, member := range object.Members {
-				if !yield(jsonString(member.Name), member) {
-					return
-				}
-			}
-		}
-	}
-}
-
-func jsonString(v hujson.Value) string {
-	if literal, ok := v.Value.(hujson.Literal); ok && literal.Kind() == '"' {
-		return literal.String()
-	}
-	return ""
 }

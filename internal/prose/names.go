@@ -48,7 +48,7 @@ var everyday = []string{"errors", "context", "slices", "maps", "log", "sync", "c
 
 // Aliases are the forms in which Names would list a name: whole, and as a path's last parts, without case or word breaks.
 func Aliases(name string) (forms []string) {
-	name = strings.NewReplacer("-", "", "_", "", "@", "").Replace(strings.ToLower(name))
+	name = strings.NewReplacer("-", "", "_", "", "@", "", ":", "/").Replace(strings.ToLower(name))
 	parts := strings.Split(name, "/")
 	for _, form := range slices.Compact([]string{name, strings.Join(parts[max(0, len(parts)-2):], "/"), parts[len(parts)-1]}) {
 		if len(form) > 1 && (form == name || !slices.Contains(everyday, form)) {

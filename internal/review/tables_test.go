@@ -33,7 +33,7 @@ func TestReplacementTables(t *testing.T) {
 }
 
 func TestPackageTables(t *testing.T) {
-	ecosystems := []manifest.Ecosystem{manifest.Go, manifest.Node, manifest.Python, manifest.Rust}
+	ecosystems := []manifest.Ecosystem{manifest.Go, manifest.Node, manifest.Python, manifest.Rust, manifest.Java, manifest.DotNet, manifest.Ruby, manifest.PHP}
 	for row := range rows(overlapTable + importsTable) {
 		ecosystem := manifest.Ecosystem(row[0])
 		if len(row) != 3 || !slices.Contains(ecosystems, ecosystem) {

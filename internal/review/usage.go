@@ -28,6 +28,7 @@ type usage struct {
 
 func usageOf(a addition) usage {
 	u := usage{Habits: a.in.Ecosystem.Habits(), ecosystem: a.in.Ecosystem, names: []string{strings.ToLower(a.Alias)}}
+	u.implicit = u.Line == "" // in this ecosystem, a package's name does not say how code refers to it
 	for row := range rows(importsTable) {
 		if row[0] == string(u.ecosystem) && slices.ContainsFunc(strings.Fields(row[2]), func(glob string) bool {
 			ok, _ := path.Match(glob, a.Name) // the test of the tables checks the globs
