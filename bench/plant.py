@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from random import Random
 from typing import NamedTuple
 
+import members
 from functions import Function, depth, functions, mask, size
 from tree import Finding
 
@@ -126,7 +127,14 @@ def faults(files: dict[str, str], n: int, seed: int) -> Iterator[Fault]:
     rng = Random(seed)
     words = Counter(word for text in files.values() for word in re.findall(r"\w+", text))
     product = [path for path, text in files.items() if not re.search(NOT_PRODUCT, path) and "DO NOT EDIT" not in text]
-    pool = [f for path in product for f in functions(path, files[path])]
+    pool = [f for path in product if not members.reads(path) for f in functions(path, files[path])]
+    others = [f for path in product if members.reads(path) and "Test" not in path for f in members.functions(path, files[path])]
+    others = [f for f in others if size(re.sub(r"\n\s*\{", "{", f.code)) >= 6]  # wherever its braces stand
+    for f in rng.sample(others, min(n, len(others))):
+        end = f.start + len(f.text)
+        text = files[f.path][:end] + "\n" + members.disguise(f) + files[f.path][end:]
+        yield Fault("copy", "locals renamed", f, f.path, text)
+        yield Fault("dead function", "a copy", f, f.path, text)
 
     def shuffled() -> list[Function]:
         return rng.sample(pool, len(pool))

@@ -8,6 +8,7 @@
 
 CLONES is a clone or a folder of clones, and is only read. The programs are $STILE and $JSCPD, or else on PATH.
 They run in a scratch work tree, with a scratch HOME and no other variable than PATH and TMPDIR.
+$SOURCES may list other globs of source files, as in "*.c *.h".
 """
 import sys
 from collections import Counter
@@ -40,10 +41,13 @@ def planted(clones: str, n: str = "100", seed: str = "1") -> None:
     rows: dict[str, Counter[str]] = {}
     for tree in trees(clones):
         tree.checkout(tree.tip)
+        reviewed, findings = "", []
         for fault in plant.faults(tree.sources(), int(n), int(seed)):
-            (tree.root / fault.path).write_text(fault.text)
-            found = [f for f in tree.review() if fault.is_found_by(f)]
-            tree.restore(fault.path)
+            if fault.text != reviewed:  # a copy is a dead function too
+                (tree.root / fault.path).write_text(fault.text)
+                reviewed, findings = fault.text, tree.review()
+                tree.restore(fault.path)
+            found = [f for f in findings if fault.is_found_by(f)]
             if not found:
                 print("missed", fault.kind, f"({fault.how})", tree.name, f"{fault.source.path}:{fault.source.lines.start}", fault.source.name)
             for row in (fault.kind, f"{fault.kind}, {fault.how}", f"{fault.kind}, in {fault.source.language.name}"):

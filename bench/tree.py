@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-SOURCES = ["*.go", "*.ts", "*.tsx", "*.js", "*.jsx", "*.mjs", "*.py", "*.rs"]
+SOURCES = os.environ.get("SOURCES", "*.go *.ts *.tsx *.js *.jsx *.mjs *.py *.rs").split()
 Finding = dict[str, Any]
 
 

@@ -48,7 +48,7 @@ func Unauthored(name string, text []byte) Skip {
 		}
 	}
 	stem := strings.TrimSuffix(base, path.Ext(base))
-	for _, suffix := range []string{".pb", "_pb2", "_pb2_grpc", ".gen", ".generated", "_generated"} {
+	for _, suffix := range []string{".pb", "_pb2", "_pb2_grpc", ".gen", ".generated", "_generated", ".designer"} {
 		if strings.HasSuffix(stem, suffix) {
 			return Generated
 		}
@@ -60,7 +60,8 @@ func Unauthored(name string, text []byte) Skip {
 	if len(text) > 2000 && len(text) > 300*(bytes.Count(text, []byte("\n"))+1) && path.Ext(base) != ".json" {
 		return Minified
 	}
-	if saysGenerated(text) || isJS && isBundle(text) {
+	// Qt keeps its translations, which are XML, in files named .ts.
+	if saysGenerated(text) || isJS && (isBundle(text) || bytes.HasPrefix(text, []byte("<?xml"))) {
 		return Generated
 	}
 	return ""

@@ -28,7 +28,7 @@ func ledgerOf(s *session.Session) *ledger.Ledger {
 
 func isSource(path string) bool {
 	path = filepath.ToSlash(path)
-	return syntax.LangOf(path) != nil || manifest.Is(path)
+	return syntax.IsSource(path, nil) || manifest.Is(path)
 }
 
 // record puts a tool's call or result in the ledger, unless it is known to change nothing.

@@ -24,6 +24,7 @@ func (p *Pass) comparable(s, twin site) bool {
 	case s.Async != twin.Async,
 		twin.Variant != "" && twin.Variant != s.Variant,
 		together && s.FullName() == twin.FullName(), // one replaces the other
+		s.file.Lang.Linked && s.file.Lang.Static && s.FullName() == twin.FullName() && s.Reach == syntax.Public && twin.Reach == syntax.Public, // a build links one
 		s.Variant != "" && (s.Name == twin.Name || strings.Contains(s.Variant, "ignore")),
 		s.file.Lang.Family != twin.file.Lang.Family,
 		!together && p.apart(s.file.Path, twin.file.Path),
@@ -52,6 +53,7 @@ func callFit(s, twin site) fit {
 		return unfit
 	case s.Signature != twin.Signature && isTyped(s.Def) && isTyped(twin.Def),
 		strings.Contains(s.Signature+twin.Signature, "=") && defaults(s.Def) != defaults(twin.Def),
+		together && twin.Owner != "" && twin.Owner != s.Owner, // a name may mean something else in each type
 		!together && (isScript(s.file) || isScript(twin.file)):
 		return likely
 	}
@@ -120,7 +122,7 @@ func defaults(d *syntax.Def) string {
 
 // isScript reports whether a file is run by itself, and so may be unable to import its neighbours.
 func isScript(f *syntax.File) bool {
-	return strings.HasPrefix(f.Text, "#!/") || f.Scope == f.Path && slices.ContainsFunc(strings.Split(path.Dir(f.Path), "/"), func(dir string) bool {
+	return f.Lang.Scripts || strings.HasPrefix(f.Text, "#!/") || f.Scope == f.Path && slices.ContainsFunc(strings.Split(path.Dir(f.Path), "/"), func(dir string) bool {
 		return dir == "scripts" || dir == "script" || dir == "bin" || dir[0] == '.' && dir != "."
 	})
 }

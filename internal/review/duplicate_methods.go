@@ -41,7 +41,7 @@ func (c copies) overrides(fresh []site) {
 			continue
 		}
 		base, ok := c.inherited(s.file, s.Owner, s, 0)
-		if ok && base.Shape() == s.Shape() && base.Async == s.Async && defaults(base.Def) == defaults(s.Def) && !mirrors(s.Def, base.Def) &&
+		if ok && (base.Reach == syntax.Public || !s.file.Lang.Linked) && base.Shape() == s.Shape() && base.Async == s.Async && defaults(base.Def) == defaults(s.Def) && !mirrors(s.Def, base.Def) &&
 			slices.Equal(decorators(s), decorators(base)) && sameMeaning(s, base, nil) {
 			c.tell(s, len(s.Body) >= minCopy && s.Signature == base.Signature, " is a copy of %s, which it overrides; delete it", base)
 		}

@@ -28,7 +28,9 @@ func (p *Pass) edits() []*edit {
 	if p.parsed != nil {
 		return p.parsed
 	}
-	files := slices.DeleteFunc(slices.Clone(p.Change.Files), func(f change.File) bool { return syntax.LangOf(f.Path) == nil })
+	files := slices.DeleteFunc(slices.Clone(p.Change.Files), func(f change.File) bool {
+		return !syntax.IsSource(f.Path, f.New) && (f.New != nil || !syntax.IsSource(f.Path, f.Old))
+	})
 	sides, errs := make([]*syntax.File, 2*len(files)), make([]error, 2*len(files))
 	if !p.Lasting && len(files) > 0 { // git lists the work tree meanwhile
 		var listing sync.WaitGroup

@@ -85,6 +85,9 @@ func reportSkipped(p *Pass, name string, tests []syntax.Test) {
 // subjectsOf returns the definitions of the files that a test file is named after. One that changed has no file.
 func subjectsOf(p *Pass, test *syntax.File) (subjects []site) {
 	base, j := strings.TrimSuffix(strings.TrimPrefix(stem(test.Path), "test_"), "_test"), p.project(test.Path)
+	if test.Lang.Linked {
+		base = strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(base, "_spec"), "Tests"), "Test")
+	}
 	for _, name := range p.under(j.dir) {
 		switch {
 		case !test.Lang.Reads(name) || syntax.IsTest(name):
@@ -92,7 +95,7 @@ func subjectsOf(p *Pass, test *syntax.File) (subjects []site) {
 		case test.Scope != test.Path && !inScope(name, test), !test.Test && name != test.Path: // tests may be kept beside their subject
 			continue
 		case test.Scope == test.Path && test.Test && (p.project(name) != j ||
-			strings.TrimPrefix(stem(name), "_") != base && (!test.Lang.Static || !test.Lang.Fronts.Matches(j.rel(name)))):
+			strings.TrimPrefix(stem(name), "_") != base && (!test.Lang.Static || test.Lang.Linked || !test.Lang.Fronts.Matches(j.rel(name)))):
 			continue
 		}
 		f := p.source(name)

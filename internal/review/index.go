@@ -153,6 +153,15 @@ func (p *Pass) text(name string) string {
 	return string(text)
 }
 
+// sourceFor is source for a question about one language. It is nil for glue, and for any file whose strings and imports
+// cannot be told from code by that language's rules. Each mention there counts.
+func (p *Pass) sourceFor(lang *syntax.Language, name string) *syntax.File {
+	if other := syntax.LangOf(name); other == nil || lang.Glues(name) || other.Linked && !lang.Reads(name) {
+		return nil
+	}
+	return p.source(name)
+}
+
 // source returns a file of the work tree, parsed, or nil if that fails. It is safe for concurrent use.
 func (p *Pass) source(name string) *syntax.File {
 	p.mu.Lock()
@@ -161,7 +170,7 @@ func (p *Pass) source(name string) *syntax.File {
 	if ok || syntax.LangOf(name) == nil {
 		return f
 	}
-	if text, err := p.Change.Read(name); err == nil {
+	if text, err := p.Change.Read(name); err == nil && syntax.IsSource(name, text) {
 		f, _ = syntax.Parse(p.Context, name, text) // what it would hold is then in doubt
 	}
 	p.mu.Lock()

@@ -15,7 +15,9 @@ import (
 func orphan(p *Pass) {
 	done := map[any]bool{} // files and definitions
 	for _, e := range p.edits() {
-		orphanFiles(p, e, done)
+		if !e.old.Lang.Linked {
+			orphanFiles(p, e, done)
+		}
 	}
 	for _, e := range p.edits() {
 		if e.old.Text == "" || e.now.Spoiled != nil && e.now.Defs == nil {
@@ -133,8 +135,8 @@ func usedBefore(p *Pass, e *edit, word string, s site) bool {
 	for r := range e.old.Refs(word) {
 		reaches := e.old.Scope == was.file.Scope || r.Qualified || was.Reach != syntax.Public || e.old.Globals[word].From != "" ||
 			slices.ContainsFunc(e.old.Imports, func(i syntax.Import) bool { return i.Member == "*" || i.Member == word })
-		in := e.old.DefAt(r.Start)
-		if reaches && !r.Discarded && !e.old.InString(r.Start) && (in == nil || in.At != r.Start) && (s.Kind != syntax.Method || r.Qualified) && p.refers(e.old, r, was) {
+		in, bare := e.old.DefAt(r.Start), e.old.Lang.Linked && (r.Called || !e.old.Lang.Static) // a class calls its methods by their names alone
+		if reaches && !r.Discarded && !e.old.InString(r.Start) && (in == nil || in.At != r.Start) && (s.Kind != syntax.Method || r.Qualified || bare) && p.refers(e.old, r, was) {
 			return true
 		}
 	}
@@ -209,7 +211,7 @@ func orphanImports(p *Pass, e *edit) {
 		old := e.old.Imports[was]
 		idle := i.Name == "_" && old.Name != "_" && !i.Implicit && !i.IfType || p.idleImport(e.now, i, true)
 		if idle && isNamed(e.old, old, true) && !slices.ContainsFunc(e.now.Imports[:n], func(o syntax.Import) bool { return o.Name == i.Name && o.From == i.From }) {
-			p.Report(aboutImport(e.now, i, "the last use of the import of "+safe(old.Name)+" was removed; delete it"), !e.now.Test && !isExample(e.now.Path))
+			p.Report(aboutImport(e.now, i, "the last use of the import of "+safe(old.Name)+" was removed; delete it"), !e.now.Lang.Linked && !e.now.Test && !isExample(e.now.Path))
 		}
 	}
 }

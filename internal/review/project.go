@@ -19,17 +19,32 @@ type project struct {
 }
 
 // project returns the one that holds a source file.
-func (p *Pass) project(name string) *project {
-	lang, dir := syntax.LangOf(name), path.Dir(name)
+func (p *Pass) project(name string) *project { return p.projectAt(syntax.LangOf(name), path.Dir(name)) }
+
+func (p *Pass) projectAt(lang *syntax.Language, dir string) *project {
 	key := lang.Family + " " + dir
 	if p.projects[key] == nil {
-		if dir == "." || slices.ContainsFunc(lang.Manifests, func(m string) bool { return p.exists(dir + "/" + m) }) {
+		if dir == "." || slices.ContainsFunc(lang.Manifests, func(m string) bool { return p.manifestIn(dir, m) != "" }) {
 			p.projects[key] = &project{dir: dir, lang: lang}
 		} else {
-			p.projects[key] = p.project(dir + path.Ext(name))
+			p.projects[key] = p.projectAt(lang, path.Dir(dir))
 		}
 	}
 	return p.projects[key]
+}
+
+// manifestIn returns the path of a directory's manifest, given its name or *.extension, or "".
+func (p *Pass) manifestIn(dir, name string) string {
+	if ext, wild := strings.CutPrefix(name, "*"); wild {
+		for _, file := range p.under(dir) {
+			if strings.HasSuffix(file, ext) && path.Dir(file) == dir {
+				return file
+			}
+		}
+	} else if file := path.Join(dir, name); p.exists(file) {
+		return file
+	}
+	return ""
 }
 
 // rel returns a path from the project's root.
@@ -44,7 +59,7 @@ func (p *Pass) audience(name string) *project {
 	j.manifest = &manifest.Manifest{}
 	declared := false
 	for _, base := range slices.Backward(j.lang.Manifests) {
-		if file := path.Join(j.dir, base); p.exists(file) {
+		if file := p.manifestIn(j.dir, base); file != "" {
 			m, err := manifest.Parse(file, []byte(p.text(file)))
 			if declared = true; err != nil { // what stile cannot read may publish anything
 				m = &manifest.Manifest{Library: true, Entries: []string{"**"}}
@@ -55,7 +70,7 @@ func (p *Pass) audience(name string) *project {
 	}
 	has := func(pattern syntax.Pattern) bool {
 		return slices.ContainsFunc(p.under(j.dir), func(file string) bool {
-			return strings.Count(j.rel(file), "/") < 3 && j.lang.Reads(file) && !syntax.IsTest(file) && !isExample(file) && pattern.Matches(j.rel(file)) &&
+			return (j.lang.Roots != "" || strings.Count(j.rel(file), "/") < 3) && j.lang.Reads(file) && !syntax.IsTest(file) && !isExample(file) && pattern.Matches(j.rel(file)) &&
 				(pattern != j.lang.Mains || !j.lang.Static || p.source(file) != nil && p.source(file).Runs)
 		})
 	}
@@ -63,12 +78,17 @@ func (p *Pass) audience(name string) *project {
 	if !declared && !j.closed {
 		j.manifest.Entries = []string{"**"} // nothing says that it is not a library
 	}
-	j.fronted = !j.closed && (j.manifest.Library || has(j.lang.Fronts))
+	j.fronted = !j.closed && (j.manifest.Library || j.lang.Linked || has(j.lang.Fronts))
 	return j
 }
 
 // isExample reports whether a file is there to be read, copied or tried out, and is no part of the product.
 func isExample(name string) bool {
+	if lang := syntax.LangOf(name); lang != nil {
+		if root := lang.Roots.Find(name); root != nil { // as in com/example/demo
+			name = root[0]
+		}
+	}
 	return stem(name) == "playground" || isUnder(name, "example", "examples", "sample", "samples", "demo", "demos", "docs", "docs_src", "template", "templates")
 }
 

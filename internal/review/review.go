@@ -114,6 +114,9 @@ func (p *Pass) Report(f Finding, sure bool) {
 	if p.failure != nil || p.Context.Err() != nil || !p.covers(f.Path) {
 		return
 	}
+	if lang := syntax.LangOf(f.Path); lang != nil && syntax.Listed(lang.Advises, p.check) {
+		sure = false
+	}
 	f.Check, f.Blocking = p.check, sure && slices.Contains(p.Block, p.check)
 	p.report.Findings = append(p.report.Findings, f)
 }

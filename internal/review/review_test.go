@@ -44,7 +44,7 @@ func TestChecksNameNoLanguage(t *testing.T) {
 					t.Errorf("%s has %s", name, x)
 				}
 			case *ast.BasicLit:
-				if language.MatchString(n.Value) || slices.ContainsFunc(strings.Fields(strings.Trim(n.Value, "\"`")), func(word string) bool { return syntax.LangOf(word) != nil }) {
+				if language.MatchString(n.Value) || slices.ContainsFunc(strings.Fields(strings.Trim(n.Value, "\"`")), func(word string) bool { return syntax.IsSource(word, nil) }) {
 					t.Errorf("%s has %s", name, n.Value)
 				}
 			}

@@ -117,7 +117,10 @@ func amongDocs(p *Pass, name string) bool {
 func isOneOff(p *Pass, file change.File) bool {
 	f := p.source(file.Path)
 	if f == nil {
-		return syntax.Listed(".sh .bash .rb .php .pl .ps1", path.Ext(file.Path)) && !isMentioned(p, file.Path)
+		return syntax.Listed(".rb .php .pl .ps1", path.Ext(file.Path)) && !isMentioned(p, file.Path)
+	}
+	if j := p.project(f.Path); f.Lang.Linked && j.lang.Found.Matches(j.rel(f.Path)) {
+		return false
 	}
 	hasTests := slices.ContainsFunc(f.Tests(), func(t syntax.Test) bool { return !t.Group && asserts(f, t.Span) })
 	if !f.Runs && !scratchName.Matches(strings.ToLower(stem(f.Path))+".") || hasTests || isMentioned(p, f.Path) {

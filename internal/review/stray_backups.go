@@ -69,8 +69,8 @@ func sharesNames(f, other *syntax.File) bool {
 // isInUse reports whether anything imports or names a file or, where files share a scope, uses what only it defines.
 func isInUse(p *Pass, name string) bool {
 	f := p.source(name)
-	if f == nil {
-		return isMentioned(p, name) || syntax.Unread(name) != "" && isMentioned(p, strings.TrimSuffix(name, path.Ext(name)))
+	if f == nil || f.Lang.Linked || f.Lang.Markup {
+		return isMentioned(p, name) || (syntax.IsSource(name, nil) || syntax.Unread(name) != "") && isMentioned(p, strings.TrimSuffix(name, path.Ext(name)))
 	}
 	if f.Scope == f.Path {
 		j := p.audience(name)

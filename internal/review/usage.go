@@ -58,7 +58,7 @@ func (u usage) in(file string, lower []byte) bool {
 		return u.Peers && isPeer(lower, u.names[0])
 	}
 	if source := sourceOf(file); source != u.ecosystem {
-		return source == "" && u.Configured && holdsWord(lower, u.names[0])
+		return (source == "" || syntax.LangOf(file).Linked) && u.Configured && holdsWord(lower, u.names[0])
 	}
 	holdsName := func(text []byte) bool {
 		return slices.ContainsFunc(u.names, func(name string) bool { return bytes.Contains(text, []byte(name)) })

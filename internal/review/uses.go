@@ -38,11 +38,11 @@ func (p *Pass) uses(s site) iter.Seq[use] {
 		}
 		parsed := 0
 		for name, text := range p.holders(word, func(name string) bool { return name != s.file.Path && canName(name, s) }) {
-			if !holds(text, word) {
+			if !holds(text, word) || s.Reach == syntax.Reflected && s.file.Lang.Reads(name) && !mayQuote(text, word) {
 				continue
 			}
 			parsed += count(p.files[name] == nil)
-			if f := p.source(name); f == nil || parsed > maxParsed {
+			if f := p.sourceFor(s.file.Lang, name); f == nil || parsed > maxParsed {
 				yield(use{})
 				return
 			} else if !in(f) {
@@ -53,6 +53,16 @@ func (p *Pass) uses(s site) iter.Seq[use] {
 			yield(use{})
 		}
 	}
+}
+
+// mayQuote reports whether a word is on a line that has a string.
+func mayQuote(text, word string) bool {
+	for at := range occurrences(text, word) {
+		if strings.ContainsAny(around(text, syntax.Span{Start: at, End: at}, 0), `"'`) {
+			return true
+		}
+	}
+	return false
 }
 
 // usedByOtherNames reports whether some file has a definition's alias, or puts its name together.
@@ -70,7 +80,7 @@ func (p *Pass) usedByOtherNames(s site) bool {
 		}
 		read := 0
 		for _, text := range p.holders(part, s.file.Lang.Reads) {
-			if joins(text, s.Name, part) && s.file.Lang.LooksUp.Matches(text) {
+			if joins(s.file.Lang, text, s.Name, part) && s.file.Lang.LooksUp.Matches(text) {
 				return true
 			}
 			if read++; read > 5*maxParsed { // too common a word to be a sign
@@ -84,19 +94,19 @@ func (p *Pass) usedByOtherNames(s site) bool {
 // builds reports whether code may put a name together as it runs, as getattr(self, "_on_" + event) does.
 func builds(lang *syntax.Language, code, name string) bool {
 	for part := range affixes(name) {
-		if joins(code, name, part) {
+		if joins(lang, code, name, part) {
 			return lang.LooksUp.Matches(code)
 		}
 	}
 	return false
 }
 
-// affixes yields the beginnings and ends of a name that stop at an underscore or a capital.
+// affixes yields the beginnings and ends of a name that stop at a separator or a capital.
 func affixes(name string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for i := 1; i < len(name); i++ {
 			capital := name[i]-'A' < 26 && name[i-1]-'a' < 26
-			if (capital || name[i-1] == '_') && !yield(name[:i]) || (capital || name[i] == '_') && !yield(name[i:]) {
+			if (capital || strings.Contains("_-:", name[i-1:i])) && !yield(name[:i]) || (capital || strings.Contains("_-:", name[i:i+1])) && !yield(name[i:]) {
 				return
 			}
 		}
@@ -104,13 +114,13 @@ func affixes(name string) iter.Seq[string] {
 }
 
 // joins reports whether text has part of a name as a string, or in a macro, with something joined on where the rest would go.
-func joins(text, name, part string) bool {
+func joins(lang *syntax.Language, text, name, part string) bool {
 	const starts, ends syntax.Pattern = "(?:[\"'`]|\\[<) ?$", "^(?:[\"'] *[+,]|\\$?\\{|%| \\$)"
 	const follows, closes syntax.Pattern = `(?:\+ *["']|\}|%s|\$\w+ )$`, "^(?:[\"'`]| ?>\\])"
 	for at := range occurrences(text, part) {
 		before, after := text[max(0, at-20):at], text[at+len(part):min(len(text), at+len(part)+8)]
-		if strings.HasPrefix(name, part) && ends.Matches(after) && starts.Matches(before) ||
-			strings.HasSuffix(name, part) && closes.Matches(after) && follows.Matches(before) {
+		if strings.HasPrefix(name, part) && (ends.Matches(after) && starts.Matches(before) || lang.Opens.Matches(after)) ||
+			strings.HasSuffix(name, part) && (closes.Matches(after) && follows.Matches(before) || lang.Closes.Matches(before)) {
 			return true
 		}
 	}
@@ -122,12 +132,12 @@ func canName(name string, s site) bool {
 	switch lang := s.file.Lang; {
 	case s.Reach == syntax.InFile, s.Reach == syntax.InScope && !inScope(name, s.file):
 		return name == s.file.Path
-	case lang.Reads(name), lang.Glues(name):
+	case lang.Reads(name), lang.Glues(name) && !isProse(name):
 		return true
 	case s.Reach == syntax.Public:
 		return !isProse(name)
 	default: // a program in another language may look it up by name
-		return !lang.Static && (syntax.LangOf(name) != nil || syntax.Unread(name) != "")
+		return !lang.Static && (syntax.IsSource(name, nil) || syntax.Unread(name) != "")
 	}
 }
 
@@ -138,12 +148,14 @@ func inScope(name string, f *syntax.File) bool { return f.Lang.Module(name) == f
 func (p *Pass) refers(f *syntax.File, r syntax.Ref, s site) bool {
 	together, imported := f.Scope == s.file.Scope, f.ImportAt(r.Start)
 	switch {
-	case f == s.file && (s.Has(r.Start) || r.Offered):
+	case f == s.file && s.Has(r.Start), r.Offered && (f == s.file || f.Lang.Linked):
 		return false
 	case f.IsSpoiled(r.Start) && f.DefAt(r.Start) == nil:
 		return true
 	case f.InString(r.Start):
 		return s.Reach != syntax.InScope && imported == nil && !inSentence(f.Code, r.Span)
+	case s.Reach == syntax.Reflected && !together:
+		return false
 	case f.Lang.Family != s.file.Lang.Family, imported != nil && imported.Member == "*" && s.IsFunc(): // a module of the same name
 		return false
 	case imported != nil && imported.Exported && imported.Member == imported.Name && s.Reach == syntax.Public:
@@ -151,10 +163,10 @@ func (p *Pass) refers(f *syntax.File, r syntax.Ref, s site) bool {
 	}
 	// A type's own methods do not use it, and nor does its twin for another platform.
 	if in := f.DefAt(r.Start); in != nil && together &&
-		(in.Owner == s.Name && (s.Kind == syntax.Type || s.Kind == syntax.Interface) || in.FullName() == s.FullName() && (!r.Qualified || s.Kind == syntax.Method)) {
+		(in.Owner == s.Name && (s.Kind == syntax.Type || s.Kind == syntax.Interface) || !f.Lang.Overloads && in.FullName() == s.FullName() && (!r.Qualified || s.Kind == syntax.Method)) {
 		return false
 	}
-	if s.Kind == syntax.Method {
+	if s.Owner != "" && s.Kind != syntax.Closure {
 		return true
 	}
 	if together { // x.name is something else, except where the top level is an object too

@@ -72,7 +72,7 @@ func (p *Pass) borrowed(f *syntax.File, i syntax.Import) bool {
 
 // isSurelyIdle takes an idle import, and reports whether it is in the product and can be neither for its effect nor for a library's users.
 func (p *Pass) isSurelyIdle(f *syntax.File, i syntax.Import) bool {
-	return !f.InTest(i.Start) && !isExample(f.Path) && (!f.Lang.Borrows || f.Lang.Static || i.Member != "" && !p.published(f))
+	return !f.Lang.Linked && !f.InTest(i.Start) && !isExample(f.Path) && (!f.Lang.Borrows || f.Lang.Static || i.Member != "" && !p.published(f))
 }
 
 // aboutImport is a finding about one imported name.

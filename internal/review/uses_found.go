@@ -33,7 +33,7 @@ func (p *Pass) named(name string) bool {
 			if line := around(text, syntax.Span{Start: at, End: at}, 0); lang.Reads(other) && strings.Contains(line, "} from ") {
 				continue // an import, which need not be parsed to be known
 			}
-			if f := p.source(other); f == nil || f.InString(at) && f.ImportAt(at) == nil || strings.HasPrefix(text[at:], base) && f.Lang != lang {
+			if f := p.sourceFor(lang, other); f == nil || f.InString(at) && f.ImportAt(at) == nil || strings.HasPrefix(text[at:], base) && f.Lang != lang {
 				return true
 			}
 		}

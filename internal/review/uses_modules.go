@@ -51,7 +51,9 @@ func (p *Pass) exposed(f *syntax.File) bool {
 	}
 	p.exposure[f] = false // for a cycle of re-exports
 	answer := p.published(f)
-	if j := p.project(f.Path); !answer && f.Scope == f.Path {
+	if j := p.project(f.Path); f.Lang.Linked {
+		answer = answer || j.lang.Found.Matches(j.rel(f.Path))
+	} else if !answer && f.Scope == f.Path {
 		for i := range p.importers(f.Path, true) {
 			if i.file == nil {
 				continue
@@ -142,7 +144,7 @@ func distance(a, b string) int {
 
 // isLoose reports whether nothing imports, runs, finds or names a source file.
 func (p *Pass) isLoose(f *syntax.File) bool {
-	if f.Runs || f.Test || f.Spoiled != nil || isExample(f.Path) || p.published(f) {
+	if f.Lang.Linked || f.Runs || f.Test || f.Spoiled != nil || isExample(f.Path) || p.published(f) {
 		return false
 	}
 	if p.isImported(f.Path) {

@@ -31,10 +31,10 @@ func (p *Pass) isOffered(s site) bool {
 // An export is so only in a project that has no users outside the repository, and in a file that no tool finds by its name.
 func (p *Pass) isSurelyDead(s site) bool {
 	if s.Reach != syntax.Public || isExample(s.file.Path) {
-		return !isExample(s.file.Path)
+		return !isExample(s.file.Path) && !s.Unsure
 	}
 	switch j := p.audience(s.file.Path); {
-	case s.Kind == syntax.Method || s.Variant != "":
+	case s.Kind == syntax.Method || s.Variant != "" || j.lang.Linked:
 		return false
 	case !j.lang.Static:
 		return j.closed && s.Kind == syntax.Func && !j.lang.Found.Matches(j.rel(s.file.Path))

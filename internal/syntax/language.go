@@ -7,7 +7,9 @@ import (
 	"sync"
 )
 
-func languages() []*Language { return []*Language{golang(), typescript(), python(), rust()} }
+func languages() []*Language {
+	return []*Language{golang(), typescript(), python(), rust(), java(), kotlin(), csharp(), c(), cpp(), ruby(), php(), bash(), vue(), svelte()}
+}
 
 var (
 	byExtension map[string]*Language
@@ -17,14 +19,20 @@ var (
 func loadLanguages() {
 	byExtension = map[string]*Language{}
 	for _, l := range languages() {
-		l.classes = map[string]class{}
-		for c, kinds := range l.kinds {
-			for kind := range strings.FieldsSeq(kinds) {
-				l.classes[kind] |= c
-			}
+		if l.shebang != "" {
+			byExtension[""] = l
 		}
 		for ext := range strings.FieldsSeq(l.exts) {
 			byExtension[ext] = l
+		}
+	}
+}
+
+func (l *Language) classify() {
+	l.classes = map[string]class{}
+	for c, kinds := range l.kinds {
+		for kind := range strings.FieldsSeq(kinds) {
+			l.classes[kind] |= c
 		}
 	}
 }
@@ -33,20 +41,28 @@ func loadLanguages() {
 type Language struct {
 	Name      string
 	Family    string   // languages of one family call each other, and share a registry by this name
-	Manifests []string // the files that mark a project's root
+	Manifests []string // the files that mark a project's root, by name or as *.extension
 	Comment   string   // starts a comment that ends with its line
 	Static    bool     // a compiler checks types and resolves names
 
-	Borrows bool // one file can use what another imports
+	Borrows   bool   // one file can use what another imports
+	Linked    bool   // a class path, linker or loader finds its definitions, so imports do not show which files are used
+	Overloads bool   // several definitions in one scope may have one name
+	Scripts   bool   // each file may have to run by itself
+	Markup    bool   // its files are markup around scripts, and are imported by their whole names
+	Advises   string // the checks that are not sure enough to block in it
 
 	// Which files are used though nothing imports them. Paths are from the project's root.
 	Found  Pattern // a tool or framework finds them by name
 	Fronts Pattern // a library's users import them
 	Hidden Pattern // they do not, though Fronts matches
 	Mains  Pattern // a project that has one is an application
+	Roots  Pattern // the start of a path whose other directories only spell a package
 
 	// What code does. These match File.Code.
 	LooksUp  Pattern   // finds a definition by a name that it builds
+	Opens    Pattern   // follows the start of a name that is being built, besides what most languages write
+	Closes   Pattern   // comes before the end of one, likewise
 	Loads    Pattern   // loads whatever modules a directory holds
 	Located  Pattern   // a whole token that means something else in another file
 	Wraps    Pattern   // a whole callee that is a conversion or a constructor
@@ -67,15 +83,22 @@ type Language struct {
 	Idioms func() []Idiom
 
 	exts     string
-	glue     string  // extensions of other files that can name its definitions
+	shebang  Pattern // marks a file with no extension as one of its own
+	glue     string  // extensions of other files that can name its definitions, or * for all
 	index    string  // the name of the file that stands for its directory, or * if all do
 	testFile Pattern // a test's file name
+	testPath Pattern // a test's path, where letter case tells
+	compound Pattern // a name of several words
 	hints    Pattern // the parts of comments that tools read as code
 	suppress Pattern // a comment that silences a tool, with the groups file, rules and reason
 	builtins string
 	quoted   func(file, text string) string // where imports are in quotes, the module that one stands for
 
+	looseDots bool // a name after a dot may be a top-level one
+
 	// The rest is for the walker.
+	nests   bool // a type may hold types and constants
+	loading sync.Once
 	parse   func(context.Context, *File) (*node, error)
 	kinds   map[class]string  // the kinds of node in each class
 	classes map[string]class  // the same, by kind
@@ -115,10 +138,16 @@ func choice(more, less string, pick func(test, a, b string) string) string {
 
 func extension(name string) string { return strings.ToLower(path.Ext(name)) }
 
-// LangOf returns the language of a file, or nil if Parse does not read it.
+// LangOf returns the language of a file, or nil if Parse does not read it. For a name with no extension it is a guess: see IsSource.
 func LangOf(name string) *Language {
 	loading.Do(loadLanguages)
 	return byExtension[extension(name)]
+}
+
+// IsSource reports whether Parse reads a file. Only one with no extension needs its text.
+func IsSource(name string, text []byte) bool {
+	l := LangOf(name)
+	return l != nil && (extension(name) != "" || len(text) > 0 && l.shebang.Matches(string(text[:min(len(text), 80)])))
 }
 
 // Reads reports whether a file is in a language of this one's family.
@@ -127,11 +156,17 @@ func (l *Language) Reads(name string) bool {
 	return other != nil && other.Family == l.Family
 }
 
-// Glues reports whether a file that Parse does not read can name this language's definitions.
-func (l *Language) Glues(name string) bool { return Listed(l.glue, extension(name)) }
+// Glues reports whether a file in another language can name this one's definitions.
+func (l *Language) Glues(name string) bool {
+	other := LangOf(name)
+	return other != l && (l.glue == "*" || Listed(l.glue, extension(name)))
+}
 
 // Module returns the path by which a file is imported.
 func (l *Language) Module(name string) string {
+	if l.Markup {
+		return name
+	}
 	module := strings.TrimSuffix(name, path.Ext(name))
 	if l.index == "*" || path.Base(module) == l.index {
 		return path.Dir(name)
@@ -141,8 +176,7 @@ func (l *Language) Module(name string) string {
 
 // Unread names the programming language of a file that Parse does not read, or returns "".
 func Unread(name string) string {
-	const known = "Java .java,Kotlin .kt .kts,C# .cs,C .c .h,C++ .cc .cpp .cxx .hh .hpp .hxx,Ruby .rb .rake,PHP .php,Bash .sh .bash," +
-		"Vue .vue,Svelte .svelte,Astro .astro,Swift .swift,Objective-C .m .mm,Scala .scala,Groovy .groovy,Dart .dart,Elixir .ex .exs," +
+	const known = "Astro .astro,Swift .swift,Objective-C .m .mm,Scala .scala,Groovy .groovy,Dart .dart,Elixir .ex .exs," +
 		"Erlang .erl,Haskell .hs,OCaml .ml,F# .fs,Clojure .clj .cljs,Lua .lua,Perl .pl .pm,R .r,Julia .jl,Zig .zig,Nim .nim," +
 		"Solidity .sol,PowerShell .ps1,Zsh .zsh,Cython .pyx"
 	if ext := extension(name); LangOf(name) == nil {

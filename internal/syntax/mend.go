@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"slices"
 )
@@ -32,7 +33,7 @@ func (m mend) apply(f *File, text string) string {
 // parseWith parses with one of tree-sitter's grammars. While that finds errors, it keeps each mend that leaves fewer.
 func parseWith(ctx context.Context, grammar string, f *File, mends ...mend) (*node, error) {
 	byStart := func(a, b Span) int { return a.Start - b.Start }
-	text := f.Text
+	text := cmp.Or(f.masked, f.Text)
 	root, err := parseTree(ctx, grammar, f, text)
 	slices.SortFunc(f.errors, byStart)
 	for _, m := range mends {

@@ -26,6 +26,7 @@ const (
 	isArm             // its children "body" are statements
 	isRoutine         // passes an error on, as all code does
 	isData            // a list, map or record written out
+	isCallee          // a name that is a function's, whatever variable has it too
 )
 
 // A node is part of a syntax tree, whatever parser made it. Comments are not

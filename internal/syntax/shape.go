@@ -49,7 +49,10 @@ func number(tokens []Token, roles map[string]string) (body, free []string) {
 	counts := map[string]int{}
 	body = make([]string, len(tokens))
 	for i, t := range tokens {
-		if body[i] = t.Text; t.Class != Name && t.Class != Local {
+		if body[i] = t.Text; t.Class == Callee {
+			free = append(free, t.Text)
+		}
+		if t.Class != Name && t.Class != Local {
 			continue
 		}
 		switch role := roles[t.Text]; role {
@@ -68,7 +71,7 @@ func number(tokens []Token, roles map[string]string) (body, free []string) {
 // function completes the definition of the function fn, given the names that it binds.
 func (w *walker) function(d *Def, fn *node, bound []binding) {
 	roles := rolesOf(bound)
-	if d.Kind != Method {
+	if d.Kind != Method && !w.Lang.Overloads {
 		roles[d.Name] = "@v"
 	}
 	params, result := w.Lang.params(fn, d)
@@ -116,7 +119,9 @@ func (w *walker) function(d *Def, fn *node, bound []binding) {
 	}
 	slices.Sort(d.Free)
 	d.Free = slices.Clone(slices.DeleteFunc(slices.Compact(d.Free), w.Lang.IsBuiltin))
-	if d.Kind == Func {
+	if d.Kind == Func && w.Lang.Linked { // it may call its own file's functions, under names that another file has too
+		w.Globals[d.Name] = Global{}
+	} else if d.Kind == Func {
 		w.Globals[d.Name] = Global{Value: d.Shape()}
 	}
 }

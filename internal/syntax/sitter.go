@@ -18,8 +18,15 @@ import (
 	"time"
 	"unsafe"
 
+	tskotlin "github.com/tree-sitter-grammars/tree-sitter-kotlin/bindings/go"
 	sitter "github.com/tree-sitter/go-tree-sitter"
+	tscsharp "github.com/tree-sitter/tree-sitter-c-sharp/bindings/go"
+	tsc "github.com/tree-sitter/tree-sitter-c/bindings/go"
+	tscpp "github.com/tree-sitter/tree-sitter-cpp/bindings/go"
+	tsjava "github.com/tree-sitter/tree-sitter-java/bindings/go"
+	tsphp "github.com/tree-sitter/tree-sitter-php/bindings/go"
 	tspython "github.com/tree-sitter/tree-sitter-python/bindings/go"
+	tsruby "github.com/tree-sitter/tree-sitter-ruby/bindings/go"
 	tsrust "github.com/tree-sitter/tree-sitter-rust/bindings/go"
 	tstypescript "github.com/tree-sitter/tree-sitter-typescript/bindings/go"
 )
@@ -50,6 +57,13 @@ var dialects = sync.OnceValue(func() map[string]func() dialect {
 		"tsx":        load(tstypescript.LanguageTSX),
 		"python":     load(tspython.Language),
 		"rust":       load(tsrust.Language),
+		"java":       load(tsjava.Language),
+		"kotlin":     load(tskotlin.Language),
+		"c#":         load(tscsharp.Language),
+		"c":          load(tsc.Language),
+		"c++":        load(tscpp.Language),
+		"ruby":       load(tsruby.Language),
+		"php":        load(tsphp.LanguagePHP),
 	}
 })
 

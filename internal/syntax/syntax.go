@@ -49,8 +49,10 @@ type File struct {
 	Spoiled  []Span // the definitions and statements that hold a syntax error
 
 	strings, docs, errors []Span
-	offers                []Span        // the names in a list of exports
+	offers                []Span        // the names in a list of exports, and those of declarations
 	suppressions          []Suppression // those that are not comments
+	titled                []Test        // the tests that are not definitions
+	masked                string        // if set, what the grammar is shown of Text
 	lineStarts            []int
 	words                 map[string][]int32
 	wordsOnce             sync.Once
@@ -67,13 +69,13 @@ type Kind int
 
 // The kinds of definition.
 const (
-	Func      Kind = iota
-	Method         // of Owner
-	Closure        // a named function inside the function Owner
-	Type           // any type but the next
-	Interface      // an interface with methods, an abstract class or a trait
-	Impl           // a block of methods for Owner, apart from its type
-	Value          // a top-level constant or variable
+	Func      Kind = iota // with an Owner, a static method
+	Method                // of Owner
+	Closure               // a named function inside the function Owner
+	Type                  // any type but the next
+	Interface             // an interface with methods, an abstract class or a trait
+	Impl                  // a block of methods for Owner, apart from its type
+	Value                 // a constant or variable of the top level, or of Owner
 )
 
 // A Reach says what code can name a definition.
@@ -83,6 +85,7 @@ type Reach int
 const (
 	InFile    Reach = iota
 	InScope         // the files of one File.Scope, and never by a string
+	Reflected       // its own file, and any other by a string or from a template
 	InProject       // code outside the project is not meant to
 	Public
 )
@@ -98,6 +101,7 @@ type Def struct {
 
 	Hooked  bool   // something may use it without naming it: a runtime, a decorator, a base class
 	Spare   bool   // its name says that it may go unused
+	Unsure  bool   // code that is not at hand may call it, though it seldom does
 	Duck    bool   // an interface from outside the repository may ask for this method, and nothing would show it
 	Test    bool   // test code in a file that need not be a test
 	Variant string // the condition under which it is built, if any
@@ -147,6 +151,7 @@ const (
 	Name                 // from outside the function
 	Local                // bound in the outermost function that holds it
 	Member               // of something else
+	Callee               // a function, called by its bare name, where no variable can hide it
 	Literal              // a string or a number
 )
 
@@ -173,7 +178,7 @@ func Empty(name string) *File {
 	return &File{Path: name, Lang: LangOf(name), Scope: name, Test: IsTest(name), Globals: map[string]Global{}, lineStarts: []int{0}}
 }
 
-// Parse reads a file whose LangOf is not nil. A syntax error is no failure: see File.Spoiled.
+// Parse reads a file that IsSource. A syntax error is no failure: see File.Spoiled.
 func Parse(ctx context.Context, name string, text []byte) (*File, error) {
 	f := Empty(name)
 	f.Text, f.Runs = string(text), strings.HasPrefix(string(text[:min(3, len(text))]), "#!/")
@@ -182,6 +187,7 @@ func Parse(ctx context.Context, name string, text []byte) (*File, error) {
 			f.lineStarts = append(f.lineStarts, i+1)
 		}
 	}
+	f.Lang.loading.Do(f.Lang.classify)
 	root, err := f.Lang.parse(ctx, f)
 	if err != nil {
 		return nil, err

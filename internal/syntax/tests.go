@@ -48,6 +48,9 @@ func IsTest(name string) bool {
 	if mayBeTest(dir) && inTestDir(name) {
 		return true
 	}
+	if l := LangOf(name); l != nil && strings.Contains(name, "est") && l.testPath.Matches(name) {
+		return true
+	}
 	if !mayBeTest(base) {
 		return false
 	}

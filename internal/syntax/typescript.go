@@ -78,6 +78,10 @@ func parseTypeScript(ctx context.Context, f *File) (*node, error) {
 	if strings.HasSuffix(extension(f.Path), "ts") {
 		grammar = "typescript" // where <T>x is a cast
 	}
+	return parseScript(ctx, grammar, f)
+}
+
+func parseScript(ctx context.Context, grammar string, f *File) (*node, error) {
 	return parseWith(ctx, grammar, f,
 		mend{pattern: `\bexport (type) \*`, with: ' '},
 		mend{pattern: `(?:[<,|&:=]\s*|typeof |keyof )(import\(["'][^"'\n]*["']\))\s*[.>,]`, with: 'x'},
@@ -210,7 +214,7 @@ func tsParams(fn *node, _ *Def) (list []param, result string) {
 }
 
 func tsModule(file, from string) string {
-	if LangOf(from) == LangOf(file) {
+	if LangOf(file).Reads(from) && !LangOf(from).Markup {
 		from = strings.TrimSuffix(from, path.Ext(from))
 	}
 	if strings.HasPrefix(from, ".") {

@@ -111,6 +111,8 @@ func (w *walker) definition(n *node, outer *Def, allowed bool) (d *Def, fn *node
 	d = &Def{Span: n.Span, At: cmp.Or(name, n).Start, Kind: kind, Name: name.String(), Reach: Public}
 	switch {
 	case outer == nil:
+	case fn == nil && w.Lang.nests && !outer.IsFunc():
+		d.Owner = outer.Name
 	case fn == nil:
 		return nil, nil
 	case outer.IsFunc():
@@ -124,7 +126,7 @@ func (w *walker) definition(n *node, outer *Def, allowed bool) (d *Def, fn *node
 	if d.Line = w.Line(d.At); d.Kind == Closure {
 		d.Reach = InFile
 	}
-	if _, known := w.Globals[d.Name]; !known && d.Owner == "" {
+	if _, known := w.Globals[d.Name]; !known && (d.Owner == "" || !d.IsFunc() && d.Kind != Impl) {
 		w.Globals[d.Name] = Global{}
 	}
 	w.Defs = append(w.Defs, d)
@@ -170,6 +172,8 @@ func (w *walker) emit(n *node, at position) {
 		add(n.text, Member)
 		add(":", Sign)
 		add(n.text, Name)
+	case n.has(isCallee) && after != ".":
+		add(n.text, Callee)
 	case n.has(isName) && after != "." && after != "?." && after != "::" && n.text != "_":
 		add(n.text, Name)
 	case n.text[0]-'0' < 10:

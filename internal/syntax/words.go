@@ -43,7 +43,7 @@ type Ref struct {
 	Member    bool // it follows a dot
 	Qualified bool // it follows a dot or ::
 	Called    bool // it is called, or opens an element
-	Offered   bool // it is in a list of exports
+	Offered   bool // it is in a list of exports, or is only declared
 	Discarded bool // it is only there to look used, as in _ = name
 }
 
@@ -70,8 +70,11 @@ func (f *File) wordIndex() map[string][]int32 {
 			}
 		}
 		note(f.Code, f.Whole())
+		for _, s := range f.Lang.compound.spans(f.Code, f.Whole()) {
+			f.words[f.Source(s)] = append(f.words[f.Source(s)], int32(s.Start))
+		}
 		for _, c := range slices.Concat(f.Comments, f.docs) {
-			if strings.ContainsAny(f.Text[c.Start:c.End], "@:>{") {
+			if strings.ContainsAny(f.Text[c.Start:c.End], "@:>{[=") {
 				for _, hint := range f.Lang.hints.spans(f.Text, c) {
 					note(f.Text, hint)
 				}
@@ -89,6 +92,7 @@ func (f *File) Refs(word string) iter.Seq[Ref] {
 			before, after := f.Code[:r.Start], f.Code[r.End:]
 			r.Member = strings.HasSuffix(before, ".") && !strings.HasSuffix(before, "..")
 			r.Qualified = r.Member || strings.HasSuffix(before, "::")
+			r.Member = r.Member && !f.Lang.looseDots
 			r.Called = strings.HasPrefix(after, "(") || strings.HasPrefix(after, "::<") || strings.HasSuffix(before, "<") || strings.HasSuffix(before, "</")
 			if line := f.LineSpan(f.Line(r.Start)); line.End-line.Start < 100 && !r.Called {
 				r.Discarded = discard.Matches(f.Source(line))
