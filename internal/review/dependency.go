@@ -66,7 +66,7 @@ func fitting(p *Pass, a addition) []replacement {
 // isRunBy reports whether a script, a build file or a workflow runs a package as a command.
 func isRunBy(name, text, command string) bool {
 	const runs syntax.Pattern = `(?m)(?:^|[\s@;&|"'(]|bin/)NAME(?: +[\w$./"'-]| *$)`
-	if !syntax.Listed(".sh .bash .ps1 .mk .yml .yaml .toml .ini .cfg .just", path.Ext(name)) && path.Ext(name) != "" {
+	if lang := syntax.LangOf(name); (lang == nil || !lang.Scripts) && !syntax.Listed(".ps1 .mk .yml .yaml .toml .ini .cfg .just", path.Ext(name)) {
 		return false
 	}
 	for line := range strings.Lines(text) {

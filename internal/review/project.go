@@ -19,7 +19,9 @@ type project struct {
 }
 
 // project returns the one that holds a source file.
-func (p *Pass) project(name string) *project { return p.projectAt(syntax.LangOf(name), path.Dir(name)) }
+func (p *Pass) project(name string) *project {
+	return p.projectAt(syntax.LangOf(name).Head, path.Dir(name))
+}
 
 func (p *Pass) projectAt(lang *syntax.Language, dir string) *project {
 	key := lang.Family + " " + dir

@@ -117,7 +117,8 @@ func amongDocs(p *Pass, name string) bool {
 func isOneOff(p *Pass, file change.File) bool {
 	f := p.source(file.Path)
 	if f == nil {
-		return syntax.Listed(".rb .php .pl .ps1", path.Ext(file.Path)) && !isMentioned(p, file.Path)
+		lang := syntax.LangOf(file.Path)
+		return (syntax.Listed(".pl .ps1", path.Ext(file.Path)) || syntax.IsSource(file.Path, nil) && lang.Linked && !lang.Static) && !isMentioned(p, file.Path)
 	}
 	if j := p.project(f.Path); f.Lang.Linked && j.lang.Found.Matches(j.rel(f.Path)) {
 		return false

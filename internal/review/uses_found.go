@@ -11,7 +11,7 @@ import (
 // found reports whether something may find a file without an import: by convention, by its path, or by its directory.
 func (p *Pass) found(name string) bool {
 	j := p.project(name)
-	return j.lang.Found.Matches(j.rel(name)) || p.named(name) || path.Dir(name) != j.dir && (p.loaded(name) || p.amongLoose(name))
+	return syntax.LangOf(name).Found.Matches(j.rel(name)) || p.named(name) || path.Dir(name) != j.dir && (p.loaded(name) || p.amongLoose(name))
 }
 
 // named reports whether code or configuration has a file's path, or its module's, in a string or a command.

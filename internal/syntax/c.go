@@ -21,7 +21,7 @@ func c() *Language {
 		testFile: `^test_|[_-](?:unit)?tests?\.\w+$`,
 		suppress: `^/[/*] *NOLINT(?:NEXTLINE)?(?:\((?P<rules>[^)]*)\))?(?P<reason>.*)`,
 
-		parse: func(ctx context.Context, f *File) (*node, error) { return parseWith(ctx, "c", f, cMends()...) },
+		parse: func(ctx context.Context, f *File) (*node, error) { return parseWith(ctx, "c", f, cMends(f)...) },
 		kinds: map[class]string{
 			isComment: "comment", isText: "string_content raw_string_content escape_sequence char_literal", isName: "identifier type_identifier",
 			isFunction: "function_definition lambda_expression", isBlock: "compound_statement",
@@ -39,9 +39,10 @@ func c() *Language {
 }
 
 // cMends hide the commonest uses of macros that are not whole expressions.
-func cMends() []mend {
+func cMends(f *File) []mend {
+	mend{pattern: `^[ \t]+\w*(?i:for_?each)\w* ?` + arguments + `(\s)\s*[^\s;]`, with: ';'}.forestall(f, "for_each", "foreach", "FOR_EACH", "FOREACH")
+	mend{pattern: `\w (UNUSED|__unused)[,)]`, with: ' '}.forestall(f, " UNUSED", " __unused")
 	return []mend{
-		{pattern: `(?m)^[ \t]+\w*(?i:for_?each)\w* ?` + arguments + `(\s)\s*[^\s;]`, with: ';'},
 		{pattern: `(?m)^[ \t]+[A-Z][A-Z_\d]+\(.*\)(\n)\s*[\w}]`, with: ';'},                      // a statement with no semicolon
 		{pattern: `\b[A-Z][A-Z_]+(\([\w, *]*\))[ \t]+\**\w+(?:;| =|\[)`, with: 'X', local: true}, // a type
 		{pattern: `(/\*.*\*/)(?:[ \t]*\\|\))\n`, with: ' '},                                      // a comment in a macro

@@ -16,7 +16,7 @@ func cpp() *Language {
 	l.Idioms = func() []Idiom { return extremes("std::max", "std::min") }
 	l.defs["class_specifier"], l.defs["struct_specifier"], l.defs["field_declaration"] = Type, Type, Value
 	l.parse = func(ctx context.Context, f *File) (*node, error) {
-		return parseWith(ctx, "c++", f, append(cMends(),
+		return parseWith(ctx, "c++", f, append(cMends(f),
 			mend{pattern: `\b(Q_OBJECT|QT_\w+_NAMESPACE|Q_DECL_\w+|Q_GADGET|Q_INVOKABLE|Q_(?:PROPERTY|ENUM|CLASSINFO|DECLARE_\w+)\(.*\)|Q_EMIT|emit |(?:Q_SIGNALS|signals):)`, with: ' '},
 			mend{pattern: `(?:public|protected|private) (slots|Q_SLOTS):`, with: ' '},
 			mend{pattern: `\w\)?(?: const)?\s+((?:GUARDED_BY|\w*LOCKS_\w+)\([^()]*\))`, with: ' '})...)

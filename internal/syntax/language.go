@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"strings"
@@ -18,7 +19,10 @@ var (
 
 func loadLanguages() {
 	byExtension = map[string]*Language{}
+	heads := map[string]*Language{}
 	for _, l := range languages() {
+		heads[l.Family] = cmp.Or(heads[l.Family], l)
+		l.Head = heads[l.Family]
 		if l.shebang != "" {
 			byExtension[""] = l
 		}
@@ -40,10 +44,11 @@ func (l *Language) classify() {
 // A Language is all that stile knows of one. Whatever a language leaves unset, it does not have.
 type Language struct {
 	Name      string
-	Family    string   // languages of one family call each other, and share a registry by this name
-	Manifests []string // the files that mark a project's root, by name or as *.extension
-	Comment   string   // starts a comment that ends with its line
-	Static    bool     // a compiler checks types and resolves names
+	Family    string    // languages of one family call each other, and share a registry by this name
+	Head      *Language // the first of its family, whose conventions a project has
+	Manifests []string  // the files that mark a project's root, by name or as *.extension
+	Comment   string    // starts a comment that ends with its line
+	Static    bool      // a compiler checks types and resolves names
 
 	Borrows   bool   // one file can use what another imports
 	Linked    bool   // a class path, linker or loader finds its definitions, so imports do not show which files are used

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 )
 
 // A mend hides valid code that a grammar does not know: it writes one byte over the first group of each match.
@@ -28,6 +29,23 @@ func (m mend) apply(f *File, text string) string {
 		}
 	}
 	return string(mended)
+}
+
+// forestall mends the lines that hold one of some signs before the first parse, which is much cheaper than a second.
+func (m mend) forestall(f *File, signs ...string) {
+	const reach = 300
+	text := []byte(cmp.Or(f.masked, f.Text))
+	for _, sign := range signs {
+		for at := 0; strings.Contains(f.Text[at:], sign); {
+			line := f.LineSpan(f.Line(at + strings.Index(f.Text[at:], sign)))
+			near := text[line.Start:min(len(text), line.End+reach)]
+			for _, match := range m.pattern.regexp().FindAllSubmatchIndex(near, -1) {
+				copy(near[match[2]:], bytes.Repeat([]byte{m.with}, match[3]-match[2]))
+			}
+			at = line.End
+		}
+	}
+	f.masked = string(text)
 }
 
 // parseWith parses with one of tree-sitter's grammars. While that finds errors, it keeps each mend that leaves fewer.
