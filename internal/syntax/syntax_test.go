@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
 )
 
 func parseOrSkip(ctx context.Context, t *testing.T, name, text string) (*File, error) {
@@ -23,6 +25,11 @@ func TestShape(t *testing.T) {
 		{"a.ts", "const f = (a, b) => ({ b, c: a.b, d: `x${f(K)}` + 'y' })", "return { b : @p1 , c : @p2 . b , d : ` \"x ${ @v1 ( K ) } ` + \"y }", "K"},
 		{"a.py", "def f(a):\n  'doc'\n  for x in a:\n    g(x=x, y=r'a b')  # c\n", "for @v1 in @p1 : @{ g ( x = @v1 , y = r \"a b ) @}", "g"},
 		{"a.rs", `fn f(a: u8) { if let Some(x) = g(a) { println!("{x} {}", S { a }); } }`, `if let Some ( @v1 ) = g ( @p1 ) { println ! ( "{ @v1 "} {} , S { @p1 } ) }`, "S Some g println u8"},
+		{"a.kt", "fun f(a: Int) = g(a = a, b = K)\n", "return g ( a = @p1 , b = K )", "Int K g"},
+		{"a.c", "int f(int *a) { int n = g(a->n); if (n) { return K; } return n; }", "int @v1 = g ( @p1 -> n ) if ( @v1 ) return K return @v1", "K g int"},
+		{"a.rb", "def f(a)\n  n = @n + a.n\n  g(n, :n, \"x\")\nend\n", `@v1 = @n + @p1 . n g ( @v1 , ":n , ' "x ' )`, "g"},
+		{"a.php", `<?php function f($a) { $count = count($a); return 'x'.$count.$a->count; }`, `@v1 = count ( @p1 ) return ' "x ' .. @v1 .. @p1 -> count`, "count"},
+		{"a.sh", "f() { local n=1; g -x \"$n\" $K | h; }\n", `local @v1 = "1 g "-x " $ @v1 " $ K | h`, "K g h"},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			f, err := parseOrSkip(t.Context(), t, tt.name, tt.text)
@@ -39,7 +46,7 @@ func TestShape(t *testing.T) {
 
 func TestDeepNestingIsRefused(t *testing.T) {
 	deep := strings.Repeat("(", 2*maxDepth) + "1" + strings.Repeat(")", 2*maxDepth)
-	for name, start := range map[string]string{"a.go": "package a; var x = ", "a.ts": "x = ", "a.py": "x = ", "a.rs": "const X: u8 = "} {
+	for name, start := range map[string]string{"a.go": "package a; var x = ", "a.ts": "x = ", "a.py": "x = ", "a.rs": "const X: u8 = ", "a.sh": "echo $", "a.c": "int x = "} {
 		t.Run(name, func(t *testing.T) {
 			if _, err := parseOrSkip(t.Context(), t, name, start+deep+";"); !errors.Is(err, ErrComplex) {
 				t.Errorf("got %v", err)
@@ -69,6 +76,41 @@ func TestParserStopsWithItsContext(t *testing.T) {
 	}
 }
 
+// An agent's file may be in any state, and a grammar then leaves out children that a language expects.
+func TestBrokenSourceIsRead(t *testing.T) {
+	for _, language := range strings.Fields("java kotlin csharp c cpp ruby php bash components") {
+		t.Run(language, func(t *testing.T) {
+			t.Parallel()
+			archive, err := txtar.ParseFile("../review/testdata/unused/" + language + ".txtar")
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, file := range archive.Files {
+				text := string(file.Data)
+				if !IsSource(file.Name, file.Data) {
+					continue
+				}
+				for _, token := range Pattern(`\w+|[^\w\s]`).spans(text, Span{0, len(text)}) {
+					if _, err := parseOrSkip(t.Context(), t, file.Name, text[:token.Start]+text[token.End:]); err != nil {
+						t.Fatalf("%s less offset %d: %v", file.Name, token.Start, err)
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestIsSource(t *testing.T) {
+	for text, want := range map[string]bool{
+		"#!/bin/sh\n": true, "#!/usr/bin/env bash\n": true, "#! /bin/bash -e\n": true,
+		"#!/usr/bin/env fish\n": false, "#!/bin/zsh\n": false, "#!/usr/bin/python3\n# /bin/sh\n": false, "all:\n": false, "": false,
+	} {
+		if IsSource("bin/tool", []byte(text)) != want {
+			t.Errorf("IsSource of %q is not %v", text, want)
+		}
+	}
+}
+
 func TestNotesByPrefix(t *testing.T) {
 	for _, tt := range []struct{ name, text, want string }{
 		{"a.sh", "x=1 # ponytail: one, two\necho \"a # ponytail: no\"\n#ponytail: three,\n# four\nrun\n", "[{1 1 one, two} {3 5 three, four}]"},
@@ -85,6 +127,7 @@ func TestNotesByPrefix(t *testing.T) {
 func TestIsTest(t *testing.T) {
 	for name, want := range map[string]bool{
 		"a_test.go": true, "src/__testfixtures__/a.input.tsx": true, "internal/testenv/env.go": true, "internal/btesting/db.go": true,
+		"Shop.UnitTests/A.cs": true, "app/src/androidTest/kotlin/A.kt": true, "src/CartTest.php": true, "src/Contest.php": false, "Latest/A.cs": false,
 		"src/Testimonials.tsx": false, "latest.py": false, "src/_pytest/main.py": false,
 	} {
 		if IsTest(name) != want {

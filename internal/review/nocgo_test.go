@@ -1,0 +1,24 @@
+//go:build !cgo
+
+package review
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/stile/stile/internal/syntax"
+)
+
+func TestWithoutCgoEachSkippedLanguageIsNamed(t *testing.T) {
+	files := map[string]string{"run": "#!/bin/sh\ndead() { :; }\necho\n"}
+	var want []string
+	for name, language := range map[string]string{
+		"a.java": "Java", "a.kt": "Kotlin", "a.cs": "C#", "a.c": "C", "a.cc": "C++", "a.rb": "Ruby", "a.php": "PHP", "a.vue": "Vue", "a.svelte": "Svelte",
+	} {
+		files[name], want = "x\n", append(want, language+": "+syntax.ErrNoCgo.Error())
+	}
+	r := Run(t.Context(), changeOf(t, nil, files), Options{})
+	if !slices.Equal(r.Skipped, sortedSet(want)) || len(r.Findings) != 1 || r.Findings[0].Subject != "dead" {
+		t.Errorf("got %v, and skipped %q", r.Findings, r.Skipped)
+	}
+}
