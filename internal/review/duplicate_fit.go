@@ -53,6 +53,7 @@ func callFit(s, twin site) fit {
 		return unfit
 	case s.Signature != twin.Signature && isTyped(s.Def) && isTyped(twin.Def),
 		strings.Contains(s.Signature+twin.Signature, "=") && defaults(s.Def) != defaults(twin.Def),
+		s.Open,
 		together && twin.Owner != "" && twin.Owner != s.Owner, // a name may mean something else in each type
 		!together && (isScript(s.file) || isScript(twin.file)):
 		return likely

@@ -8,7 +8,7 @@ import (
 
 func c() *Language {
 	return &Language{
-		Name: "C", Family: "C", Comment: "//", Static: true, Linked: true, Fronts: `.`,
+		Name: "C", Family: "C", Comment: "//", Static: true, Linked: true, Fronts: `.`, Advises: "duplicate unused",
 
 		LooksUp: `##`, Opens: `^ *##`, Closes: `## *$`,
 		Located:  `^__FILE__$`,

@@ -22,7 +22,7 @@ func vue() *Language {
 
 func svelte() *Language {
 	l := component("Svelte", ".svelte")
-	l.Pauses = append(l.Pauses, `@debug\b`)
+	l.Pauses, l.Advises = append(l.Pauses, `@debug\b`), "orphan"
 	return l
 }
 

@@ -90,7 +90,7 @@ func csharpDefine(f *File, n *node, d, outer *Def) bool {
 	default:
 		d.Reach = Reflected
 	}
-	d.Variant, d.Async = condition(n), n.says("async")
+	d.Variant, d.Async, d.Open = condition(n), n.says("async"), n.says("virtual")
 	d.Hooked = n.marked("Obsolete MethodImpl Pure DebuggerStepThrough") || n.says("override partial extern") ||
 		n.child("explicit_interface_specifier") != nil || n.is("constructor_declaration")
 	switch {

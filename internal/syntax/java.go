@@ -68,7 +68,7 @@ func javaDefine(f *File, n *node, d, outer *Def) bool {
 		return false
 	case d.IsFunc():
 		f.member(d, n.says("static"))
-		d.Hooked = n.is("constructor_declaration")
+		d.Hooked, d.Open = n.is("constructor_declaration"), n.says("protected") && !n.says("static final")
 	default:
 		d.Bases = basesIn(n.role("superclass"), n.role("interfaces"), n.child("extends_interfaces"))
 		// A lambda implements an interface of one method without naming it.

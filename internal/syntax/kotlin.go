@@ -10,6 +10,7 @@ import (
 func kotlin() *Language {
 	l := jvm()
 	l.Name, l.exts, l.Realises, l.Idioms, l.looseDots = "Kotlin", ".kt .kts", `\bobject ?: (?:.*, )?NAME\b`, kotlinIdioms, true
+	l.Advises = "duplicate"
 	l.parse = func(ctx context.Context, f *File) (*node, error) { return parseWith(ctx, "kotlin", f) }
 	l.kinds = map[class]string{
 		isComment: "line_comment block_comment", isText: "string_content escape_sequence character_literal",
@@ -84,7 +85,7 @@ func kotlinDefine(f *File, n *node, d, outer *Def) bool {
 		return false
 	case d.IsFunc():
 		f.member(d, static)
-		d.Async = n.says("suspend")
+		d.Async, d.Open = n.says("suspend"), n.says("open")
 	default:
 		d.Bases = basesIn(n.child("delegation_specifiers"))
 		if n.says("abstract interface") && !n.says("fun sealed") {

@@ -13,7 +13,7 @@ func php() *Language {
 		log      = `(?:(?:error_log|report|Log::\w+|\$this->logger->\w+)` + arguments + `;\s*)`
 	)
 	return &Language{
-		Name: "PHP", Family: "PHP", Manifests: []string{"composer.json"}, Comment: "//", Linked: true,
+		Name: "PHP", Family: "PHP", Manifests: []string{"composer.json"}, Comment: "//", Linked: true, Advises: "unused",
 		Fronts: `.`, Mains: `^(?:public/index|bootstrap/app)\.php$`, Found: `(?i)(?:^|/)(?:controllers?|policies|listeners|observers|middleware|database|config)/`,
 
 		LooksUp: `(?:->|::)[{$]|call_user_func|method_exists|\[\$this,|\$\w+\(`, Opens: `^(?:["']\s*\.|\{?\$)`, Closes: `\.\s*["']$|\}$`,

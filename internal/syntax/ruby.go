@@ -12,7 +12,8 @@ func ruby() *Language {
 	const catchAll = `(?m)rescue(?: (?:StandardError|Exception))?(?: => \w+)? *\n\s*`
 	return &Language{
 		Name: "Ruby", Family: "Ruby", Manifests: []string{"Gemfile"}, Comment: "#", Linked: true, Overloads: true, // name and name? are one word
-		Fronts: `.`, Mains: `^config/application\.rb$`, Found: `^(?:app/(?:controllers|mailers|channels|policies|serializers)|config|db)/`,
+		Advises: "unused",
+		Fronts:  `.`, Mains: `^config/application\.rb$`, Found: `^(?:app/(?:controllers|mailers|channels|policies|serializers)|config|db)/`,
 
 		LooksUp: `send\b|\b(?:method|try|respond_to\?)[( ]`, Opens: `^#\{`, Closes: `\}$`,
 		Located:  `^(?:__FILE__|__dir__|super)$`,

@@ -102,6 +102,7 @@ type Def struct {
 	Hooked  bool   // something may use it without naming it: a runtime, a decorator, a base class
 	Spare   bool   // its name says that it may go unused
 	Unsure  bool   // code that is not at hand may call it, though it seldom does
+	Open    bool   // it is there for a subclass to replace
 	Duck    bool   // an interface from outside the repository may ask for this method, and nothing would show it
 	Test    bool   // test code in a file that need not be a test
 	Variant string // the condition under which it is built, if any
