@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"context"
+	"errors"
 	"reflect"
 	"slices"
 	"strings"
@@ -38,13 +39,16 @@ func bash() *Language {
 
 // parseBash uses a parser that needs no cgo. It notes no strings, since the shell runs them as code.
 func parseBash(_ context.Context, f *File) (*node, error) {
+	const maxScript = 256 << 10 // the parser has no limit of its own, and may take 1 kB of stack for a byte
+	if len(f.Text) > maxScript {
+		return nil, errors.New("a shell script larger than 256 KiB")
+	}
 	if nesting(f.Text) > maxDepth {
 		return nil, ErrComplex
 	}
 	tree, err := sh.NewParser(sh.KeepComments(true)).Parse(strings.NewReader(f.Text), "")
 	if err != nil {
-		f.errors = []Span{f.LineSpan(1)}
-		f.errors[0].End = len(f.Text)
+		f.errors = []Span{{0, len(f.Text)}}
 		return &node{}, nil
 	}
 	root, code, depth := &node{}, []byte(f.Text), 0
@@ -99,7 +103,7 @@ func addSigns(n *node, code string) {
 	kids, done := n.kids, n.Start
 	n.kids = nil
 	upTo := func(end int) {
-		for sign := range strings.FieldsSeq(strings.NewReplacer(";", " ", "\\\n", " ").Replace(code[done:max(done, end)])) {
+		for sign := range strings.FieldsFuncSeq(code[done:max(done, end)], func(r rune) bool { return r <= ' ' || r == ';' || r == '\\' }) {
 			n.adopt(&node{Span: Span{done, end}, kind: sign, text: sign})
 		}
 	}

@@ -67,7 +67,7 @@ func cppIsPrivate(f *File, n *node) bool {
 	for k := n.prev; k != nil; k = k.prev {
 		if k.is("access_specifier") {
 			section := f.Text[k.Start:n.Start]
-			return strings.HasPrefix(section, "private:") && !strings.Contains(strings.ToLower(section), "signals:") && !strings.Contains(section, "Q_INVOKABLE")
+			return strings.HasPrefix(section, "private:") && !strings.Contains(section, "signals:") && !strings.Contains(section, "Q_SIGNALS:") && !strings.Contains(section, "Q_INVOKABLE")
 		}
 	}
 	return false

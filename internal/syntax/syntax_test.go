@@ -68,6 +68,12 @@ func TestDenseFilesAreRefused(t *testing.T) {
 	}
 }
 
+func TestALargeScriptIsRefused(t *testing.T) {
+	if _, err := Parse(t.Context(), "a.sh", []byte(strings.Repeat("if\n", 100_000))); !strings.Contains(fmt.Sprint(err), "256 KiB") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestParserStopsWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()

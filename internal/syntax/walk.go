@@ -95,7 +95,7 @@ func (w *walker) enter(n *node, at position) position {
 
 // definition records what n defines, and returns that and the function that it names. Either may be nil.
 func (w *walker) definition(n *node, outer *Def, allowed bool) (d *Def, fn *node) {
-	if !allowed {
+	if !allowed || len(w.Defs) > maxDefs {
 		return nil, nil
 	}
 	kind, ok := w.Lang.defs[n.kind]
