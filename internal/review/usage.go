@@ -28,6 +28,7 @@ type usage struct {
 
 func usageOf(a addition) usage {
 	u := usage{Habits: a.in.Ecosystem.Habits(), ecosystem: a.in.Ecosystem, names: []string{strings.ToLower(a.Alias)}}
+	u.implicit = u.Line == "" // in this ecosystem, a package's name does not say how code refers to it
 	for row := range rows(importsTable) {
 		if row[0] == string(u.ecosystem) && slices.ContainsFunc(strings.Fields(row[2]), func(glob string) bool {
 			ok, _ := path.Match(glob, a.Name) // the test of the tables checks the globs
@@ -57,7 +58,7 @@ func (u usage) in(file string, lower []byte) bool {
 		return u.Peers && isPeer(lower, u.names[0])
 	}
 	if source := sourceOf(file); source != u.ecosystem {
-		return source == "" && u.Configured && holdsWord(lower, u.names[0])
+		return (source == "" || syntax.LangOf(file).Linked) && u.Configured && holdsWord(lower, u.names[0])
 	}
 	holdsName := func(text []byte) bool {
 		return slices.ContainsFunc(u.names, func(name string) bool { return bytes.Contains(text, []byte(name)) })

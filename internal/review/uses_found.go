@@ -11,7 +11,7 @@ import (
 // found reports whether something may find a file without an import: by convention, by its path, or by its directory.
 func (p *Pass) found(name string) bool {
 	j := p.project(name)
-	return j.lang.Found.Matches(j.rel(name)) || p.named(name) || path.Dir(name) != j.dir && (p.loaded(name) || p.amongLoose(name))
+	return syntax.LangOf(name).Found.Matches(j.rel(name)) || p.named(name) || path.Dir(name) != j.dir && (p.loaded(name) || p.amongLoose(name))
 }
 
 // named reports whether code or configuration has a file's path, or its module's, in a string or a command.
@@ -33,7 +33,7 @@ func (p *Pass) named(name string) bool {
 			if line := around(text, syntax.Span{Start: at, End: at}, 0); lang.Reads(other) && strings.Contains(line, "} from ") {
 				continue // an import, which need not be parsed to be known
 			}
-			if f := p.source(other); f == nil || f.InString(at) && f.ImportAt(at) == nil || strings.HasPrefix(text[at:], base) && f.Lang != lang {
+			if f := p.sourceFor(lang, other); f == nil || f.InString(at) && f.ImportAt(at) == nil || strings.HasPrefix(text[at:], base) && f.Lang != lang {
 				return true
 			}
 		}
