@@ -95,17 +95,17 @@ func (r *repo) git(ctx context.Context, stdin []byte, args ...string) ([]byte, e
 	if stdin != nil {
 		cmd.Stdin = bytes.NewReader(stdin)
 	}
-	killGroup(cmd)
-	out, err := cmd.Output()
+	var out, complaint bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &out, &complaint
+	err := Run(cmd)
 	if err == nil {
-		return out, nil
+		return out.Bytes(), nil
 	}
 	if ctx.Err() != nil {
 		return nil, fmt.Errorf("git %s did not finish: %w", args[0], ctx.Err())
 	}
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
-		reason, _, _ := bytes.Cut(exit.Stderr, []byte("\n"))
-		return nil, fmt.Errorf("git %s: %s (%w)", args[0], reason, err)
+	if reason, _, _ := bytes.Cut(complaint.Bytes(), []byte("\n")); len(reason) > 0 {
+		return nil, fmt.Errorf("git %s: %.1000s (%w)", args[0], reason, err)
 	}
 	return nil, fmt.Errorf("git %s: %w", args[0], err)
 }

@@ -3,6 +3,7 @@ package change
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 )
 
@@ -29,6 +30,15 @@ func Resolve(path string) string {
 		return path
 	}
 	return resolved
+}
+
+// Fold is the same for all spellings of a path that has been resolved. On Windows they differ in letter case, which Resolve
+// can set right only in the part that exists.
+func Fold(path string) string {
+	if runtime.GOOS == "windows" {
+		return strings.ToLower(path)
+	}
+	return path
 }
 
 // GitDirs returns the directory where git keeps a work tree's own state, and the one that all its worktrees share.

@@ -5,7 +5,6 @@ package install
 import (
 	"io/fs"
 	"os"
-	"os/exec"
 	"syscall"
 )
 
@@ -18,10 +17,4 @@ func keepOwner(f *os.File, old fs.FileInfo) error {
 		return nil // the owner is right, and a user may not give a file to a group they are not in
 	}
 	return err
-}
-
-// killAsGroup makes cancelling a shell command end what the shell started too.
-func killAsGroup(cmd *exec.Cmd) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 }

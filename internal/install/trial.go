@@ -9,6 +9,8 @@ import (
 	"os/exec"
 	"strings"
 	"time"
+
+	"github.com/stile/stile/internal/change"
 )
 
 const trialWait = 10 * time.Second
@@ -27,10 +29,9 @@ func trial(argv []string, event string) error {
 	var stdout, stderr head
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.Dir, cmd.WaitDelay = scratch, time.Second
-	cmd.Env = append(cmd.Environ(), "XDG_STATE_HOME="+scratch, "XDG_CONFIG_HOME="+scratch, "STILE_DISABLE=", "PONYTAIL_DEFAULT_MODE=")
+	cmd.Env = append(cmd.Environ(), "XDG_STATE_HOME="+scratch, "XDG_CONFIG_HOME="+scratch, "STILE_DISABLE=", "PONYTAIL_DEFAULT_MODE=", "NO_COLOR=1")
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(event+"\n"), &stdout, &stderr
-	killAsGroup(cmd)
-	err = cmd.Run()
+	err = change.Run(cmd)
 	complaint, _, _ := strings.Cut(strings.TrimSpace(string(stderr)), "\n")
 	switch {
 	case ctx.Err() != nil:

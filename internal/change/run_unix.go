@@ -7,8 +7,9 @@ import (
 	"syscall"
 )
 
-// killGroup makes cancelling cmd end its children too: git is often a wrapper script.
-func killGroup(cmd *exec.Cmd) {
+// Run runs cmd so that cancelling it ends its children too: git is often a wrapper script.
+func Run(cmd *exec.Cmd) error {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	return cmd.Run()
 }
