@@ -78,22 +78,23 @@ const (
 
 // Tool is a tool call. Its zero value is an unknown tool, which could write anything.
 type Tool struct {
-	Reach   Reach
-	ID      string        // the same in a Call and its Result, where the host gives one
-	Took    time.Duration // Result: how long it ran, which leaves out any wait for approval
-	Command string        // a shell command line, from which the caller works out the files
-	Dir     string        // where it runs, if not in the Event's
-	Astray  bool          // it may run in another directory, which the host does not report
-	Read    []string      // files, absolute by the time that Decide sees them
-	Wrote   []string
-	Before  map[string]string // Result: the earlier text of files in Wrote, where the host gives it
-	Tried   []string          // files that Command would show, whether or not they were found
-	Skills  []string
-	ByUser  bool     // Skills: the host also reports the user's own choice of a skill this way, between turns
-	Spawns  []string // agent types
-	Label   string   // the name by which the spawned agent can be woken
-	Unnamed bool     // the spawned agent's events will be Unnamed
-	Wakes   string   // the id or label of a subagent that is given more work
+	Reach      Reach
+	ID         string        // the same in a Call and its Result, where the host gives one
+	Took       time.Duration // Result: how long it ran, which leaves out any wait for approval
+	Command    string        // a shell command line, from which the caller works out the files
+	PowerShell bool          // Command is in that language, and not a POSIX shell's
+	Dir        string        // where it runs, if not in the Event's
+	Astray     bool          // it may run in another directory, which the host does not report
+	Read       []string      // files, absolute by the time that Decide sees them
+	Wrote      []string
+	Before     map[string]string // Result: the earlier text of files in Wrote, where the host gives it
+	Tried      []string          // files that Command would show, whether or not they were found
+	Skills     []string
+	ByUser     bool     // Skills: the host also reports the user's own choice of a skill this way, between turns
+	Spawns     []string // agent types
+	Label      string   // the name by which the spawned agent can be woken
+	Unnamed    bool     // the spawned agent's events will be Unnamed
+	Wakes      string   // the id or label of a subagent that is given more work
 }
 
 // Reach is what a tool can write.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/stile/stile/internal/change"
 	"github.com/stile/stile/internal/gate"
 	"github.com/stile/stile/internal/shell"
 )
@@ -28,7 +29,11 @@ func resolveFiles(ev *gate.Event) (command shell.Command) {
 	if tool.Command == "" {
 		return command
 	}
-	command = shell.Parse(tool.Command, shell.Abs(tool.Dir, ev.Dir, home), home)
+	parse := shell.Parse
+	if tool.PowerShell {
+		parse = shell.ParsePowerShell
+	}
+	command = parse(tool.Command, shell.Abs(tool.Dir, ev.Dir, home), home)
 	if ev.Kind == gate.Call {
 		tool.Wrote = command.Patched
 	} else {
@@ -44,7 +49,7 @@ func existing(paths []string) (files []string) {
 		if dir, name := filepath.Split(path); strings.ContainsAny(name, "*?[") {
 			entries, _ := os.ReadDir(dir)
 			for _, entry := range entries {
-				if ok, _ := filepath.Match(name, entry.Name()); ok && len(candidates) < 200 {
+				if ok, _ := filepath.Match(change.Fold(name), change.Fold(entry.Name())); ok && len(candidates) < 200 {
 					candidates = append(candidates, dir+entry.Name())
 				}
 			}

@@ -91,6 +91,7 @@ func Decide(hostName string, ev gate.Event) gate.Decision {
 		}
 	}
 	ev.Dir, _ = filepath.Abs(ev.Dir)
+	ev.Dir = shell.Abs(ev.Dir, ev.Dir, "") // Windows has other spellings
 	command := resolveFiles(&ev)
 	world := gate.Evidence{Now: time.Now()}
 	var damage []string

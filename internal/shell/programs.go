@@ -9,7 +9,7 @@ import (
 // Lists of programs, each between spaces.
 const (
 	// readers show the content of the files that they are given.
-	readers = " cat bat head tail less more nl tac sed awk Get-Content "
+	readers = " cat bat head tail less more nl tac sed awk "
 	// handlers read or write such files without showing them whole.
 	handlers = " grep egrep rg wc diff sort cut perl tee touch cp mv install "
 	// wrappers run the command that follows them.
@@ -18,7 +18,7 @@ const (
 	harmless = " : [ test true false exit return wait sleep set unset shift read pwd cd pushd popd echo printf seq date which type whereis " +
 		"ls stat file du df basename dirname realpath readlink cat bat head tail less more nl tac od strings wc grep egrep fgrep rg " +
 		"diff cmp comm cut tr paste column rev jq md5sum sha1sum sha256sum shasum cksum ps pgrep lsof kill uname whoami id hostname " +
-		"printenv nproc mkdir chmod Get-Content "
+		"printenv nproc mkdir chmod "
 )
 
 func in(list, word string) bool { return word != "" && strings.Contains(list, " "+word+" ") }
@@ -107,6 +107,13 @@ func (r *reader) call(args []string, depth int) {
 		r.Open = r.Open || len(Patch(patch)) == 0
 	case in(" sh bash zsh ", program) && len(args) > 1 && strings.HasPrefix(args[0], "-") && strings.HasSuffix(args[0], "c"):
 		r.script(args[1], depth+1)
+	case in(" pwsh powershell pwsh.exe powershell.exe ", program):
+		at := slices.IndexFunc(args, func(arg string) bool { return in(" -c -command ", strings.ToLower(arg)) })
+		if script := strings.Join(args[at+1:], " "); at >= 0 && len(operands(args[:at])) == 0 && script != "-" {
+			r.powerShell(script, depth+1)
+		} else {
+			r.open(args)
+		}
 	case in(" git jj gh ", program):
 		r.versionControl(program, args)
 	case in(" echo printf ", program):

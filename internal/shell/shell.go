@@ -44,7 +44,7 @@ func (c Command) Writes() bool { return c.Open || len(c.Targets) > 0 }
 
 // Mentions lists what looks like a file's name anywhere in a command, inline scripts included.
 func Mentions(command string) []string {
-	words := strings.FieldsFunc(command[:min(len(command), maxCommand)], func(r rune) bool {
+	words := strings.FieldsFunc(filepath.ToSlash(command[:min(len(command), maxCommand)]), func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-./~@+", r)
 	})
 	return slices.DeleteFunc(words, func(word string) bool { return len(filepath.Ext(word)) < 2 || len(word) > 1024 })
@@ -200,15 +200,4 @@ func (r *reader) abs(word string) string {
 		return unknown
 	}
 	return Abs(word, r.dir, r.home)
-}
-
-// Abs resolves a path as a shell in dir would, "~/" included.
-func Abs(file, dir, home string) string {
-	if rest, ok := strings.CutPrefix(file+"/", "~/"); ok {
-		return filepath.Join(home, rest)
-	}
-	if filepath.IsAbs(file) {
-		return filepath.Clean(file)
-	}
-	return filepath.Join(dir, file)
 }

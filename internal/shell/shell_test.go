@@ -26,17 +26,21 @@ var commands = map[string]string{
 	"cat x" + strings.Repeat(" ", maxCommand): "",
 }
 
-func TestParse(t *testing.T) {
-	dir := t.TempDir()
+func TestParse(t *testing.T) { testFiles(t, Parse, commands) }
+
+func testFiles(t *testing.T, parse func(command, dir, home string) Command, commands map[string]string) {
+	dir, home := t.TempDir(), t.TempDir()
 	for command, want := range commands {
 		var got []string
-		files := Parse(command, dir, "/home")
+		files := parse(command, dir, home)
 		for i, list := range [][]string{files.Read, files.Handled, files.Patched} {
 			for _, file := range list {
-				if !strings.HasPrefix(file, "/home/") {
+				if rest, ok := strings.CutPrefix(file, home); ok {
+					file = "/home" + rest
+				} else {
 					file, _ = filepath.Rel(dir, file)
 				}
-				got = append(got, []string{"read ", "handled ", "patched "}[i]+file)
+				got = append(got, []string{"read ", "handled ", "patched "}[i]+filepath.ToSlash(file))
 			}
 		}
 		if strings.Join(got, ", ") != want {
@@ -62,30 +66,34 @@ var effects = map[string]string{
 	"git stash pop":       "brings",
 	"gh pr checkout 1":    "brings",
 	"git show other:a >a": "brings, target a",
-	"git worktree add ../t && cd ../t && touch a": "brings, target ../t/a",
-	"git diff other | git apply":                  "open, brings",
-	"sed -Ei s/x/y/ a; git diff | head":           "open",
-	"git mv a b":                                  "open",
-	"echo $(make)":                                "open",
-	"touch $X":                                    "open",
-	"cd $X; touch a":                              "open",
-	"rm *.go":                                     "open",
-	"rm -rf d":                                    "open",
-	"find . -delete":                              "open",
-	"ls | xargs rm":                               "open",
-	"sort -o a a":                                 "open",
-	"sed -n 'w out' a":                            "open",
-	`awk '{print > "a"}'`:                         "open",
-	"cargo clippy --fix":                          "open",
-	"cat 'unclosed":                               "open",
-	"cat x" + strings.Repeat(" ", maxCommand): "open",
+	"git worktree add ../t && cd ../t && touch a":      "brings, target ../t/a",
+	"git diff other | git apply":                       "open, brings",
+	"sed -Ei s/x/y/ a; git diff | head":                "open",
+	"pwsh -NoProfile -Command 'gci | select -First 1'": "",
+	"pwsh x.ps1 -c ls":                                 "open",
+	"git mv a b":                                       "open",
+	"echo $(make)":                                     "open",
+	"touch $X":                                         "open",
+	"cd $X; touch a":                                   "open",
+	"rm *.go":                                          "open",
+	"rm -rf d":                                         "open",
+	"find . -delete":                                   "open",
+	"ls | xargs rm":                                    "open",
+	"sort -o a a":                                      "open",
+	"sed -n 'w out' a":                                 "open",
+	`awk '{print > "a"}'`:                              "open",
+	"cargo clippy --fix":                               "open",
+	"cat 'unclosed":                                    "open",
+	"cat x" + strings.Repeat(" ", maxCommand):          "open",
 }
 
-func TestEffects(t *testing.T) {
+func TestEffects(t *testing.T) { testEffects(t, Parse, effects) }
+
+func testEffects(t *testing.T, parse func(command, dir, home string) Command, effects map[string]string) {
 	dir := t.TempDir()
 	for command, want := range effects {
 		var got []string
-		c := Parse(command, dir, "/home")
+		c := parse(command, dir, dir)
 		if c.Open {
 			got = append(got, "open")
 		}
@@ -116,13 +124,19 @@ func FuzzParse(f *testing.F) {
 		f.Add(command[:min(len(command), 500)])
 	}
 	f.Fuzz(func(t *testing.T, command string) {
-		files := Parse(command, "/repo", "/home")
-		for _, file := range slices.Concat(files.Read, files.Handled, files.Patched, files.Targets, files.Named, files.Dirs) {
-			if !filepath.IsAbs(file) {
-				t.Errorf("%q is not absolute", file)
-			}
-		}
+		parseAbsolute(t, Parse, command)
 	})
+}
+
+func parseAbsolute(t *testing.T, parse func(command, dir, home string) Command, command string) Command {
+	dir, _ := filepath.Abs("/repo")
+	files := parse(command, dir, dir)
+	for _, file := range slices.Concat(files.Read, files.Handled, files.Patched, files.Targets, files.Named, files.Dirs) {
+		if !filepath.IsAbs(file) {
+			t.Errorf("%q is not absolute", file)
+		}
+	}
+	return files
 }
 
 // FuzzPatch holds that the lines a patch adds are never read as its headers.
