@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -136,9 +137,9 @@ func name(s *string) error {
 	return nil
 }
 
-// glob also bounds the brace groups, which cost exponential time to match.
+// glob also bounds the brace groups, which cost exponential time to match. On Windows it takes either slash.
 func glob(s *string) error {
-	if !doublestar.ValidatePattern(*s) || len(*s) > 256 || strings.Count(*s, "{") > 3 {
+	if *s = filepath.ToSlash(*s); !doublestar.ValidatePattern(*s) || len(*s) > 256 || strings.Count(*s, "{") > 3 {
 		return fmt.Errorf("%.40q is not a glob of at most 256 bytes and 3 brace groups", *s)
 	}
 	return nil

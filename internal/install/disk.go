@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/natefinch/atomic"
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 const (
@@ -179,15 +179,15 @@ func unstage(edits []edit) {
 	}
 }
 
-// replace puts staged edits into effect, in order and each at a stroke.
+// replace puts staged edits into effect, in order and each at a stroke. On Windows it waits a little for a file that is open.
 func replace(edits []edit) error {
 	defer unstage(edits)
 	for _, e := range edits {
 		var err error
 		if e.after == nil {
-			err = os.Remove(e.path)
+			err = robustio.RemoveAll(e.path) // staging has found it to be a file
 		} else {
-			err = atomic.ReplaceFile(e.path+staged, e.path)
+			err = robustio.Rename(e.path+staged, e.path)
 		}
 		if err != nil {
 			return err

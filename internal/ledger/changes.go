@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -44,7 +45,7 @@ func (l *Ledger) Glance(ctx context.Context, since gate.Mark, writes []Write, vi
 	u := undoing{Ledger: l, since: since, visit: visit, looks: map[string]*change.Change{}}
 	byTree := map[string][]string{}
 	for _, w := range writes {
-		if s := l.sheet(w.Path); s != nil && s.Root != "" && !l.Spared(w.Path) && !slices.Contains(byTree[s.Root], w.Path) {
+		if s := l.sheet(w.Path); s != nil && s.Root != "" && !l.Spared(w.Path) && !among(byTree[s.Root], w.Path) {
 			byTree[s.Root] = append(byTree[s.Root], w.Path)
 		}
 	}
@@ -103,7 +104,7 @@ func (u *undoing) run(ctx context.Context, homes []string) {
 		}
 	}
 	byTree := map[string][]string{}
-	for _, path := range slices.Compact(slices.Sorted(slices.Values(u.paths()))) {
+	for _, path := range u.files() {
 		s := u.sheet(path)
 		if s == nil || !u.involves(s) || u.Spared(path) {
 			continue
@@ -130,6 +131,22 @@ func (u *undoing) run(ctx context.Context, homes []string) {
 	}
 }
 
+// files lists, in order and once each, the files that have a sheet. On Windows one may have been made, or renamed, in
+// another letter case than the ledger first heard.
+func (u *undoing) files() []string {
+	paths := u.paths()
+	slices.SortStableFunc(paths, func(a, b string) int { return strings.Compare(change.Fold(a), change.Fold(b)) })
+	paths = slices.CompactFunc(paths, same)
+	if runtime.GOOS == "windows" {
+		for i, path := range paths {
+			if actual := change.Resolve(path); same(actual, path) {
+				paths[i] = actual
+			}
+		}
+	}
+	return paths
+}
+
 func (u *undoing) involves(s *sheet) bool {
 	return u.theirs(s.First) || slices.ContainsFunc(s.lines, func(l line) bool { return u.theirs(l.by) || u.theirs(l.cut) })
 }
@@ -145,7 +162,7 @@ func (u *undoing) rehome(path string, s *sheet, homes []string) string {
 		moved.advance(linesOf(change.OnDisk(there, change.MaxFile)), hand{})
 		if _, _, lost := moved.undo(func(m mark) bool { return m == unsorted || u.theirs(m) }); !lost {
 			*s, s.Root = moved, home
-			u.scratch[there] = s
+			u.keep(there, s)
 			return there
 		}
 	}

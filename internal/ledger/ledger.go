@@ -13,6 +13,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rogpeppe/go-internal/robustio"
+
 	"github.com/stile/stile/internal/change"
 	"github.com/stile/stile/internal/gate"
 )
@@ -28,7 +30,7 @@ type Ledger struct {
 
 	book
 	trees   map[string]*tree
-	scratch map[string]*sheet // if set, nothing is stored and the sheets are here
+	scratch map[string]*sheet // if set, nothing is stored and the sheets are here, by folded path
 	err     error
 }
 
@@ -156,7 +158,7 @@ func (l *Ledger) Begin(ctx context.Context, c Call) error {
 func (l *Ledger) name(w *window, c Call) {
 	for i, path := range slices.Concat(c.Targets, c.Named) {
 		path = change.Resolve(path)
-		if slices.Contains(w.Targets, path) || slices.Contains(w.Named, path) {
+		if among(w.Targets, path) || among(w.Named, path) {
 			continue
 		}
 		info, err := os.Lstat(path)
@@ -198,17 +200,17 @@ func (l *Ledger) endTool(c Call) {
 	var paths []string
 	for _, target := range c.Targets {
 		path := change.Resolve(target)
-		if slices.Contains(paths, path) {
+		if among(paths, path) {
 			continue
 		}
 		paths = append(paths, path)
-		names := func(w *window) bool { return w.Tool && slices.Contains(w.Targets, path) }
+		names := func(w *window) bool { return w.Tool && among(w.Targets, path) }
 		s, by := l.sheet(path), markOf(c.By)
 		if s == nil {
 			s = newSheet(path)
 		}
 		if w := l.take(names, c); w != nil {
-			if w.Targets = slices.DeleteFunc(w.Targets, func(p string) bool { return p == path }); len(w.Targets) > 0 {
+			if w.Targets = slices.DeleteFunc(w.Targets, func(p string) bool { return same(p, path) }); len(w.Targets) > 0 {
 				w.End = 0
 			}
 		} else if before, ok := c.Before[target]; ok {
@@ -229,7 +231,7 @@ func (l *Ledger) endCommand(w *window, c Call) {
 	}
 	w.Others, w.Doubt = l.heard(), w.doubtful()
 	for _, path := range slices.Concat(w.Folders, w.Named) {
-		if info, err := os.Lstat(path); (err == nil && info.IsDir()) != slices.Contains(w.Folders, path) {
+		if info, err := os.Lstat(path); (err == nil && info.IsDir()) != among(w.Folders, path) {
 			w.Moved = append(w.Moved, path)
 		}
 	}
@@ -254,14 +256,21 @@ func (l *Ledger) endCommand(w *window, c Call) {
 
 const notInGit = "not in a git repository"
 
+func same(a, b string) bool { return change.Fold(a) == change.Fold(b) }
+
+func among(paths []string, path string) bool {
+	return slices.ContainsFunc(paths, func(other string) bool { return same(other, path) })
+}
+
 func within(dir, path string) bool {
+	dir, path = change.Fold(dir), change.Fold(path)
 	return strings.HasPrefix(path+string(filepath.Separator), strings.TrimSuffix(dir, string(filepath.Separator))+string(filepath.Separator))
 }
 
 // Empty deletes the ledger.
 func (l *Ledger) Empty() error {
 	l.deafen()
-	return os.RemoveAll(l.Dir)
+	return robustio.RemoveAll(l.Dir)
 }
 
 // tick waits, for a few milliseconds at most, until the file system's coarse clock is past a time.

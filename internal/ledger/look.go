@@ -145,7 +145,7 @@ func (l *Ledger) look(ctx context.Context, root string) (*change.Change, error) 
 			l.see(path, dirty && l.scratch == nil && l.Source(path))
 		}
 		if dirty && !kept {
-			if _, there := changedAt(filepath.Join(l.Dir, digest(path))); !there {
+			if _, there := changedAt(filepath.Join(l.Dir, sheetName(path))); !there {
 				unknown = append(unknown, relative(root, path))
 			}
 		}
@@ -216,7 +216,7 @@ func (l *Ledger) see(path string, wanted bool) (own bool) {
 		h = w.hand(rival)
 	}
 	missed := ""
-	if h.sure != "" && !slices.Contains(w.Targets, path) && !slices.Contains(w.Named, path) {
+	if h.sure != "" && !among(w.Targets, path) && !among(w.Named, path) {
 		switch t := l.tree(s.Root); {
 		case h.by == "":
 		case !w.Trees[s.Root]:

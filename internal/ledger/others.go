@@ -83,7 +83,7 @@ func (l *Ledger) contested(w *window, path, root string, at int64) bool {
 		claims = l.heard()
 	}
 	return slices.ContainsFunc(claims, func(c claim) bool {
-		return c.Path == "" || c.Path == path && c.End > w.Start ||
+		return c.Path == "" || same(c.Path, path) && c.End > w.Start ||
 			c.Path == root && c.Start > w.Start && at > c.Start && (c.End == 0 || at <= c.End)
 	})
 }

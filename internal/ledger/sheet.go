@@ -13,8 +13,9 @@ import (
 type sheet struct {
 	header
 	lines []line
-	size  int // on disk
-	words int // how many the last step added
+	path  string // in scratch
+	size  int    // on disk
+	words int    // how many the last step added
 }
 
 type header struct {

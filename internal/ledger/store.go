@@ -13,6 +13,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/rogpeppe/go-internal/robustio"
+
 	"github.com/stile/stile/internal/change"
 )
 
@@ -35,6 +37,8 @@ func digest(text string) string {
 	return hex.EncodeToString(sum[:10])
 }
 
+func sheetName(path string) string { return digest(change.Fold(path)) }
+
 func digestLines(lines []string) []uint32 {
 	digests := make([]uint32, len(lines))
 	for i, text := range lines {
@@ -53,7 +57,7 @@ func (l *Ledger) fail(err error) {
 // read returns a file of the ledger's, or nil if there is none. It may come upon a write half way.
 func (l *Ledger) read(name string) []byte {
 	for _, name := range []string{name, name + ".next", name} {
-		if data, err := os.ReadFile(filepath.Join(l.Dir, name)); !errors.Is(err, fs.ErrNotExist) {
+		if data, err := robustio.ReadFile(filepath.Join(l.Dir, name)); !errors.Is(err, fs.ErrNotExist) {
 			l.fail(err)
 			return data
 		}
@@ -76,10 +80,10 @@ func (l *Ledger) write(name string, data []byte) {
 	}
 	err := os.WriteFile(next, data, 0o600)
 	if err == nil && replaces {
-		err = os.Remove(file)
+		err = robustio.RemoveAll(file) // on Windows, a reader holds it back
 	}
 	if err == nil {
-		err = os.Rename(next, file)
+		err = robustio.Rename(next, file)
 	}
 	l.fail(err)
 }
@@ -110,8 +114,8 @@ func appendTo(file string, flag int, data []byte) error {
 // paths lists the files that have a sheet. One may be listed twice.
 func (l *Ledger) paths() []string {
 	paths := strings.FieldsFunc(string(l.read(pathsName)), func(r rune) bool { return r == 0 })
-	for path := range l.scratch {
-		paths = append(paths, path)
+	for _, s := range l.scratch {
+		paths = append(paths, s.path)
 	}
 	return paths
 }
@@ -119,10 +123,10 @@ func (l *Ledger) paths() []string {
 // sheet returns a file's sheet, or nil. On disk that is its header as a line of JSON, then for each line
 // "+" or "-" for present or gone, its two marks and its text, with a tab after each mark.
 func (l *Ledger) sheet(path string) *sheet {
-	if s := l.scratch[path]; s != nil {
+	if s := l.scratch[change.Fold(path)]; s != nil {
 		return s
 	}
-	data := l.read(digest(path))
+	data := l.read(sheetName(path))
 	if data == nil {
 		return nil
 	}
@@ -138,14 +142,14 @@ func (l *Ledger) sheet(path string) *sheet {
 		s.lines = append(s.lines, line{strings.TrimSuffix(text, "\n"), mark(by), mark(cut), row[0] == '-'})
 	}
 	if l.scratch != nil {
-		l.scratch[path] = s
+		l.keep(path, s)
 	}
 	return s
 }
 
 func (l *Ledger) keep(path string, s *sheet) {
 	if l.scratch != nil {
-		l.scratch[path] = s
+		s.path, l.scratch[change.Fold(path)] = path, s
 		return
 	}
 	if s.size == 0 {
@@ -164,7 +168,7 @@ func (l *Ledger) keep(path string, s *sheet) {
 		data = append(append(data, row.text...), '\n')
 	}
 	l.Bytes += len(data) - s.size
-	l.write(digest(path), data)
+	l.write(sheetName(path), data)
 }
 
 // text reads a file for its sheet, as far as there is room. A file that has text in its sheet always has.

@@ -110,9 +110,9 @@ func (w *window) holds(path, root string, at int64) int {
 	_, covered := w.Trees[root]
 	inside := at > w.Start && (w.End == 0 || at <= w.End)
 	switch {
-	case slices.Contains(w.Targets, path) && (inside || w.Trees == nil):
+	case among(w.Targets, path) && (inside || w.Trees == nil):
 		return 3
-	case slices.Contains(w.Named, path) && inside:
+	case among(w.Named, path) && inside:
 		return 2
 	case covered && inside:
 		return 1

@@ -67,8 +67,8 @@ func Attached(prompt string) (files []string) {
 			before, rest, found = strings.Cut(rest, mark)
 			if quoted, ok := strings.CutPrefix(rest, `"`); ok {
 				file, _, _ = strings.Cut(quoted[:min(len(quoted), 1024)], `"`)
-			} else if file = rest[:min(len(rest), 1024)]; strings.ContainsFunc(file, endsPath) {
-				file = file[:strings.IndexFunc(file, endsPath)]
+			} else if file = rest[:min(len(rest), 1024)]; strings.ContainsFunc(file[drive(file):], endsPath) {
+				file = file[:drive(file)+strings.IndexFunc(file[drive(file):], endsPath)]
 			}
 			file = strings.TrimRight(file, ".")
 			if path.Ext(file) != "" && (mark != "@" || endsWord(before[max(0, len(before)-1):]) && strings.Contains(own, strings.ToLower(file))) {
@@ -77,6 +77,14 @@ func Attached(prompt string) (files []string) {
 		}
 	}
 	return files
+}
+
+// drive is the length of the "C:" with which a Windows path starts.
+func drive(file string) int {
+	if len(file) > 2 && unicode.IsLetter(rune(file[0])) && (file[1:3] == `:\` || file[1:3] == ":/") {
+		return 2
+	}
+	return 0
 }
 
 func endsPath(r rune) bool {

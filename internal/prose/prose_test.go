@@ -121,7 +121,7 @@ func TestNames(t *testing.T) {
 		"Add Cart.total":                                      "total",
 		"请用lodash实现":                                          "lodash",
 		"Why?\n```\nnpm i lodash\n```\n> use moment\n$ axios": "!lodash !moment !axios",
-		"fix slug.go":                                         "!slug.go.bak",
+		"fix slug.go": "!slug.go.bak",
 	} {
 		names := Parse(text).Names()
 		for name := range strings.FieldsSeq(want) {
@@ -138,6 +138,7 @@ func TestAttached(t *testing.T) {
 		"review @.omo/plans/X.md.":            ".omo/plans/X.md",
 		`(@a.md) @"b c.md" 看@d.md，好`:          "a.md|b c.md|d.md",
 		`<file name="/r/p.md">text</file> go`: "/r/p.md",
+		`see @C:\r\p.md, and @d:/q.md: both`:  `C:\r\p.md|d:/q.md`,
 		"kai@a.md @momus\n```\n@b.md\n```":    "",
 	} {
 		if got := strings.Join(Attached(text), "|"); got != want {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"github.com/rogpeppe/go-internal/robustio"
 
 	"github.com/stile/stile/internal/gate"
 )
@@ -48,7 +49,7 @@ func Log(now time.Time, host string, s *gate.State, entries []gate.Entry) error 
 	if full() {
 		lock := flock.New(filepath.Join(filepath.Dir(current), "log.lock"))
 		if locked, _ := lock.TryLock(); locked && full() {
-			err = os.Rename(current, previous)
+			err = robustio.Rename(current, previous)
 		}
 		_ = lock.Close()
 	}

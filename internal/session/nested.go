@@ -3,9 +3,6 @@ package session
 import (
 	"os"
 	"path/filepath"
-	"strings"
-
-	"github.com/natefinch/atomic"
 )
 
 const chiefName = "chief"
@@ -28,5 +25,5 @@ func Adopt(host, agent, chief string) error {
 	if err != nil {
 		return err
 	}
-	return atomic.WriteFile(filepath.Join(dir, chiefName), strings.NewReader(chief))
+	return replace(filepath.Join(dir, chiefName), []byte(chief))
 }

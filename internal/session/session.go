@@ -3,6 +3,7 @@ package session
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -14,7 +15,7 @@ import (
 	"runtime"
 
 	"github.com/gofrs/flock"
-	"github.com/natefinch/atomic"
+	"github.com/rogpeppe/go-internal/robustio"
 
 	"github.com/stile/stile/internal/gate"
 )
@@ -76,7 +77,7 @@ func (s *Session) Open(host, id string) error {
 	case errors.Is(err, errDamaged):
 		file := filepath.Join(s.dir, recordName)
 		s.Damaged = true
-		return errors.Join(os.RemoveAll(s.Work("")), os.RemoveAll(file+".damaged"), os.Rename(file, file+".damaged"))
+		return errors.Join(os.RemoveAll(s.Work("")), os.RemoveAll(file+".damaged"), robustio.Rename(file, file+".damaged"))
 	default:
 		return err
 	}
@@ -86,7 +87,7 @@ var errDamaged = errors.New("damaged")
 
 func (s *Session) load() error {
 	file := filepath.Join(s.dir, recordName)
-	data, err := os.ReadFile(file)
+	data, err := robustio.ReadFile(file)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {
@@ -112,7 +113,23 @@ func (s *Session) Save() error {
 	if err != nil || bytes.Equal(data, s.saved) {
 		return err
 	}
-	return atomic.WriteFile(filepath.Join(s.dir, recordName), bytes.NewReader(data))
+	return replace(filepath.Join(s.dir, recordName), data)
+}
+
+// replace writes a file at a stroke. On Windows it waits, for up to two seconds, for others to close it.
+func replace(file string, data []byte) error {
+	next, err := os.CreateTemp(filepath.Split(file))
+	if err != nil {
+		return err
+	}
+	_, err = next.Write(data)
+	if err = cmp.Or(err, next.Sync(), next.Close()); err == nil {
+		err = robustio.Rename(next.Name(), file)
+	}
+	if err != nil {
+		_ = os.Remove(next.Name()) // the first error is the one to tell
+	}
+	return err
 }
 
 // Revert drops the changes made to State since it was loaded.

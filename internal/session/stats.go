@@ -1,15 +1,12 @@
 package session
 
 import (
-	"bytes"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
-
-	"github.com/natefinch/atomic"
 
 	"github.com/stile/stile/internal/change"
 	"github.com/stile/stile/internal/gate"
@@ -93,7 +90,7 @@ func foldStats(root string, now time.Time) {
 			}
 		}
 		if data, err := jsonLines(days); err == nil && len(days) < len(counts) {
-			_ = atomic.WriteFile(file, bytes.NewReader(data)) // or else tomorrow
+			_ = replace(file, data) // or else tomorrow
 		}
 	}
 }
