@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -172,7 +173,7 @@ func installer(project string) (install.Installer, error) {
 	if err := cmp.Or(homeErr, stateErr); err != nil {
 		return install.Installer{}, err
 	}
-	in := install.Installer{Hosts: host.All(), Place: host.Place{Home: home, Project: project, Getenv: os.Getenv}, State: state}
+	in := install.Installer{Hosts: host.All(), Place: host.Place{Home: home, Project: project, Windows: runtime.GOOS == "windows", Getenv: os.Getenv}, State: state}
 	err := in.UseBinary(os.Args[0])
 	return in, err
 }

@@ -26,11 +26,15 @@ func claudeNotes(p Place, path string) bool {
 }
 
 func claudeSetup(p Place) Setup {
-	return claudeLikeSetup(p, "claude", claudeDir(p), "Read, Grep, Glob")
+	s := claudeLikeSetup(p, "claude", posix|powerShell, claudeDir(p), "Read, Grep, Glob")
+	s.Shell = func() []string {
+		return p.starter("sh", p.Getenv("CLAUDE_CODE_GIT_BASH_PATH"), `C:\Program Files\Git\bin\bash.exe`, gitBash(), "pwsh", "powershell")
+	}
+	return s
 }
 
 // claudeLikeSetup is for any host with this layout and these events. tools are its names for those that only read.
-func claudeLikeSetup(p Place, name, dir, tools string) Setup {
+func claudeLikeSetup(p Place, name string, onWindows shells, dir, tools string) Setup {
 	files := skills(filepath.Join(dir, "skills"))
 	for _, a := range agents() {
 		files = append(files, a.markdown(filepath.Join(dir, "agents"), "name: "+a.name, "tools: "+tools))
@@ -38,7 +42,7 @@ func claudeLikeSetup(p Place, name, dir, tools string) Setup {
 	for _, c := range commands(p) {
 		files = append(files, c.markdown(filepath.Join(dir, "commands"), "disable-model-invocation: true"))
 	}
-	return Setup{Dir: dir, Files: files, Settings: filepath.Join(dir, "settings.json")}.hooked(p, name, 1,
+	return Setup{Dir: dir, Files: files, Settings: filepath.Join(dir, "settings.json")}.hooked(p, name, onWindows, 1,
 		"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure",
 		"SubagentStart", "SubagentStop", "Stop", "SessionEnd")
 }
@@ -66,7 +70,7 @@ func claudeTranslate(in object, decide Decider) Reply {
 	case ev.Kind == gate.Call && (tool == "CronCreate" || tool == "ScheduleWakeup"):
 		// What they schedule comes back looking exactly like a prompt that the user typed.
 		ev.Tool.Reach, ev.Scheduled = gate.Nothing, []string{input.text("prompt")}
-	case name == "PostToolUseFailure" && tool == "Bash":
+	case name == "PostToolUseFailure" && (tool == "Bash" || tool == "PowerShell"):
 		ev.Kind, ev.Tool = gate.Result, claudeTool(tool, input)
 	case ev.Kind == gate.Call || ev.Kind == gate.Result:
 		ev.Tool = claudeTool(tool, input)
@@ -96,8 +100,10 @@ func claudeTool(name string, input object) gate.Tool {
 		return reads(input.text("file_path"))
 	case "Write", "Edit", "MultiEdit", "NotebookEdit":
 		return writes(input.text("file_path"), input.text("notebook_path"))
-	case "Bash", "PowerShell":
-		return runs(input.text("command"), "")
+	case "Bash":
+		return runs(posix, input.text("command"), "")
+	case "PowerShell":
+		return runs(powerShell, input.text("command"), "")
 	case "Skill":
 		return skill(input.text("skill"))
 	case "Agent", "Task":

@@ -15,6 +15,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/stile/stile/internal/change"
 	"github.com/stile/stile/internal/gate"
 	"github.com/stile/stile/internal/shell"
 )
@@ -43,8 +44,9 @@ func codexSetup(p Place) Setup {
 	files = append(files, commandSkills(p, filepath.Join(dir, "skills"))...)
 	return Setup{
 		Dir: dir, Files: files, Settings: filepath.Join(dir, "hooks.json"),
-		Next: `Codex skips hooks until you trust them: start codex and choose "Trust all and continue", or review them with /hooks.`,
-	}.hooked(p, "codex", 1, "SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostCompact",
+		Shell: func() []string { return p.starter("sh", "pwsh", "powershell") },
+		Next:  `Codex skips hooks until you trust them: start codex and choose "Trust all and continue", or review them with /hooks.`,
+	}.hooked(p, "codex", powerShell, 1, "SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostCompact",
 		"SubagentStart", "SubagentStop", "Stop", "SessionEnd")
 }
 
@@ -67,7 +69,7 @@ func codexTool(name string, input object) gate.Tool {
 	name = strings.TrimLeft(strings.TrimPrefix(strings.TrimPrefix(name, "collaboration"), "multi_agent_v1"), "._")
 	switch name {
 	case "Bash":
-		tool := runs(input.text("command"), input.text("workdir"))
+		tool := runs(here(powerShell), input.text("command"), input.text("workdir"))
 		tool.Astray = tool.Dir == "" // 0.169.0 leaves workdir out
 		return tool
 	case "apply_patch":
@@ -128,7 +130,7 @@ func diagnoseCodex(e Exam) (d Diagnosis) {
 				}
 			}
 			dir = filepath.Join(main, filepath.Base(dir))
-			if cmp.Or(config.Projects[project].Trust, config.Projects[main].Trust) != "trusted" {
+			if cmp.Or(byPath(config.Projects, project).Trust, byPath(config.Projects, main).Trust) != "trusted" {
 				d.fault("start codex there and trust the folder", "%s is not a trusted project, so its hooks are not loaded", project)
 			}
 		} else if e.Place.Getenv("CODEX_HOME") != "" {
@@ -142,6 +144,16 @@ func diagnoseCodex(e Exam) (d Diagnosis) {
 	}
 	d.plugins(enabled, "codex plugin remove")
 	return d
+}
+
+// byPath looks up a key that starts with a path, however Windows has spelled that.
+func byPath[T any](table map[string]T, path string) T {
+	for key, value := range table {
+		if change.Fold(filepath.ToSlash(strings.TrimPrefix(key, `\\?\`))) == change.Fold(filepath.ToSlash(path)) {
+			return value
+		}
+	}
+	return table[path]
 }
 
 // codexTrust checks that the user has trusted each of stile's handlers as it stands now. Trust is
@@ -171,7 +183,7 @@ func (d *Diagnosis) codexTrust(config codexConfig, s Setup, source string, text 
 				if handler["command"] != hook.Command {
 					continue
 				}
-				state := config.Hooks.State[fmt.Sprintf("%s:%s:%d:%d", source, event, g, h)]
+				state := byPath(config.Hooks.State, fmt.Sprintf("%s:%s:%d:%d", source, event, g, h))
 				switch {
 				case state.Hash == "":
 					untrusted = append(untrusted, hook.Event)

@@ -40,16 +40,22 @@ func copilotSetup(p Place) Setup {
 		s.Files = append(s.Files, a.markdown(filepath.Join(dir, "agents"), "name: "+a.name, "tools: Read, Grep, Glob"))
 	}
 	s.Files = append(s.Files, commandSkills(p, filepath.Join(dir, "skills"))...)
+	s.Shell = func() []string { return p.starter("bash", "pwsh", "powershell") }
 	events := map[string][]Reply{}
 	for _, event := range []string{
 		"sessionStart", "userPromptSubmitted", "preToolUse", "postToolUse", "preCompact", "subagentStart", "subagentStop", "agentStop", "sessionEnd",
 	} {
-		otherwise := "true"
+		notice := ""
 		if event == "sessionStart" {
-			otherwise = `echo '{"type":"progress","message":"` + gatesOff + `"}'`
+			notice = `{"type":"progress","message":"` + gatesOff + `"}`
 		}
-		hook := Hook{Event: event, Command: p.hookCommand("copilot "+event, otherwise), Timeout: 20}
-		s.Hooks, events[event] = append(s.Hooks, hook), []Reply{{"type": "command", "bash": hook.Command, "timeoutSec": hook.Timeout}}
+		command := func(in shells) string { return p.hookCommand(in, "copilot "+event, notice) }
+		hook := Hook{Event: event, Command: command(posix), Timeout: 20}
+		if p.Windows {
+			hook.Command = command(powerShell)
+		}
+		s.Hooks = append(s.Hooks, hook)
+		events[event] = []Reply{{"type": "command", "bash": command(posix), "powershell": command(powerShell), "timeoutSec": hook.Timeout}}
 	}
 	text, _ := json.MarshalIndent(Reply{"version": 1, "hooks": events}, "", "  ") // strings and numbers
 	s.Files = append(s.Files, File{s.Shim, append(text, '\n')})
@@ -165,7 +171,7 @@ func copilotTool(name string, in object) gate.Tool {
 	case "apply_patch":
 		return writes(shell.Patch(cmp.Or(in.text("toolArgs"), args.text("input")))...)
 	case "bash", "powershell":
-		return runs(args.text("command"), "")
+		return runs(shellOf(name), args.text("command"), "")
 	case "skill":
 		return skill(args.text("skill"))
 	case "task":

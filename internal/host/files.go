@@ -21,42 +21,28 @@ func (p Place) dir(inProject string, choices ...string) string {
 	return cmp.Or(choices...)
 }
 
-// command is the binary as one word of a shell command.
-func (p Place) command() string {
-	if p.Binary == "stile" {
-		return p.Binary
-	}
-	// Some hosts expand $NAME in their settings, inside quotes too, so a name never follows a "$" directly.
-	return "'" + strings.NewReplacer("'", `'\''`, "$", "$''").Replace(filepath.ToSlash(p.Binary)) + "'"
-}
-
-// hookCommand runs the hook, or else otherwise: hosts read exit code 2, as from a crash, and some read 127, as a denial.
-// A user's falls back on PATH, since their binary may move, and says whose it is, since a project's may run as well.
-func (p Place) hookCommand(args, otherwise string) string {
-	if p.Binary == "stile" {
-		return fmt.Sprintf("stile hook %s || %s", args, otherwise)
-	}
-	return fmt.Sprintf("%s hook %s --user || stile hook %[2]s --user || %s", p.command(), args, otherwise)
-}
-
 const (
 	gatesOff = "stile did not run, so its gates are off. Install it again, or remove its hooks."
-	sayOff   = `echo '{"systemMessage":"` + gatesOff + `"}'`
+	sayOff   = `{"systemMessage":"` + gatesOff + `"}`
 )
 
 // hooked adds the settings entries for events. perSecond is the host's unit of time.
-func (s Setup) hooked(p Place, name string, perSecond int, events ...string) Setup {
+func (s Setup) hooked(p Place, name string, onWindows shells, perSecond int, events ...string) Setup {
+	plain, first := p.hookCommand(p.shells(onWindows), name, ""), p.hookCommand(p.shells(onWindows), name, sayOff)
 	for _, event := range events {
-		hook := Hook{Event: event, Command: p.hookCommand(name, "true"), Timeout: 20 * perSecond}
+		hook := Hook{Event: event, Command: plain, Timeout: 20 * perSecond}
 		switch event {
 		case "SessionStart":
-			hook.Command = p.hookCommand(name, sayOff)
+			hook.Command = first
 		case "SessionEnd":
 			hook.Timeout = 3 * perSecond
 		}
 		s.Hooks = append(s.Hooks, hook)
 	}
-	s.Former = []string{p.command() + " hook " + name + " || true", p.command() + " hook " + name + " || " + sayOff}
+	s.Former = []string{p.word(posix) + " hook " + name + " || true", p.word(posix) + " hook " + name + " || echo '" + sayOff + "'"}
+	for _, in := range []shells{posix, onWindows} {
+		s.Former = append(s.Former, p.hookCommand(in, name, ""), p.hookCommand(in, name, sayOff))
+	}
 	return s
 }
 
@@ -116,7 +102,11 @@ func commandSkills(p Place, dir string) (files []File) {
 
 func reviewCommand(p Place) prompt {
 	c := loadPrompt("commands/ponytail-review.md")
-	c.body = strings.Replace(c.body, "    stile review", "    "+p.command()+" review", 1)
+	command := "    " + p.word(posix) + " review"
+	if p.Windows && p.Project == "" {
+		command += "\n\nIn PowerShell, that is:\n\n    " + p.word(powerShell) + " review"
+	}
+	c.body = strings.Replace(c.body, "    stile review", command, 1)
 	return c
 }
 

@@ -39,8 +39,10 @@ func geminiSetup(p Place) Setup {
 		env[name] = "${" + name + ":-}"
 	}
 	options := map[string]any{"name": "stile", "env": env}
-	return Setup{Dir: dir, Files: files, Settings: filepath.Join(dir, "settings.json"), Options: options}.hooked(p, "gemini", 1000,
-		"SessionStart", "BeforeAgent", "BeforeModel", "BeforeTool", "AfterTool", "AfterAgent", "SessionEnd")
+	return Setup{
+		Dir: dir, Files: files, Settings: filepath.Join(dir, "settings.json"), Options: options,
+		Shell: func() []string { return p.starter("bash", "pwsh", "powershell") },
+	}.hooked(p, "gemini", powerShell, 1000, "SessionStart", "BeforeAgent", "BeforeModel", "BeforeTool", "AfterTool", "AfterAgent", "SessionEnd")
 }
 
 func geminiTranslate(in object, decide Decider) Reply {
@@ -116,7 +118,7 @@ func geminiTool(name string, input object) gate.Tool {
 	case "write_file", "replace":
 		return writes(input.text("file_path"))
 	case "run_shell_command":
-		return runs(input.text("command"), input.text("dir_path"))
+		return runs(here(powerShell), input.text("command"), input.text("dir_path"))
 	case "activate_skill":
 		tool := skill(input.text("name"))
 		tool.ByUser = true

@@ -101,7 +101,3 @@ func readOnly(name string, names ...string) gate.Tool {
 func reads(files ...string) gate.Tool  { return gate.Tool{Reach: gate.Nothing, Read: files} }
 func writes(files ...string) gate.Tool { return gate.Tool{Reach: gate.Files, Wrote: files} }
 func skill(name string) gate.Tool      { return gate.Tool{Reach: gate.Nothing, Skills: []string{name}} }
-
-func runs(command, dir string) gate.Tool {
-	return gate.Tool{Reach: gate.Shell, Command: command, Dir: dir}
-}

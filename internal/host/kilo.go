@@ -7,7 +7,7 @@ func kilo() Host { return opencodeFork("kilo", "Kilo", kiloTool) }
 
 func kiloTool(name string, args object) gate.Tool {
 	if name == "background_process" && args.text("action") == "start" {
-		return runs(args.text("command"), args.text("workdir"))
+		return runs(opencodeShell(), args.text("command"), args.text("workdir"))
 	}
 	if tool := readOnly(name, "background_process", "schedule_wakeup", "cancel_wakeup", "board_post", "board_read", "kilo_local_recall",
 		"suggest", "notify_user"); tool.Reach == gate.Nothing {

@@ -22,7 +22,7 @@ func IsNote(path string) bool {
 
 // anywhere reports whether the end of a slash path matches a glob.
 func anywhere(glob, path string) bool {
-	return doublestar.MatchUnvalidated("**/"+glob, strings.TrimPrefix(path, "/"))
+	return doublestar.MatchUnvalidated("**/"+change.Fold(glob), strings.TrimPrefix(change.Fold(path), "/"))
 }
 
 // inside reports whether a slash path is in dir and, from there, matches a glob.
@@ -30,6 +30,6 @@ func inside(dir, glob, path string) bool {
 	if dir == "" || !anywhere(glob, path) { // so that few paths cost a look at the disk
 		return false
 	}
-	rest, ok := strings.CutPrefix(path, filepath.ToSlash(change.Resolve(dir))+"/")
-	return ok && doublestar.MatchUnvalidated(glob, rest)
+	rest, ok := strings.CutPrefix(change.Fold(path), change.Fold(filepath.ToSlash(change.Resolve(dir)))+"/")
+	return ok && doublestar.MatchUnvalidated(change.Fold(glob), rest)
 }

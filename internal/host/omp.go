@@ -141,7 +141,7 @@ func ompTool(event object) gate.Tool {
 		}
 		return tool
 	case "bash":
-		return runs(input.text("command"), input.text("cwd"))
+		return runs(posix, input.text("command"), input.text("cwd"))
 	case "eval":
 		tool := gate.Tool{Reach: gate.Shell}
 		for _, cell := range details.list("cells") {

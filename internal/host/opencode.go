@@ -2,6 +2,7 @@ package host
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -152,6 +153,9 @@ func withoutOMO(ev gate.Event) gate.Event {
 	return ev
 }
 
+// opencodeShell is the language of the tool that is named bash on every system.
+func opencodeShell() shells { return here(shellOf(cmp.Or(os.Getenv("SHELL"), "pwsh"))) }
+
 func opencodeTool(name string, args object) gate.Tool {
 	switch name {
 	case "read":
@@ -161,7 +165,7 @@ func opencodeTool(name string, args object) gate.Tool {
 	case "apply_patch":
 		return writes(shell.Patch(args.text("patchText"))...)
 	case "bash":
-		return runs(args.text("command"), args.text("workdir"))
+		return runs(opencodeShell(), args.text("command"), args.text("workdir"))
 	case "skill":
 		return skill(args.text("name"))
 	case "task":

@@ -75,7 +75,7 @@ func piTool(name string, input object) gate.Tool {
 	case "write", "edit":
 		return writes(file)
 	case "bash", "powershell":
-		return runs(input.text("command"), "")
+		return runs(shellOf(name), input.text("command"), "")
 	case "subagent": // pi's example extension
 		return gate.Tool{Spawns: slices.Concat([]string{input.text("agent")}, input.pluck("tasks", "agent"), input.pluck("chain", "agent"))}
 	}

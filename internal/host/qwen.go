@@ -3,8 +3,10 @@ package host
 import (
 	"bytes"
 	"cmp"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/stile/stile/internal/gate"
 )
@@ -23,7 +25,28 @@ func qwenNotes(p Place, path string) bool {
 }
 
 func qwenSetup(p Place) Setup {
-	return claudeLikeSetup(p, "qwen", qwenDir(p), "read_file, grep_search, glob")
+	// No quoted path survives its way of calling cmd.exe, so a user's handlers ask for PowerShell.
+	onWindows, program := powerShell, "powershell"
+	if p.Project != "" {
+		onWindows, program = posix|powerShell|cmdExe, qwenShell(p.Getenv)
+	}
+	s := claudeLikeSetup(p, "qwen", onWindows, qwenDir(p), "read_file, grep_search, glob")
+	s.Shell = func() []string { return p.starter("bash", program) }
+	if p.shells(onWindows) == powerShell {
+		s.Options = map[string]any{"shell": "powershell"}
+	} else if p.Project == "" {
+		s.Foreign = map[string]string{"shell": "powershell"}
+	}
+	return s
+}
+
+// qwenShell is the program that it uses on Windows, which depends on where it was started.
+func qwenShell(getenv func(string) string) string {
+	system, term := getenv("MSYSTEM"), getenv("TERM")
+	if strings.HasPrefix(system, "MINGW") || strings.HasPrefix(system, "MSYS") || strings.Contains(term, "msys") || strings.Contains(term, "cygwin") {
+		return "bash"
+	}
+	return cmp.Or(getenv("ComSpec"), "cmd")
 }
 
 func qwenTranslate(in object, decide Decider) Reply {
@@ -65,7 +88,7 @@ func qwenTool(name string, input object) gate.Tool {
 	case "write_file", "edit", "notebook_edit":
 		return writes(input.text("file_path"), input.text("notebook_path"))
 	case "run_shell_command":
-		return runs(input.text("command"), input.text("directory"))
+		return runs(here(shellOf(qwenShell(os.Getenv))), input.text("command"), input.text("directory"))
 	case "skill":
 		return skill(input.text("skill"))
 	case "agent":

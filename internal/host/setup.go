@@ -5,6 +5,7 @@ type Place struct {
 	Home    string              // the user's home directory
 	Project string              // the repository's root for a project install, otherwise empty
 	Binary  string              // what the host runs: an absolute path, or "stile" to search PATH
+	Windows bool                // this is that system
 	Getenv  func(string) string // for the hosts' config-directory variables
 }
 
@@ -16,9 +17,11 @@ type Setup struct {
 	Shim     string // the path in Files that the host loads as code, or that lists Hooks; empty if there are Settings
 	Settings string // the host's own JSON file that takes Hooks
 	Hooks    []Hook
-	Options  map[string]any // further members of each hook's handler
-	Former   []string       // the commands that earlier releases gave Hooks
-	Next     string         // a step that only the user can take, if there is one
+	Options  map[string]any    // further members of each hook's handler
+	Foreign  map[string]string // members that another system gave it, and that would break it here
+	Shell    func() []string   // the program and flags with which the host, on this machine, runs a hook's command
+	Former   []string          // the commands that earlier releases, or another system, gave Hooks
+	Next     string            // a step that only the user can take, if there is one
 }
 
 // File is one installed file. Hosts may share a path; its content is then the same.

@@ -131,6 +131,6 @@ func (p *plan) addHooks(out *Outcome, s site) error {
 	if err := doc.set(s.setup.Hooks, s.written(), s.oursCommand, was); err != nil {
 		return fmt.Errorf("%s: %w", s.setup.Settings, err)
 	}
-	doc.supply(s.setup.Options, s.oursCommand)
+	doc.supply(s.setup.Options, s.setup.Foreign, s.oursCommand)
 	return p.change(out, path, doc.bytes(), ordinary)
 }

@@ -147,13 +147,14 @@ func (s site) reinstall() string {
 
 // try runs what a site's shim or hooks run, once for each binary, and reports whether all of it works.
 func (c *Checkup) try(p *plan, s site, probe string) bool {
-	argvs, mend := map[string][]string{}, s.reinstall()
+	runs, mend := map[string][][]string{}, s.reinstall()
 	if s.setup.Shim != "" {
-		argvs[s.binary] = []string{s.binary, "serve", s.Name}
+		program := s.binary
 		content, _ := p.readHost(realPath(s.setup.Shim))
 		if gone(s.binary) && s.oursFile(inRealDir(s.setup.Shim), content) {
-			argvs[s.binary][0] = Program // as this release's shim does
+			program = Program // as this release's shim does
 		}
+		runs[s.binary] = [][]string{{program, "serve", s.Name}}
 		path := inRealDir(s.setup.Shim)
 		if content, _, _ := p.readOwn(path); !p.wrote(s, path, content) {
 			mend = "remove " + s.setup.Shim + ", which install keeps as yours, then " + mend
@@ -162,24 +163,34 @@ func (c *Checkup) try(p *plan, s site, probe string) bool {
 	if hooks := s.with(s.binary).Hooks; s.setup.Shim != "" && hooks != nil {
 		s.entries = []entry{{Hook: hooks[0]}} // as install would write it, since a clone's file could say anything
 	}
+	stale := false
 	for _, e := range s.entries {
-		binary, command := commandBinary(e.Command), e.Command
-		if fallback := strings.LastIndex(command, " || "+Program+" hook "); fallback > 0 && !gone(binary) {
-			command = command[:fallback] // which would hide a binary that fails
+		binary := host.BinaryOf(e.Command)
+		runs[binary] = [][]string{append(s.setup.Shell(), e.Command)}
+		if binary != Program && !gone(binary) { // first by itself, since the command's fallback would hide its failure
+			runs[binary] = slices.Insert(runs[binary], 0, []string{binary, "hook", s.Name, e.Event})
 		}
-		argvs[binary] = []string{"sh", "-c", command}
+		stale = stale || !hasCommand(s.setup.Hooks, e.Command)
 	}
 	faults := len(c.Faults)
-	for _, binary := range slices.Sorted(maps.Keys(argvs)) {
+	for _, binary := range slices.Sorted(maps.Keys(runs)) {
 		fix := mend
-		if binary == Program {
+		if binary == Program && stale { // it may be for another shell
+			fix += ", and put a working " + Program + " on PATH"
+		} else if binary == Program {
 			fix = "put a working " + Program + " on PATH"
 		} else if s.place.Project != "" {
 			// A clone's files must not choose what doctor runs.
 			c.fault(fix, "the repository names the binary %s, not the %s on PATH; it was not run", binary, Program)
 			continue
 		}
-		switch err := trial(argvs[binary], probe); {
+		var err error
+		for _, argv := range runs[binary] {
+			if err == nil {
+				err = trial(argv, probe)
+			}
+		}
+		switch {
 		case err != nil:
 			c.fault(fix, "%s does not run: %v", binary, err)
 		case gone(binary):

@@ -44,16 +44,17 @@ func (s site) written() (hooks []host.Hook) {
 // oursCommand reports whether a command is, to the byte, one that stile wrote here, or that any release would write
 // for some binary named stile.
 func (s site) oursCommand(command string) bool {
-	among := func(hooks []host.Hook) bool {
-		return slices.ContainsFunc(hooks, func(h host.Hook) bool { return h.Command == command })
-	}
-	if among(s.setup.Hooks) || among(s.written()) {
+	if hasCommand(s.setup.Hooks, command) || hasCommand(s.written(), command) {
 		return true
 	}
-	binary := commandBinary(command)
+	binary := host.BinaryOf(command)
 	name := path.Base(strings.ReplaceAll(binary, `\`, "/"))
 	other := s.with(binary)
-	return strings.TrimSuffix(name, ".exe") == Program && (among(other.Hooks) || slices.Contains(other.Former, command))
+	return strings.TrimSuffix(strings.ToLower(name), ".exe") == Program && (hasCommand(other.Hooks, command) || slices.Contains(other.Former, command))
+}
+
+func hasCommand(hooks []host.Hook, command string) bool {
+	return slices.ContainsFunc(hooks, func(h host.Hook) bool { return h.Command == command })
 }
 
 // oursFile reports whether content is what stile would write at path, for this binary or the installed one.
@@ -74,27 +75,6 @@ func (s site) wasReleased(content []byte) bool {
 	return strings.Contains(released, digest(content)) || strings.Contains(released, digest([]byte(plain)))
 }
 
-// commandBinary returns the first word of a shell command less its quotes, or "". It expands
-// nothing, so a word that a shell would expand does not come back as it was written.
-func commandBinary(command string) string {
-	var word strings.Builder
-	quoted := false
-	for i := 0; i < len(command); i++ {
-		switch c := command[i]; {
-		case c == '\'':
-			quoted = !quoted
-		case !quoted && c == ' ':
-			return word.String()
-		case !quoted && c == '\\' && i+1 < len(command):
-			i++
-			fallthrough
-		default:
-			word.WriteByte(command[i])
-		}
-	}
-	return ""
-}
-
 // shimBinary returns the program that a shim or a file of hooks starts, or "" if content is neither.
 func shimBinary(content []byte) (binary string) {
 	for line := range bytes.Lines(content) {
@@ -104,7 +84,7 @@ func shimBinary(content []byte) (binary string) {
 		}
 		if rest, ok := bytes.CutPrefix(bytes.TrimSpace(line), []byte(`"bash": `)); ok && bytes.Contains(rest, []byte(Program+" hook ")) {
 			_ = json.NewDecoder(bytes.NewReader(rest)).Decode(&binary)
-			return commandBinary(binary)
+			return host.BinaryOf(binary)
 		}
 	}
 	return binary

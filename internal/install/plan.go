@@ -74,7 +74,7 @@ func (p *plan) site(h host.Host) site {
 	var doc *settings
 	if _, _, doc, s.err = p.readSettings(s); s.err == nil {
 		if s.entries = doc.entries(s.oursCommand); len(s.entries) > 0 {
-			s.binary = commandBinary(s.entries[0].Command)
+			s.binary = host.BinaryOf(s.entries[0].Command)
 		}
 	}
 	return s

@@ -218,9 +218,12 @@ func (s *settings) set(want, written []host.Hook, ours func(string) bool, origin
 	return nil
 }
 
-// supply gives each of our handlers those of options that it lacks, each on one line.
-func (s *settings) supply(options map[string]any, ours func(string) bool) {
+// supply gives each of our handlers those of options that it lacks, each on one line, and takes the foreign ones away.
+func (s *settings) supply(options map[string]any, foreign map[string]string, ours func(string) bool) {
 	for _, e := range s.entries(ours) {
+		filter(e.handler.Value, '{', func(name string, value *hujson.Value) bool {
+			return foreign[name] != "" && foreign[name] == literal(value).String()
+		})
 		for _, name := range slices.Sorted(maps.Keys(options)) {
 			if member(e.handler.Value, name) == nil {
 				text, _ := json.Marshal(options[name]) // strings, and tables of them
