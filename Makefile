@@ -2,8 +2,10 @@ BIN := $(CURDIR)/.cache/bin
 FUZZTIME := 2m
 # The last release, which make bench measures beside this checkout.
 RELEASE := 07ba7ef
+# The packages whose own tests make windows runs under Wine.
+WINE_PACKAGES := $(addprefix ./internal/,change host install ledger session shell)
 
-.PHONY: test lint cross e2e bench fuzz dist
+.PHONY: test lint cross e2e windows bench fuzz dist
 
 test:
 	go test $(TESTFLAGS) ./...
@@ -19,11 +21,15 @@ lint: .ci/node_modules
 	npm ci --prefix .ci --no-audit --no-fund
 
 cross:
-	for os in linux darwin windows; do CGO_ENABLED=0 GOOS=$$os go build ./... || exit; done
+	for os in linux darwin windows; do CGO_ENABLED=0 GOOS=$$os go vet ./... || exit; done
 
 e2e:
 	sh e2e/install.sh
 	go test -tags e2e -count=1 -timeout 60m $(TESTFLAGS) ./e2e
+
+windows:
+	sh e2e/windows/build.sh $(WINE_PACKAGES)
+	go test -tags e2e -count=1 $(TESTFLAGS) ./e2e/windows
 
 bench:
 	npm install --prefix .cache/bench --no-audit --no-fund --silent fallow@3.49.0

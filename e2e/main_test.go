@@ -9,10 +9,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"syscall"
 	"testing"
 
-	"golang.org/x/sys/unix"
+	"github.com/stile/stile/e2e/offline"
 )
 
 // checkout is the repository's root, and stile the binary built from it.
@@ -27,7 +26,7 @@ func TestMain(m *testing.M) {
 	run := isolate
 	if stile = os.Getenv("STILE_E2E_BINARY"); stile != "" {
 		run = func() error {
-			if err := loopbackUp(); err != nil {
+			if err := offline.LoopbackUp(); err != nil {
 				return err
 			}
 			os.Exit(m.Run())
@@ -55,28 +54,5 @@ func isolate() error {
 	if out, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("%w\n%s", err, out)
 	}
-	tests := exec.Command(os.Args[0], os.Args[1:]...)
-	tests.Env = append(os.Environ(), "STILE_E2E_BINARY="+binary)
-	tests.Stdout, tests.Stderr = os.Stdout, os.Stderr
-	tests.SysProcAttr = &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWNET}
-	if uid, gid := os.Getuid(), os.Getgid(); uid != 0 {
-		tests.SysProcAttr.Cloneflags |= syscall.CLONE_NEWUSER
-		tests.SysProcAttr.UidMappings = []syscall.SysProcIDMap{{HostID: uid, Size: 1}}
-		tests.SysProcAttr.GidMappings = []syscall.SysProcIDMap{{HostID: gid, Size: 1}}
-	}
-	return tests.Run()
-}
-
-func loopbackUp() error {
-	socket, err := unix.Socket(unix.AF_INET, unix.SOCK_DGRAM, 0)
-	if err != nil {
-		return err
-	}
-	defer unix.Close(socket)
-	request, err := unix.NewIfreq("lo")
-	if err != nil {
-		return err
-	}
-	request.SetUint16(unix.IFF_UP)
-	return unix.IoctlIfreq(socket, unix.SIOCSIFFLAGS, request)
+	return offline.Rerun("STILE_E2E_BINARY=" + binary)
 }
