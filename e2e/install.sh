@@ -28,7 +28,7 @@ if ! cmp -s e2e/hosts/package-lock.json .cache/hosts/installed; then
 fi
 
 if ! command -v senpi >/dev/null; then
-	echo "senpi is not on PATH, so its scenarios are skipped; docs/hosts.md says how to build it"
+	echo "senpi is not on PATH, so its scenarios are skipped"
 elif [ -z "${OMO_SENPI:-}" ]; then
 	echo "OMO_SENPI is not set, so senpi's scenarios with subagents are skipped"
 fi

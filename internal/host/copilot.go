@@ -136,7 +136,7 @@ func copilotTranscript(path string, stamp json.RawMessage) (text string, ending 
 		line, err = rows.ReadBytes('\n')
 		is := func(kind string) bool { return bytes.Contains(line[:min(len(line), 40)], []byte(`"`+kind)) } // parsing each would be slow
 		switch {
-		case is(`assistant.message"`) && !decoded[object](line).has("agentId"):
+		case !whole && is(`assistant.message"`) && !decoded[object](line).has("agentId"):
 			message = line
 		case is(`subagent.started"`):
 			running[decoded[object](line).text("agentId")] = true

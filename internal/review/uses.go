@@ -106,7 +106,7 @@ func affixes(name string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for i := 1; i < len(name); i++ {
 			capital := name[i]-'A' < 26 && name[i-1]-'a' < 26
-			if (capital || strings.Contains("_-:", name[i-1:i])) && !yield(name[:i]) || (capital || strings.Contains("_-:", name[i:i+1])) && !yield(name[i:]) {
+			if (capital || strings.ContainsAny(name[i-1:i], "_-:")) && !yield(name[:i]) || (capital || strings.ContainsAny(name[i:i+1], "_-:")) && !yield(name[i:]) {
 				return
 			}
 		}

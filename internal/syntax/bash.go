@@ -84,9 +84,10 @@ func parseBash(_ context.Context, f *File) (*node, error) {
 func nesting(text string) (most int) {
 	depth := 0
 	for _, c := range []byte(text) {
-		if c == '(' || c == '{' {
+		switch c {
+		case '(', '{':
 			depth++
-		} else if c == ')' || c == '}' {
+		case ')', '}':
 			depth = max(0, depth-1)
 		}
 		most = max(most, depth)

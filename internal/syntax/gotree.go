@@ -65,7 +65,7 @@ func (c *goCopier) scan(text string) {
 	var s scanner.Scanner
 	s.Init(token.NewFileSet().AddFile("", 1, len(text)), []byte(text), nil, scanner.ScanComments)
 	c.leaves, c.Comments, c.strings = nil, nil, nil
-	depth := 0
+	depth, prefixes := 0, 0
 	for pos, tok, lit := s.Scan(); tok != token.EOF && c.err == nil; pos, tok, lit = s.Scan() {
 		if lit == "" {
 			lit = tok.String()
@@ -83,11 +83,15 @@ func (c *goCopier) scan(text string) {
 		case token.IDENT:
 			n.kind, n.class = "identifier", isName
 		case token.LPAREN, token.LBRACE, token.LBRACK:
-			if depth++; depth > maxDepth {
-				c.err = ErrComplex
-			}
+			depth++
 		case token.RPAREN, token.RBRACE, token.RBRACK:
 			depth--
+		}
+		if prefixes++; tok.IsLiteral() || tok == token.COMMA { // as in ***T or [][]T, each nests
+			prefixes = 0
+		}
+		if max(depth, prefixes/3) > maxDepth {
+			c.err = ErrComplex
 		}
 		c.leaves = append(c.leaves, n)
 	}

@@ -95,7 +95,7 @@ func phpImport(f *File, n *node) {
 // phpAskedFor matches the methods that PHP or Laravel finds by their names.
 const phpAskedFor Pattern = `^(?:__\w+|[gs]et\w+Attribute|(?:scope|boot|initialize)[A-Z]\w*)$`
 
-func phpDefine(f *File, n *node, d, outer *Def) bool {
+func phpDefine(_ *File, n *node, d, outer *Def) bool {
 	d.Hooked = n.marked("Pure Deprecated")
 	if !d.IsFunc() { // an autoloader may find it by a name made from a path
 		d.Bases, d.Spare = basesIn(n.child("base_clause"), n.child("class_interface_clause")), true

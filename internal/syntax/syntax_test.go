@@ -84,7 +84,7 @@ func TestParserStopsWithItsContext(t *testing.T) {
 
 // An agent's file may be in any state, and a grammar then leaves out children that a language expects.
 func TestBrokenSourceIsRead(t *testing.T) {
-	for _, language := range strings.Fields("java kotlin csharp c cpp ruby php bash components") {
+	for language := range strings.FieldsSeq("java kotlin csharp c cpp ruby php bash components") {
 		t.Run(language, func(t *testing.T) {
 			t.Parallel()
 			archive, err := txtar.ParseFile("../review/testdata/unused/" + language + ".txtar")
