@@ -12,15 +12,14 @@ fail() {
 }
 
 if ! command -v wine >/dev/null || ! command -v wineserver >/dev/null || ! command -v $cc >/dev/null; then
-	packages="wine wine64 gcc-mingw-w64-x86-64"
+	packages="wine wine64 gcc-mingw-w64-x86-64-win32" # of MinGW's two thread models, one is enough
 	[ "$(id -u)" = 0 ] && command -v apt-get >/dev/null || fail "Debian's packages $packages; it installs them only as root, with apt-get"
-	# Of MinGW's two thread models, one is enough.
-	{ apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $packages-win32; } >/dev/null ||
+	{ apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq -o DPkg::Lock::Timeout=600 --no-install-recommends $packages; } >/dev/null ||
 		fail "Debian's packages $packages, which apt-get could not install"
 fi
 
-if ! [ -x .cache/powershell/bin/pwsh ]; then
-	command -v micromamba >/dev/null || fail "micromamba to fetch PowerShell 7, or that program as .cache/powershell/bin/pwsh"
+if ! command -v pwsh >/dev/null && ! [ -x .cache/powershell/bin/pwsh ]; then
+	command -v micromamba >/dev/null || fail "micromamba to fetch PowerShell 7, or pwsh on PATH"
 	micromamba create -q -y -p "$PWD/.cache/powershell" --override-channels -c conda-forge powershell=7 ||
 		fail "PowerShell 7, which micromamba could not fetch"
 fi
