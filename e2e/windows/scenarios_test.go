@@ -1,0 +1,134 @@
+//go:build e2e && linux
+
+package windows
+
+import (
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/stile/stile/internal/host"
+)
+
+// files maps each path under a folder to its content, bar Windows' own places for state.
+func (a agent) files(dir string) map[string]string {
+	files := map[string]string{}
+	if err := filepath.WalkDir(a.unix(dir), func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && (entry.Name() == "AppData" || entry.Name() == "Temp") {
+			return fs.SkipDir
+		}
+		data, _ := os.ReadFile(path)
+		files[path] = string(data)
+		return err
+	}); err != nil {
+		a.Fatal(err)
+	}
+	return files
+}
+
+func testInstall(a agent) {
+	var hosts []string
+	for _, h := range host.All() {
+		hosts = append(hosts, h.Name)
+	}
+	put(a.T, a.unix(home+`\.claude\settings.json`), "\ufeff{\r\n\t\"model\": \"opus\"\r\n}")
+	a.put(`.gemini\settings.json`, "// ours\r\n{\"hooks\": { }}\r\n")
+	for _, scope := range []struct {
+		dir   string
+		flags []string
+	}{{home, hosts}, {a.repo, append(hosts, "--project")}} {
+		if scope.dir == a.repo {
+			a.copy(a.T, "stile.exe", `C:\bin\stile.exe`)
+			defer os.Remove(a.unix(`C:\bin\stile.exe`))
+		}
+		before := a.files(scope.dir)
+		a.run(0, append([]string{"install"}, scope.flags...)...)
+		installed := a.files(scope.dir)
+		if a.run(0, append([]string{"install"}, scope.flags...)...); !maps.Equal(installed, a.files(scope.dir)) {
+			a.Error("a second install changed", scope.dir)
+		}
+		report := a.run(1, "doctor") // Codex has yet to trust its hooks
+		if faults := strings.Count(report, "  fault "); strings.Count(report, "runs and answers") != len(hosts) || faults != strings.Count(report, "start codex") {
+			a.Error(report)
+		}
+		if a.run(0, append([]string{"uninstall"}, scope.flags...)...); !maps.Equal(before, a.files(scope.dir)) {
+			a.Error("uninstall did not restore", scope.dir)
+		}
+	}
+}
+
+func testPlanGate(a agent) {
+	a.put(`.omo\plans\Plan é.md`, "# Plan\n")
+	a.has(a.send("SessionStart", nil), "the ladder")
+	a.has(a.spawn(), denial)
+	a.prompt("use ulw-plan")
+	a.powerShell(`Test-Path '.omo\plans\Plan é.md'`)
+	a.has(a.spawn(), denial)
+	a.powerShell(`Get-Content '.omo\plans\Plan é.md' -Raw`)
+	a.has(a.spawn(), silent)
+
+	for _, spelling := range []string{
+		`c:/dépôts/PLAN GATE/.OMO/plans\plan É.md`, `\\?\C:\Dépôts\plan gate\.omo\plans\Plan é.md`, `/c/Dépôts/plan gate/.omo/plans/Plan é.md`,
+	} {
+		a.send("SessionEnd", nil)
+		a.prompt("use ulw-plan")
+		a.has(a.spawn(), denial)
+		a.send("PostToolUse", obj{"tool_name": "Read", "tool_input": obj{"file_path": spelling}})
+		a.has(a.spawn(), silent)
+	}
+}
+
+func dead(name string) string { return "package p\r\n\r\nfunc " + name + "() {}\r\n" }
+
+func testExitGate(a agent) {
+	a.put(`src\Users.go`, dead("users"))
+	a.prompt("go")
+	a.powerShell(`Get-ChildItem -Recurse | Select-Object -First 1`)
+	a.has(a.stop("no marker"), silent)
+
+	a.prompt("go")
+	a.write(`src\Twice.go`, `c:/DÉPÔTS/exit gate/SRC/twice.GO`, dead("first"))
+	a.write(`src\Twice.go`, a.repo+`\src\Twice.go`, dead("first")+"func second() {}\r\n")
+	a.powerShell(`Add-Content src\Users.go 'func added() {}'`)
+	a.powerShell(`[IO.File]::WriteAllText('src/made' + '.go', "package p` + "`nfunc made() {}`n" + `")`)
+	a.has(a.stop(pass), reminder, "src/Twice.go:3", "refers to first", "refers to second", "refers to added", "refers to made", "!refers to users")
+	a.has(a.stop(pass), "!"+reminder, "in 3 files, 4 findings")
+}
+
+// race runs hooks at once, and counts the replies that hold text.
+func race(text string, hook func(i int) string) int {
+	var group sync.WaitGroup
+	replies := make([]string, 16)
+	for i := range replies {
+		group.Go(func() { replies[i] = hook(i) })
+	}
+	group.Wait()
+	return strings.Count(strings.Join(replies, "\n"), text)
+}
+
+func testRacingHooks(a agent) {
+	a.prompt("use ulw-plan")
+	a.write(`.omo\plans\p.md`, `.omo\plans\p.md`, "# Plan\n")
+	if n := race(silent, func(int) string { return a.spawn() }); n != 5 {
+		a.Errorf("%d spawns, want 5", n)
+	}
+	if n := race(silent, func(i int) string { return a.write(fmt.Sprint(i, ".txt"), fmt.Sprint(i, ".txt"), "text\n") }); n != 16 {
+		a.Errorf("%d writes passed in silence, want 16", n)
+	}
+	if n := race(reminder, func(int) string { return a.stop("no marker") }); n != 1 {
+		a.Errorf("%d reminders, want 1", n)
+	}
+	a.has(a.run(0, "log"), "in 17 files")
+}
+
+func testHangingGit(a agent) {
+	a.prompt("go")
+	a.write("a.go", "a.go", dead("a"))
+	a.put(`.git\hang`, "")
+	a.has(a.stop(pass), "did not finish")
+	a.hung.Wait()
+}
