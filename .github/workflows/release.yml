@@ -24,8 +24,6 @@ jobs:
           - { runner: windows-2025, target: windows/amd64 }
     runs-on: ${{ matrix.runner }}
     steps:
-      - name: Keep LF in the files that the binary embeds
-        run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
         with:
           persist-credentials: false

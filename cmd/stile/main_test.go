@@ -2,6 +2,7 @@ package main
 
 import (
 	"path/filepath"
+	"runtime"
 	"testing"
 	"time"
 
@@ -24,7 +25,13 @@ func TestScript(t *testing.T) {
 
 // scratchEnv gives a script its own home, $WORK/home.
 func scratchEnv(env *testscript.Env) error {
-	env.Setenv("HOME", filepath.Join(env.WorkDir, "home"))
+	home := filepath.Join(env.WorkDir, "home")
+	env.Setenv("HOME", home)
+	if runtime.GOOS != "linux" { // scripts know Linux's places
+		env.Setenv("USERPROFILE", home)
+		env.Setenv("XDG_STATE_HOME", filepath.Join(home, ".local", "state"))
+		env.Setenv("XDG_CONFIG_HOME", filepath.Join(home, ".config"))
+	}
 	env.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 	env.Setenv("GIT_EDITOR", "true")
 	env.Setenv("GORACE", "atexit_sleep_ms=0")
