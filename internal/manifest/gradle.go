@@ -10,7 +10,7 @@ import (
 // A declaration has a configuration, then "GROUP:NAME" or the two as named arguments.
 var gradleToken = sync.OnceValue(func() *regexp.Regexp {
 	const (
-		configuration = `\b(\w*(?:[iI]mplementation|[aA]pi|[cC]ompile|[rR]untime|Only|[aA]nnotationProcessor)|kapt\w*|ksp\w*|classpath)"?[ \t]*(?:\(\s*)?`
+		configuration = `\b(\w*(?:[iI]mplementation|api|Api|[cC]ompile|[rR]untime|Only|[aA]nnotationProcessor)|kapt\w*|ksp\w*|classpath)"?[ \t]*(?:\(\s*)?`
 		joined        = `["']([\w.-]+):([\w.-]+)(?:[:@][^"'\n]*)?["']`
 		named         = `group\s*[:=]\s*["']([\w.-]+)["']\s*,\s*name\s*[:=]\s*["']([\w.-]+)["']`
 	)
