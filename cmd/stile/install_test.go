@@ -1,5 +1,7 @@
 //go:build unix
 
+// These tests need signals and mounts.
+
 package main
 
 import (

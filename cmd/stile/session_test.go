@@ -1,5 +1,7 @@
 //go:build unix
 
+// The tests that use this file need signals, modes and shell scripts that pose as programs. e2e/windows has their like for Windows.
+
 package main
 
 import (

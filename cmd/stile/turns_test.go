@@ -1,5 +1,7 @@
 //go:build unix
 
+// These scripts give POSIX commands and paths to hosts that have another shell on Windows.
+
 package main
 
 import (

@@ -28,6 +28,7 @@ func TestCommands(t *testing.T) {
 	// conda-forge's pwsh is a script that needs this program. The rest of PATH could hold a stile.
 	put(t, root+"/tools/dirname", "#!/bin/sh\necho \"${1%/*}\"")
 
+	var forPowerShell []string
 	for _, c := range []struct{ name, binary, path, answerer string }{
 		{"an odd path", odd, onPath, "own"},
 		{"a path with dollars", dollars, onPath, "own"},
@@ -48,6 +49,7 @@ func TestCommands(t *testing.T) {
 				if slices.ContainsFunc(hooks[:i], func(other host.Hook) bool { return other.Command == hook.Command }) {
 					continue
 				}
+				forPowerShell = append(forPowerShell, hook.Command)
 				shells, args, want := [][]string{{pwsh, "-NoProfile", "-NonInteractive", "-Command"}}, h.Name, ""
 				if h.Name == "copilot" { // it has a command for each event and shell
 					args += " " + hook.Event
@@ -74,6 +76,26 @@ func TestCommands(t *testing.T) {
 			}
 		}
 	}
+	const control = "a || b"
+	if got := newerThan5(t, root, append(forPowerShell, control)); got != control {
+		t.Errorf("PowerShell 5.1 would reject:\n%s\nwant only %s", got, control)
+	}
+}
+
+// newerThan5 returns, one to a line, those of commands in which PowerShell's parser finds a kind of token that 5.1 may lack.
+func newerThan5(t *testing.T, home string, commands []string) string {
+	cmd := exec.Command(pwsh, "-NoProfile", "-NonInteractive", "-Command", `$input | Where-Object {
+		$tokens = $null
+		$null = [Management.Automation.Language.Parser]::ParseInput($_, [ref]$tokens, [ref]$null)
+		$tokens.Kind -notmatch '^(Identifier|Generic|StringLiteral|Number|Variable|Comment|Ampersand|Semi|Pipe|Plus|Exclaim|[LR]Paren|[LR]Curly|If|Exit|EndOfInput)$'
+	}`)
+	cmd.Stdin = strings.NewReader(strings.Join(commands, "\n"))
+	cmd.Env = []string{"HOME=" + home, "TMPDIR=" + home, "PATH=" + home + "/tools", "POWERSHELL_TELEMETRY_OPTOUT=1"}
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	return strings.TrimSpace(string(out))
 }
 
 func isNotice(out []byte) bool { return json.Valid(out) && strings.Contains(string(out), "gates are off") }

@@ -61,6 +61,20 @@ func testInstall(a agent) {
 	}
 }
 
+// testUpgrade starts from a hook as 07ba7ef wrote it, which is no PowerShell.
+func testUpgrade(a agent) {
+	const old = `{"hooks": {"AfterAgent": [{"hooks": [{"type": "command", "command": "'C:/old/stile.exe' hook gemini || true"}]}]}}`
+	settings := a.unix(home + `\.gemini\settings.json`)
+	put(a.T, settings, old)
+	a.copy(a.T, "stile.exe", `C:\old\stile.exe`)
+	a.has(a.run(1, "doctor", "gemini"), "does not run: ParserError", "stile install gemini")
+	a.run(0, "install", "gemini")
+	a.has(a.run(0, "doctor", "gemini"), "runs and answers")
+	a.has(a.files(home)[settings], "!C:/old")
+	a.run(0, "uninstall", "gemini")
+	a.has(a.files(home)[settings], "!stile")
+}
+
 func testPlanGate(a agent) {
 	a.put(`.omo\plans\Plan é.md`, "# Plan\n")
 	a.has(a.send("SessionStart", nil), "the ladder")

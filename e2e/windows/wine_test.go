@@ -27,13 +27,12 @@ const user = "Zoë O'Brien"
 
 func boot(t *testing.T) *machine {
 	m := &machine{root: t.TempDir()}
-	relays, err := net.Listen("tcp", "127.0.0.1:0")
+	relays, err := net.Listen("tcp", "127.0.0.1:7000") // the namespace is this test's own, and some callers of a relay empty its environment
 	if err != nil {
 		t.Fatal(err)
 	}
 	m.env = []string{
 		"HOME=" + m.root, "TMPDIR=" + m.root, "PATH=" + m.root + "/mirror/bin:" + os.Getenv("PATH"), "USER=" + user, "LC_ALL=C.UTF-8",
-		"STILE_RELAY=" + relays.Addr().String(),
 		"WINEPREFIX=" + m.root + "/wine", "WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe=", `WINEPATH=C:\bin`,
 	}
 	t.Cleanup(func() {
@@ -136,7 +135,8 @@ func TestWine(t *testing.T) {
 	m := boot(t)
 	m.copy(t, "stile.exe", binary)
 	for name, test := range map[string]func(agent){
-		"install": testInstall, "plan gate": testPlanGate, "exit gate": testExitGate, "racing hooks": testRacingHooks, "hanging git": testHangingGit,
+		"install": testInstall, "upgrade": testUpgrade, "plan gate": testPlanGate, "exit gate": testExitGate,
+		"racing hooks": testRacingHooks, "hanging git": testHangingGit,
 	} {
 		t.Run(name, func(t *testing.T) { test(newAgent(t, m, name)) })
 	}

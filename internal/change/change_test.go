@@ -1,5 +1,7 @@
 //go:build unix
 
+// These tests need modes, FIFOs and names that Windows forbids.
+
 package change
 
 import (

@@ -1,5 +1,7 @@
 //go:build unix
 
+// These tests need FIFOs, and shell scripts that pose as programs.
+
 package change
 
 import (

@@ -92,8 +92,8 @@ func TestLayers(t *testing.T) {
 
 	c, err := Load(root + "/repo/a/b")
 	want := map[string]string{
-		"observe":        root + "/repo/a/.stile.toml:2",
-		"ponytail.when":  root + "/xdg/stile/config.toml:2",
+		"observe":        filepath.Join(root, "repo/a/.stile.toml:2"),
+		"ponytail.when":  filepath.Join(root, "xdg/stile/config.toml:2"),
 		"ponytail.level": "PONYTAIL_DEFAULT_MODE",
 	}
 	if err != nil || c.Observe || c.Ponytail.Level != gate.Ultra || !maps.Equal(c.Sources, want) {

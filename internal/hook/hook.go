@@ -90,8 +90,7 @@ func Decide(hostName string, ev gate.Event) gate.Decision {
 			_ = session.Adopt(hostName, ev.Agent.ID, ev.Session) // saving the state fails too, and says why
 		}
 	}
-	ev.Dir, _ = filepath.Abs(ev.Dir)
-	ev.Dir = shell.Abs(ev.Dir, ev.Dir, "") // Windows has other spellings
+	ev.Dir, _ = filepath.Abs(shell.Abs(ev.Dir, "", "~")) // Windows has other spellings
 	command := resolveFiles(&ev)
 	world := gate.Evidence{Now: time.Now()}
 	var damage []string

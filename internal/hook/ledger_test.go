@@ -1,5 +1,7 @@
 //go:build unix
 
+// This test's agents write POSIX paths into their commands.
+
 package hook
 
 import (

@@ -125,7 +125,7 @@ func (s *shim) plugin(line any) any {
 }
 
 func scratchHome(t testing.TB) {
-	for _, name := range []string{"HOME", "XDG_STATE_HOME", "XDG_CONFIG_HOME"} {
+	for _, name := range []string{"HOME", "USERPROFILE", "XDG_STATE_HOME", "XDG_CONFIG_HOME"} {
 		t.Setenv(name, t.TempDir())
 	}
 	t.Setenv("STILE_DISABLE", "")

@@ -1,5 +1,7 @@
 //go:build unix
 
+// The tests that use this file need owners, modes, FIFOs and symbolic links. e2e/windows installs on Windows.
+
 package install
 
 import (

@@ -12,7 +12,7 @@ import (
 )
 
 func main() {
-	conn, err := net.Dial("tcp", os.Getenv("STILE_RELAY"))
+	conn, err := net.Dial("tcp", "127.0.0.1:7000")
 	if err != nil {
 		log.Fatal(err)
 	}
