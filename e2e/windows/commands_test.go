@@ -16,6 +16,7 @@ import (
 
 // TestCommands runs each command that is installed on Windows, in PowerShell and, where a host may use that too, in sh.
 func TestCommands(t *testing.T) {
+	t.Parallel()
 	const event = `{"prompt":"Zoë’s 看 $x"}` + "\n"
 	root := t.TempDir()
 	answers := func(dir, name string) string {
@@ -50,6 +51,9 @@ func TestCommands(t *testing.T) {
 					continue
 				}
 				forPowerShell = append(forPowerShell, hook.Command)
+				if i > 1 && c.answerer == "" { // the rest differ from the second by an event's name alone
+					continue
+				}
 				shells, args, want := [][]string{{pwsh, "-NoProfile", "-NonInteractive", "-Command"}}, h.Name, ""
 				if h.Name == "copilot" { // it has a command for each event and shell
 					args += " " + hook.Event

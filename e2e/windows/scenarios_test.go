@@ -67,7 +67,7 @@ func testUpgrade(a agent) {
 	settings := a.unix(home + `\.gemini\settings.json`)
 	put(a.T, settings, old)
 	a.copy(a.T, "stile.exe", `C:\old\stile.exe`)
-	a.has(a.run(1, "doctor", "gemini"), "does not run: ParserError", "stile install gemini")
+	a.has(a.run(1, "doctor", "gemini"), "out of date", "does not run: ParserError", "stile install gemini")
 	a.run(0, "install", "gemini")
 	a.has(a.run(0, "doctor", "gemini"), "runs and answers")
 	a.has(a.files(home)[settings], "!C:/old")
@@ -113,30 +113,32 @@ func testExitGate(a agent) {
 	a.has(a.stop(pass), "!"+reminder, "in 3 files, 4 findings")
 }
 
-// race runs hooks at once, and counts the replies that hold text.
-func race(text string, hook func(i int) string) int {
+// race runs hooks at once, and checks how many of their replies hold each text.
+func (a agent) race(want map[string]int, hook func(i int) string) {
+	a.Helper()
 	var group sync.WaitGroup
 	replies := make([]string, 16)
 	for i := range replies {
 		group.Go(func() { replies[i] = hook(i) })
 	}
 	group.Wait()
-	return strings.Count(strings.Join(replies, "\n"), text)
+	for text, n := range want {
+		if all := strings.Join(replies, ""); strings.Count(all, text) != n {
+			a.Errorf("want %s %d times in\n%s", text, n, all)
+		}
+	}
 }
 
 func testRacingHooks(a agent) {
 	a.prompt("use ulw-plan")
 	a.write(`.omo\plans\p.md`, `.omo\plans\p.md`, "# Plan\n")
-	if n := race(silent, func(int) string { return a.spawn() }); n != 5 {
-		a.Errorf("%d spawns, want 5", n)
-	}
-	if n := race(silent, func(i int) string { return a.write(fmt.Sprint(i, ".txt"), fmt.Sprint(i, ".txt"), "text\n") }); n != 16 {
-		a.Errorf("%d writes passed in silence, want 16", n)
-	}
-	if n := race(reminder, func(int) string { return a.stop("no marker") }); n != 1 {
-		a.Errorf("%d reminders, want 1", n)
-	}
-	a.has(a.run(0, "log"), "in 17 files")
+	a.race(map[string]int{silent: 5, denial: 11}, func(int) string { return a.spawn() })
+	a.race(map[string]int{silent: 16}, func(i int) string {
+		file := fmt.Sprintf("%c.txt", 'a'+i)
+		return a.write(file, file, file+"\n")
+	})
+	a.race(map[string]int{reminder: 1}, func(int) string { return a.stop("no marker") })
+	a.has(a.run(0, "stats", "--format", "json"), `"lines_added": 17`)
 }
 
 func testHangingGit(a agent) {

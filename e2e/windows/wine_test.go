@@ -116,7 +116,7 @@ func (m *machine) relay(conn net.Conn) {
 	for _, variable := range call.Env {
 		if name, value, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "GIT_") {
 			cmd.Env = append(cmd.Env, name+"="+m.unix(value))
-		} else if strings.HasPrefix(name, "XDG_") {
+		} else if strings.HasPrefix(name, "XDG_") || name == "NO_COLOR" {
 			cmd.Env = append(cmd.Env, variable)
 		}
 	}
@@ -132,6 +132,7 @@ type obj = map[string]any
 
 // TestWine runs the Windows build, and the tests of the packages that differ there.
 func TestWine(t *testing.T) {
+	t.Parallel()
 	m := boot(t)
 	m.copy(t, "stile.exe", binary)
 	for name, test := range map[string]func(agent){
@@ -149,6 +150,9 @@ func TestWine(t *testing.T) {
 		t.Run("package "+name, func(t *testing.T) {
 			cmd := m.linux("wine", file)
 			cmd.Dir = filepath.Join(checkout, "internal", name)
+			if name == "stile" {
+				cmd.Dir = filepath.Join(checkout, "cmd", name)
+			}
 			if out, err := cmd.CombinedOutput(); err != nil {
 				t.Errorf("%v\n%s", err, out)
 			}

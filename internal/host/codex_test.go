@@ -3,6 +3,8 @@ package host
 import (
 	"encoding/json"
 	"fmt"
+	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -57,6 +59,7 @@ func TestCodexTrust(t *testing.T) {
 		{"bad config", "/home", hooks, "[", "cannot tell whether"},
 		{"project", "/repo", hooks, project + trust("/repo", 0), ""},
 		{"untrusted project", "/repo", hooks, trust("/repo", 0), "not a trusted project"},
+		{"another spelling", "/repo", hooks, project + trust(`\\?\\REPO`, 0), map[bool]string{false: "are not trusted"}[runtime.GOOS == "windows"]},
 		{"linked work tree", "/linked", hooks, project + trust("/repo", 0), ""},
 	} {
 		setup := Setup{Dir: tt.root + "/.codex", Settings: tt.root + "/.codex/hooks.json", Hooks: []Hook{{Event: "Stop", Command: "a"}}}
@@ -65,7 +68,7 @@ func TestCodexTrust(t *testing.T) {
 			Place:     Place{Project: tt.root, Getenv: func(string) string { return "" }},
 			Dirs:      []string{"/home/.codex"},
 			Installed: []Setup{setup},
-			Read:      func(path string) []byte { return []byte(files[path]) },
+			Read:      func(path string) []byte { return []byte(files[filepath.ToSlash(path)]) },
 		})
 		if tt.want == "" && (len(d.Faults) > 0 || len(d.Sound) != 1) || tt.want != "" && (len(d.Faults) != 1 || !strings.Contains(d.Faults[0].Problem, tt.want)) {
 			t.Errorf("%s: got %v, %v", tt.name, d.Faults, d.Sound)

@@ -163,19 +163,19 @@ func (c *Checkup) try(p *plan, s site, probe string) bool {
 	if hooks := s.with(s.binary).Hooks; s.setup.Shim != "" && hooks != nil {
 		s.entries = []entry{{Hook: hooks[0]}} // as install would write it, since a clone's file could say anything
 	}
-	stale := false
+	stale := map[string]bool{}
 	for _, e := range s.entries {
 		binary := host.BinaryOf(e.Command)
 		runs[binary] = [][]string{append(s.setup.Shell(), e.Command)}
 		if binary != Program && !gone(binary) { // first by itself, since the command's fallback would hide its failure
 			runs[binary] = slices.Insert(runs[binary], 0, []string{binary, "hook", s.Name, e.Event})
 		}
-		stale = stale || !hasCommand(s.setup.Hooks, e.Command)
+		stale[binary] = !hasCommand(s.with(binary).Hooks, e.Command)
 	}
 	faults := len(c.Faults)
 	for _, binary := range slices.Sorted(maps.Keys(runs)) {
 		fix := mend
-		if binary == Program && stale { // it may be for another shell
+		if binary == Program && stale[binary] { // it may be for another shell
 			fix += ", and put a working " + Program + " on PATH"
 		} else if binary == Program {
 			fix = "put a working " + Program + " on PATH"
@@ -191,6 +191,8 @@ func (c *Checkup) try(p *plan, s site, probe string) bool {
 			}
 		}
 		switch {
+		case err != nil && stale[binary]:
+			c.fault(fix, "the hooks are out of date, and %s does not run: %v", binary, err)
 		case err != nil:
 			c.fault(fix, "%s does not run: %v", binary, err)
 		case gone(binary):

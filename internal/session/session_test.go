@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -82,7 +83,7 @@ func TestLogIsCapped(t *testing.T) {
 func TestVersion1StatsOutliveFolding(t *testing.T) {
 	dir := filepath.Join(stateDir(t), "stats")
 	must(0, os.Mkdir(dir, 0o700))
-	must(0, os.WriteFile(dir+"/2026-01.jsonl", []byte(sample("stats-v1.jsonl")), 0o600))
+	must(0, os.WriteFile(dir+"/2026-01.jsonl", []byte(strings.ReplaceAll(sample("stats-v1.jsonl"), `"/repo"`, strconv.Quote(filepath.Clean("/repo")))), 0o600))
 	must(0, os.WriteFile(dir+"/2026-02.jsonl", []byte(`{"version":2,"time":0}`+"\n"+`{"version":2}`), 0o600))
 	for _, lines := range []int{4, 3} {
 		for repo, want := range map[string]string{"/repo": "{101 1 1 7 3 map[duplicate:{3 2}]}", "": "{111 1 1 7 3 map[duplicate:{3 2}]}"} {
