@@ -2,8 +2,8 @@ BIN := $(CURDIR)/.cache/bin
 FUZZTIME := 2m
 # The last release, which make bench measures beside this checkout.
 RELEASE := 07ba7ef
-# The packages whose own tests make windows runs under Wine.
-WINE_PACKAGES := $(addprefix ./internal/,change host install ledger session shell)
+# The packages whose own tests make windows runs under Wine. Those of review take minutes there.
+WINE_PACKAGES := ./cmd/stile $(addprefix ./internal/,change config gate hook host install ledger manifest prose session shell syntax)
 
 .PHONY: test lint cross e2e windows bench fuzz dist
 

@@ -137,8 +137,10 @@ func testRacingHooks(a agent) {
 		file := fmt.Sprintf("%c.txt", 'a'+i)
 		return a.write(file, file, file+"\n")
 	})
+	a.has(a.stop(pass), "in 17 files")
+	a.prompt("go on")
+	a.write("a.txt", "a.txt", "more\n")
 	a.race(map[string]int{reminder: 1}, func(int) string { return a.stop("no marker") })
-	a.has(a.run(0, "stats", "--format", "json"), `"lines_added": 17`)
 }
 
 func testHangingGit(a agent) {

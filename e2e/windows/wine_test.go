@@ -130,7 +130,7 @@ func (m *machine) relay(conn net.Conn) {
 
 type obj = map[string]any
 
-// TestWine runs the Windows build, and the tests of the packages that differ there.
+// TestWine runs the Windows build, and the tests that build.sh has built for it.
 func TestWine(t *testing.T) {
 	t.Parallel()
 	m := boot(t)
@@ -148,7 +148,8 @@ func TestWine(t *testing.T) {
 	for _, file := range tests {
 		name := strings.TrimSuffix(filepath.Base(file), ".test.exe")
 		t.Run("package "+name, func(t *testing.T) {
-			cmd := m.linux("wine", file)
+			// These two need the sh that comes with Git for Windows.
+			cmd := m.linux("wine", file, "-test.skip", "TestScript/^review(_scope)?$")
 			cmd.Dir = filepath.Join(checkout, "internal", name)
 			if name == "stile" {
 				cmd.Dir = filepath.Join(checkout, "cmd", name)

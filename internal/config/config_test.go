@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -84,8 +85,11 @@ func TestLayers(t *testing.T) {
 			t.Fatal("cannot write", file)
 		}
 	}
-	if err := os.Symlink("../../.stile.toml", root+"/repo/link/.stile.toml"); err != nil {
-		t.Fatal(err)
+	faults := map[string]string{"bad": ":3: when", "large": "limit of 64 KiB"}
+	link := root + "/repo/link/.stile.toml"
+	_ = os.Symlink("../../.stile.toml", link) // Windows asks for a privilege, and Wine only pretends
+	if _, err := os.Lstat(link); err == nil || runtime.GOOS != "windows" {
+		faults["link"] = "escapes"
 	}
 	t.Setenv("XDG_CONFIG_HOME", root+"/xdg")
 	t.Setenv("PONYTAIL_DEFAULT_MODE", "Ultra")
@@ -99,7 +103,7 @@ func TestLayers(t *testing.T) {
 	if err != nil || c.Observe || c.Ponytail.Level != gate.Ultra || !maps.Equal(c.Sources, want) {
 		t.Errorf("got %+v, %v", c, err)
 	}
-	for dir, want := range map[string]string{"bad": ":3: when", "large": "limit of 64 KiB", "link": "escapes"} {
+	for dir, want := range faults {
 		c, err := Load(root + "/repo/" + dir)
 		if err == nil || !strings.Contains(err.Error(), want) || !c.Observe || len(c.Gates["plan"].Agents) != 2 {
 			t.Errorf("%s: got %+v, %v", dir, c, err)
