@@ -19,7 +19,16 @@ type dialect struct {
 	stop   func(s speaker, text string) obj
 	begin  func(s speaker) obj // nil if subagents have no identity
 	wait   func(s speaker) obj // the chief stops while a subagent runs; nil if the host reports no such stop
+	idle   func(s speaker) obj // the last stop stands; nil if every stop does
 	server obj                 // what a stop holds while a server runs in the background
+}
+
+// ending is the events of a chief's last stop.
+func (d dialect) ending(s speaker, text string) []obj {
+	if d.idle == nil {
+		return []obj{d.stop(s, text)}
+	}
+	return []obj{d.stop(s, text), d.idle(s)}
 }
 
 func with(a, b obj) obj {
@@ -122,6 +131,7 @@ func dialects() map[string]dialect {
 		shell:  func(s speaker, command string) (obj, obj) { return plugin(s, "bash", obj{"command": command}) },
 		stop:   func(s speaker, text string) obj { return line(s, "text", obj{"text": text}) },
 		begin:  func(s speaker) obj { return line(s, "message", nil) },
+		idle:   func(s speaker) obj { return line(s, "idle", nil) },
 		wait:   func(s speaker) obj { return line(s, "text", obj{"text": "Waiting.", "waiting": true}) },
 	}
 	return map[string]dialect{

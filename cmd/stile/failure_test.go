@@ -83,6 +83,31 @@ func TestStateOnAFullOrReadOnlyDisk(t *testing.T) {
 	}
 }
 
+// The disk fills in the middle of a turn, and has room again by its exit.
+func TestLedgerOnAFullDisk(t *testing.T) {
+	onEveryHost(t, func(a agent, d dialect, who speaker) {
+		if out, err := a.command("unshare", "-rm", "mount", "-t", "tmpfs", "tmpfs", a.state).CombinedOutput(); err != nil {
+			a.Skipf("cannot mount in a private namespace: %v: %s", err, out)
+		}
+		a.writeAs(d, who, "a.go", "package p\n")
+		call, result := d.write(who, "b.go")
+		const script = `set -e; S=$XDG_STATE_HOME; cd $S; mount -t tmpfs -o size=1m tmpfs $S; cp -r stile $S; cd "$1"
+			send() { printf %s "$1" | stile hook $0; }
+			! cat /dev/zero >$S/fill 2>/dev/null
+			send "$2"; printf %s "$3" >b.go; send "$4"; rm $S/fill
+			shift 4; for event; do send "$event"; done; stile stats --format json`
+		cmd := a.command("unshare", "-rm", "sh", "-c", script, a.host, a.repo, encoded(call), dead("f"), encoded(result))
+		for _, event := range d.ending(who, pass) {
+			cmd.Args = append(cmd.Args, encoded(event))
+		}
+		out, err := cmd.CombinedOutput()
+		if err != nil {
+			a.Fatalf("%v: %s", err, out)
+		}
+		a.has(string(out), "not reviewed", "!deny", "!damaged", `"turns_checked": 0`, `"turns_unchecked": 1`)
+	})
+}
+
 func TestStateDamaged(t *testing.T) {
 	a := newAgent(t)
 	for _, damage := range []string{"", `{"version":1,"sta`, "null", `{"version":1,"state":{"policy":{"ponytail":{"level":"full"}},"facts":{"subagents":[null]}}}`} {

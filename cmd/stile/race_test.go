@@ -18,7 +18,7 @@ import (
 	"github.com/gofrs/flock"
 )
 
-var hookKills = flag.Int("hook-kills", 100, "how many times TestHookSurvivesSIGKILL kills stile")
+var hookKills = flag.Int("hook-kills", 200, "how many times TestHookSurvivesSIGKILL kills stile, over all hosts")
 
 // race runs 64 hook processes at once, and counts the replies that hold text.
 func race(text string, hook func(i int) string) (n int) {
@@ -69,23 +69,34 @@ func TestParallelSessionsShareNothing(t *testing.T) {
 }
 
 func TestHookSurvivesSIGKILL(t *testing.T) {
-	a := newAgent(t)
-	a.unlock()
-	events := []string{
-		a.event("UserPromptSubmit", obj{"prompt": "/ponytail lite"}),
-		a.event("PreToolUse", obj{"tool_name": "Agent", "tool_input": obj{"subagent_type": "metis"}}),
-		a.event("PreToolUse", obj{"tool_name": "Write", "tool_input": obj{"file_path": "a.go"}}),
-		a.event("PostToolUse", obj{"tool_name": "Write", "tool_input": obj{"file_path": "a.go"}}),
-		a.event("Stop", obj{"last_assistant_message": ""}),
-		a.event("UserPromptSubmit", obj{"prompt": "/ponytail full"}),
-	}
+	onEveryHost(t, func(a agent, d dialect, who speaker) {
+		a.writeAs(d, who, ".omo/plans/p.md", "# Plan\n")
+		events := []obj{d.prompt(who, "/ponytail lite"), d.stop(who, "Done."), d.prompt(who, "/ponytail full")}
+		call, result := d.write(who, "a.go")
+		events = append(events, call, result)
+		call, result = d.shell(who, "./generate")
+		events = append(events, call, result)
+		if a.host == "claude" {
+			events = append(events, with(call, obj{"tool_name": "Agent", "tool_input": obj{"subagent_type": "metis"}}))
+		}
+		a.killAmong(events, *hookKills/len(dialects()))
+		a.has(a.say(d.prompt(who, "/ponytail full"), d.prompt(who, "go on")), "!damaged")
+		a.writeAs(d, who, "b.go", dead("afterwards"))
+		if a.has(a.say(d.stop(who, pass)), "afterwards", "!damaged"); a.host == "claude" {
+			a.has(a.spawn("momus"), silent)
+		}
+	})
+}
+
+// killAmong kills so many hooks, each with one of the events, and checks the state after each.
+func (a agent) killAmong(events []obj, times int) {
 	// The aim drifts so that about half of the processes finish first.
 	aim, finished := 5*time.Millisecond, 0
-	for kills := 0; kills < *hookKills; {
+	for kills := 0; kills < times; {
 		a.put("a.go", fmt.Sprintln("package p //", kills, finished))
-		cmd := a.hook(events[rand.N(len(events))])
+		cmd := a.hook(encoded(events[rand.N(len(events))]))
 		if err := cmd.Start(); err != nil {
-			t.Fatal(err)
+			a.Fatal(err)
 		}
 		time.Sleep(aim/2 + rand.N(aim))
 		_ = cmd.Process.Kill() // it may have finished
@@ -95,7 +106,7 @@ func TestHookSurvivesSIGKILL(t *testing.T) {
 			aim, kills = aim+aim/10, kills+1
 		}
 		if data, err := os.ReadFile(a.record()); err != nil || !json.Valid(data) {
-			t.Fatalf("the record holds %q: %v", data, err)
+			a.Fatalf("the record holds %q: %v", data, err)
 		}
 		for _, pattern := range []string{filepath.Dir(a.record()) + "/work/ledger/*.json", a.state + "/stile/stats/*"} {
 			files, _ := filepath.Glob(pattern)
@@ -103,35 +114,51 @@ func TestHookSurvivesSIGKILL(t *testing.T) {
 				data, _ := os.ReadFile(file)
 				for line := range bytes.Lines(data) {
 					if !json.Valid(line) {
-						t.Fatalf("%s holds %q", file, line)
+						a.Fatalf("%s holds %q", file, line)
 					}
 				}
 			}
 		}
 		lock := flock.New(filepath.Join(filepath.Dir(a.record()), "lock"))
 		// A git that was being started shares the lock until its exec, a moment later.
-		if free, err := lock.TryLockContext(t.Context(), time.Millisecond); !free || lock.Close() != nil {
-			t.Fatal("the lock is held:", err)
+		if free, err := lock.TryLockContext(a.Context(), time.Millisecond); !free || lock.Close() != nil {
+			a.Fatal("the lock is held:", err)
 		}
 	}
-	a.has(a.prompt("go on")+a.stop(pass), "!damaged")
-	a.has(a.spawn("momus"), silent)
-	t.Logf("%d kills, and %d hooks that finished first", *hookKills, finished)
+	a.Logf("%d kills, and %d hooks that finished first", times, finished)
 }
 
-func TestRacingWritersLoseNoStepAndNoCount(t *testing.T) {
+func TestRacingWritersLoseNoStep(t *testing.T) {
+	onEveryHost(t, func(a agent, d dialect, who speaker) {
+		race("", func(i int) string { a.writeAs(d, who, fmt.Sprint(i, "x.go"), dead(fmt.Sprint("f", i))); return "" })
+		a.has(a.say(d.stop(who, pass)), "Ponytail check", "54 more")
+		a.has(a.say(d.ending(who, pass)...), "+192 −0 in 64 files, 64 findings")
+		a.has(a.stats(), `"found": 64`, `"extra_turns": 1,`)
+	})
+}
+
+func TestRacingExitsGetOneReminder(t *testing.T) {
+	onEveryHost(t, func(a agent, d dialect, who speaker) {
+		a.writeAs(d, who, "a.go", dead("f"))
+		if n := race("Ponytail check", func(int) string { return a.say(d.stop(who, pass)) }); n != 1 {
+			a.Errorf("%d reminders, want 1", n)
+		}
+	})
+}
+
+func (a agent) stats() string {
+	out, _ := a.stile("stats", "--format", "json").Output()
+	return string(out)
+}
+
+func TestRacingSessionsLoseNoCount(t *testing.T) {
 	a := newAgent(t)
-	a.prompt("go")
-	race("", func(i int) string { a.write(fmt.Sprint(i, "x.go"), dead(fmt.Sprint("f", i))); return "" })
-	a.has(a.stop(pass), reminder, "54 more")
-	a.has(a.stop(pass), "+192 −0 in 64 files, 64 findings")
 	race("", func(i int) string {
 		b := a
 		b.id = fmt.Sprint(i)
 		return b.spawn("momus")
 	})
-	stats, _ := a.stile("stats", "--format", "json").Output()
-	a.has(string(stats), `"denials": 64`, `"found": 64`, `"extra_turns": 1,`)
+	a.has(a.stats(), `"denials": 64`)
 }
 
 func TestATouchLostToTheLockIsTold(t *testing.T) {
@@ -141,6 +168,10 @@ func TestATouchLostToTheLockIsTold(t *testing.T) {
 	if err := lock.Lock(); err != nil {
 		t.Fatal(err)
 	}
-	defer lock.Close()
-	a.has(a.send("PostToolUse", obj{"tool_name": "Read", "tool_input": obj{"file_path": ".omo/plans/p.md"}}), "touched no plan", "is busy")
+	a.has(a.send("PostToolUse", obj{"tool_name": "Write", "tool_input": obj{"file_path": ".omo/plans/p.md"}}), "touched no plan", "is busy")
+	lock.Close()
+	a.has(a.stop(pass), "not reviewed")
+	a.prompt("again")
+	a.write("a.go", "package p\n")
+	a.has(a.stop(pass), "no findings", "!not reviewed")
 }

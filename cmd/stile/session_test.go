@@ -4,7 +4,6 @@ package main
 
 import (
 	"encoding/json"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,13 +16,13 @@ type obj = map[string]any
 // An agent drives the real binary as a host does, one process for each event, in a repository of its own.
 type agent struct {
 	userHome
-	repo, id string
-	env      []string
+	repo, id, host string
+	env            []string
 }
 
 func newAgent(t *testing.T) agent {
 	t.Parallel()
-	a := agent{userHome: userHome{t, t.TempDir(), t.TempDir()}, repo: t.TempDir(), id: "session"}
+	a := agent{userHome: userHome{t, t.TempDir(), t.TempDir()}, repo: t.TempDir(), id: "session", host: "claude"}
 	a.run(a.command("git", "init", "-q", a.repo))
 	return a
 }
@@ -36,13 +35,11 @@ func (a agent) stile(args ...string) *exec.Cmd {
 
 func (a agent) event(name string, fields obj) string {
 	event := obj{"hook_event_name": name, "session_id": a.id, "cwd": a.repo}
-	maps.Copy(event, fields)
-	data, _ := json.Marshal(event)
-	return string(data)
+	return encoded(with(event, fields))
 }
 
 func (a agent) hook(input string) *exec.Cmd {
-	cmd := a.stile("hook", "claude")
+	cmd := a.stile("hook", a.host)
 	cmd.Stdin = strings.NewReader(input)
 	return cmd
 }
@@ -58,6 +55,43 @@ func (a agent) answer(cmd *exec.Cmd) string {
 }
 
 func (a agent) send(name string, fields obj) string { return a.answer(a.hook(a.event(name, fields))) }
+
+// onEveryHost runs a test for each host, in a session where the user has spoken.
+func onEveryHost(t *testing.T, test func(a agent, d dialect, who speaker)) {
+	for name, d := range dialects() {
+		t.Run(name, func(t *testing.T) {
+			a := newAgent(t)
+			who := speaker{session: a.id, cwd: a.repo}
+			a.host = name
+			a.say(d.prompt(who, "use ulw-plan"))
+			test(a, d, who)
+		})
+	}
+}
+
+func encoded(event obj) string {
+	data, _ := json.Marshal(event)
+	return string(data)
+}
+
+// say sends events in the host's own words. Each hook must exit 0.
+func (a agent) say(events ...obj) (replies string) {
+	for _, event := range events {
+		out, err := a.hook(encoded(event)).Output()
+		if replies += string(out); err != nil {
+			a.Errorf("the hook failed: %v: %s", err, out)
+		}
+	}
+	return replies
+}
+
+// writeAs is write in the host's own words.
+func (a agent) writeAs(d dialect, who speaker, file, content string) {
+	call, result := d.write(who, file)
+	a.say(call)
+	a.put(file, content)
+	a.say(result)
+}
 
 func (a agent) prompt(text string) string { return a.send("UserPromptSubmit", obj{"prompt": text}) }
 
@@ -104,7 +138,7 @@ func (a agent) unlock() {
 
 // record is the path of the only session record.
 func (a agent) record() string {
-	files, _ := filepath.Glob(a.state + "/stile/sessions/claude/*/state.json")
+	files, _ := filepath.Glob(a.state + "/stile/sessions/" + a.host + "/*/state.json")
 	if len(files) != 1 {
 		a.Fatalf("records: %q", files)
 	}

@@ -146,6 +146,7 @@ func attempt(hostName string, ev gate.Event, command shell.Command, world gate.E
 		err = inherit(&s)
 	}
 	if err == nil {
+		ev.Gap = ev.Gap || s.Missed()
 		d := gate.Decide(&s.State, ev, world)
 		if d.Need != nil {
 			return d, &s, nil
@@ -164,6 +165,9 @@ func attempt(hostName string, ev gate.Event, command shell.Command, world gate.E
 			return d, &s, l.Writes
 		}
 		s.Revert()
+	}
+	if ev.Kind == gate.Result && ev.Tool.Reach != gate.Nothing {
+		s.Miss()
 	}
 	world.Unsaved, world.Found, world.Attached = true, &gate.Found{}, &gate.Found{}
 	d := gate.Decide(&s.State, ev, world)
@@ -193,6 +197,9 @@ func carryOut(d *gate.Decision, ev gate.Event, s *session.Session) {
 	if d.Restore != "" {
 		kept, _ := os.ReadFile(filepath.Join(s.Work(d.Restore), handbackFile))
 		d.Restored = string(kept)
+	}
+	if ev.Gap {
+		s.CatchUp()
 	}
 	for _, agent := range d.Release {
 		_ = os.RemoveAll(s.Work(agent))
