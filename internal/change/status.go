@@ -59,7 +59,7 @@ func (r *repo) look(ctx context.Context, memo *Memo) (_ *Change, _ Status, err e
 	listed := make(chan error, 1)
 	go func() {
 		var err error
-		if stale && memo != nil {
+		if stale {
 			known.Hidden, err = c.index(ctx)
 		}
 		listed <- err
