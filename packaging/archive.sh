@@ -21,7 +21,7 @@ elif [ -n "$abi" ] && command -v zig >/dev/null; then
 	export CC
 else
 	CGO_ENABLED=0 name=${name}_nocgo
-	echo "$target: no C compiler for it here, so this build has no cgo and reviews no TypeScript, JavaScript, Python or Rust code" >&2
+	echo "$target: no C compiler for it here, so this build has no cgo and reviews only Go, Bash and manifests" >&2
 fi
 if [ "$GOOS$CGO_ENABLED" = linux1 ]; then
 	ldflags="$ldflags -linkmode external -extldflags -static"
