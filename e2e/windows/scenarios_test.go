@@ -75,6 +75,20 @@ func testUpgrade(a agent) {
 	a.has(a.files(home)[settings], "!stile")
 }
 
+// testCmd runs the one command that a host may give to cmd.exe. Doctor has run it with a stile that works.
+func testCmd(a agent) {
+	qwen, _ := host.Named("qwen")
+	command := qwen.Setup(host.Place{Project: a.repo, Binary: "stile", Getenv: func(string) string { return "" }}).Hooks[0].Command
+	for _, want := range []string{"find", "panic"} { // first it is missing, then it crashes
+		cmd := a.linux("wine", "cmd", "/d", "/s", "/c", command)
+		cmd.Dir = a.unix(a.repo)
+		if out, err := cmd.CombinedOutput(); err != nil || !strings.Contains(string(out), want) {
+			a.Errorf("%s: %v: %s", command, err, out)
+		}
+		a.put("stile.cmd", "@echo panic\r\n@exit /b 2\r\n")
+	}
+}
+
 func testPlanGate(a agent) {
 	a.put(`.omo\plans\Plan é.md`, "# Plan\n")
 	a.has(a.send("SessionStart", nil), "the ladder")

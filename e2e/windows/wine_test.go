@@ -136,7 +136,7 @@ func TestWine(t *testing.T) {
 	m := boot(t)
 	m.copy(t, "stile.exe", binary)
 	for name, test := range map[string]func(agent){
-		"install": testInstall, "upgrade": testUpgrade, "plan gate": testPlanGate, "exit gate": testExitGate,
+		"install": testInstall, "upgrade": testUpgrade, "cmd": testCmd, "plan gate": testPlanGate, "exit gate": testExitGate,
 		"racing hooks": testRacingHooks, "hanging git": testHangingGit,
 	} {
 		t.Run(name, func(t *testing.T) { test(newAgent(t, m, name)) })

@@ -68,8 +68,8 @@ func (r *reader) cmdlet(words []word, called bool, depth int) (all []string) {
 			r.open(listed)
 		}
 	case in(movers, name):
-		if to := operands(args); len(to) > 0 {
-			r.cd(to[len(to)-1])
+		if to := pathArgument(slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "/d" })); to != "" { // a flag of cmd.exe's
+			r.cd(to)
 		} else {
 			r.dir = unknown
 		}

@@ -13,6 +13,7 @@ var powerShellFiles = map[string]string{
 	"cat a` b, ‘c d’ `\n e":                               "read a b, read c d, read e",
 	`cat ~\x $HOME\y "$env:USERPROFILE/z" "$PWD\w"`:       "read /home/x, read /home/y, read /home/z, read w",
 	`Set-Location ..; (Get-Content x).Count`:              "read ../x",
+	`cd .. -ErrorAction Stop; cat x; cd /d ~; cat y`: "read ../x, read /home/y",
 	`$text = Get-Content a; "$(cat b)"; if (1) { cat c }`: "read a, read b, read c",
 	`foreach ($line in cat a) { $line }`:                  "read a",
 	`sls -Path a -Quiet; 'x' | Out-File b; rg.exe -n c`:   "handled a, handled b, handled c",
