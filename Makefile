@@ -3,7 +3,7 @@ FUZZTIME := 2m
 # The last release, which make bench measures beside this checkout.
 RELEASE := 07ba7ef
 
-.PHONY: test lint cross e2e bench fuzz dist
+.PHONY: test lint cross e2e arm bench fuzz dist
 
 test:
 	go test $(TESTFLAGS) ./...
@@ -24,6 +24,9 @@ cross:
 e2e:
 	sh e2e/install.sh
 	go test -tags e2e -count=1 -timeout 60m $(TESTFLAGS) ./e2e
+
+arm:
+	sh e2e/arm.sh $(TESTFLAGS) ./...
 
 bench:
 	npm install --prefix .cache/bench --no-audit --no-fund --silent fallow@3.49.0
