@@ -5,7 +5,7 @@ RELEASE := 07ba7ef
 # The packages whose own tests make windows runs under Wine. Those of review take minutes there.
 WINE_PACKAGES := ./cmd/stile $(addprefix ./internal/,change config gate hook host install ledger manifest prose session shell syntax)
 
-.PHONY: test lint cross e2e windows bench fuzz dist
+.PHONY: test lint cross e2e windows arm bench fuzz dist
 
 test:
 	go test $(TESTFLAGS) ./...
@@ -30,6 +30,9 @@ e2e:
 windows:
 	sh e2e/windows/build.sh $(WINE_PACKAGES)
 	go test -tags e2e -count=1 $(TESTFLAGS) ./e2e/windows
+
+arm:
+	sh e2e/arm.sh $(TESTFLAGS) ./...
 
 bench:
 	npm install --prefix .cache/bench --no-audit --no-fund --silent fallow@3.49.0

@@ -62,7 +62,7 @@ func (a agent) send(name string, fields obj) string {
 	return string(out)
 }
 
-func (a agent) prompt(text string) string { return a.send("UserPromptSubmit", obj{"prompt": text}) }
+func (a agent) prompt(text string) { a.send("UserPromptSubmit", obj{"prompt": text}) }
 
 func (a agent) stop(text string) string { return a.send("Stop", obj{"last_assistant_message": text}) }
 
@@ -85,8 +85,8 @@ func (a agent) write(file, spelling, content string) string {
 	return a.tool("Write", obj{"file_path": spelling}, func() { a.put(file, content) })
 }
 
-func (a agent) powerShell(command string) string {
-	return a.tool("PowerShell", obj{"command": command}, func() {
+func (a agent) powerShell(command string) {
+	a.tool("PowerShell", obj{"command": command}, func() {
 		cmd := a.linux(pwsh, "-NoProfile", "-NonInteractive", "-Command", command)
 		cmd.Dir = a.unix(a.repo)
 		if out, err := cmd.CombinedOutput(); err != nil {

@@ -102,4 +102,6 @@ func newerThan5(t *testing.T, home string, commands []string) string {
 	return strings.TrimSpace(string(out))
 }
 
-func isNotice(out []byte) bool { return json.Valid(out) && strings.Contains(string(out), "gates are off") }
+func isNotice(out []byte) bool {
+	return json.Valid(out) && strings.Contains(string(out), "gates are off")
+}

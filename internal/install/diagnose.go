@@ -175,11 +175,12 @@ func (c *Checkup) try(p *plan, s site, probe string) bool {
 	faults := len(c.Faults)
 	for _, binary := range slices.Sorted(maps.Keys(runs)) {
 		fix := mend
-		if binary == Program && stale[binary] { // it may be for another shell
+		switch {
+		case binary == Program && stale[binary]: // it may be for another shell
 			fix += ", and put a working " + Program + " on PATH"
-		} else if binary == Program {
+		case binary == Program:
 			fix = "put a working " + Program + " on PATH"
-		} else if s.place.Project != "" {
+		case s.place.Project != "":
 			// A clone's files must not choose what doctor runs.
 			c.fault(fix, "the repository names the binary %s, not the %s on PATH; it was not run", binary, Program)
 			continue
