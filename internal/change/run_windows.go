@@ -14,7 +14,7 @@ func Run(cmd *exec.Cmd) error {
 	if err != nil {
 		return err
 	}
-	defer windows.CloseHandle(job)
+	defer func() { _ = windows.CloseHandle(job) }()
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_SUSPENDED} // so that no child starts outside the job
 	cmd.Cancel = func() error { return errors.Join(cmd.Process.Kill(), windows.TerminateJobObject(job, 1)) }
 	if err := cmd.Start(); err != nil {

@@ -19,7 +19,7 @@ func changedAt(path string) (at int64, there bool) {
 	if err != nil {
 		return 0, false
 	}
-	defer windows.CloseHandle(file)
+	defer func() { _ = windows.CloseHandle(file) }()
 	var info struct { // FILE_BASIC_INFO
 		_, _, written, changed windows.Filetime
 		_                      uint64

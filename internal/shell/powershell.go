@@ -9,10 +9,7 @@ import (
 
 // ParsePowerShell is Parse for that language. What it does not know of it may write anything.
 func ParsePowerShell(command, dir, home string) Command {
-	r := reader{dir: dir, home: home}
-	r.Dirs = []string{dir}
-	r.powerShell(command, 0)
-	return r.Command
+	return parse((*reader).powerShell, command, dir, home)
 }
 
 func (r *reader) powerShell(command string, depth int) {

@@ -32,10 +32,12 @@ type Command struct {
 }
 
 // Parse reads a command that starts in dir.
-func Parse(command, dir, home string) Command {
+func Parse(command, dir, home string) Command { return parse((*reader).script, command, dir, home) }
+
+func parse(read func(r *reader, command string, depth int), command, dir, home string) Command {
 	r := reader{dir: dir, home: home}
 	r.Dirs = []string{dir}
-	r.script(command, 0)
+	read(&r, command, 0)
 	return r.Command
 }
 
