@@ -79,7 +79,7 @@ func testUpgrade(a agent) {
 func testCmd(a agent) {
 	qwen, _ := host.Named("qwen")
 	command := qwen.Setup(host.Place{Project: a.repo, Binary: "stile", Getenv: func(string) string { return "" }}).Hooks[0].Command
-	for _, want := range []string{"find", "panic"} { // first it is missing, then it crashes
+	for _, want := range []string{"recognize", "panic"} { // first it is missing, then it crashes
 		cmd := a.linux("wine", "cmd", "/d", "/s", "/c", command)
 		cmd.Dir = a.unix(a.repo)
 		if out, err := cmd.CombinedOutput(); err != nil || !strings.Contains(string(out), want) {
