@@ -14,5 +14,5 @@ fi
 exec unshare --map-root-user --mount sh -euc '
 	mount -t binfmt_misc none /proc/sys/fs/binfmt_misc
 	cat "$0" >/proc/sys/fs/binfmt_misc/register
-	exec go test -tags netgo,osusergo -ldflags "-linkmode external -extldflags -static" -timeout 60m "$@"
+	exec go test -tags netgo,osusergo -ldflags "-linkmode external -extldflags -static" -timeout 2h "$@"
 ' $format "$@"

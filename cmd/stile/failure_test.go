@@ -182,6 +182,7 @@ func TestWithoutGitTheMarkerAloneIsChecked(t *testing.T) {
 		"hung": func(a *agent) {
 			a.put(a.home+"/git", "#!/bin/sh\nsleep 600 &\necho $! $$ >>"+a.home+"/pids\nwait\n")
 			a.env = []string{"PATH=" + a.home + ":" + os.Getenv("PATH")}
+			*a = a.asBuilt()
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -207,7 +208,7 @@ func TestReviewOutOfTime(t *testing.T) {
 	a.write("key.go", goFile("", "Key"))
 	a.write("second/key.go", goFile("", "key"))
 	a.slowGit(`case $1$PWD in ls-files*/second) echo $$ >>` + a.home + `/pids; exec sleep 600;; esac`)
-	a.has(a.stop(pass), reminder, "Key is a copy of Slug", "not reviewed: second: ", "did not finish")
+	a.has(a.asBuilt().stop(pass), reminder, "Key is a copy of Slug", "not reviewed: second: ", "did not finish")
 	a.noneLeft(a.home + "/pids")
 }
 
@@ -227,9 +228,7 @@ func TestWhereGitIsSlow(t *testing.T) {
 	for _, command := range []string{"sh gen", "echo 'package p; func named() {}' >a.go; sh /dev/null", "sh /dev/null"} {
 		fields := obj{"tool_name": "Bash", "tool_input": obj{"command": command}}
 		for _, event := range []string{"PreToolUse", "PostToolUse"} {
-			hook := a.hook(a.event(event, fields))
-			hook.Path, hook.Args[0] = hook.Path+"-as-built", "stile-as-built"
-			if a.has(a.answer(hook), silent); event == "PreToolUse" {
+			if a.has(a.asBuilt().send(event, fields), silent); event == "PreToolUse" {
 				a.sh(command)
 			}
 		}

@@ -8,11 +8,15 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/stile/stile/internal/hook"
+	"github.com/stile/stile/internal/session"
 )
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
-		"stile":          func() { hook.LookTime, hook.NoteTime = 3*time.Second, 10*time.Second; main() },
+		"stile": func() {
+			hook.LookTime, hook.NoteTime, hook.ReviewTime, session.LockWait = time.Minute, time.Minute, time.Minute, 10*time.Minute
+			main()
+		},
 		"stile-as-built": main,
 	})
 }

@@ -168,7 +168,7 @@ func TestATouchLostToTheLockIsTold(t *testing.T) {
 	if err := lock.Lock(); err != nil {
 		t.Fatal(err)
 	}
-	a.has(a.send("PostToolUse", obj{"tool_name": "Write", "tool_input": obj{"file_path": ".omo/plans/p.md"}}), "touched no plan", "is busy")
+	a.has(a.asBuilt().send("PostToolUse", obj{"tool_name": "Write", "tool_input": obj{"file_path": ".omo/plans/p.md"}}), "touched no plan", "is busy")
 	lock.Close()
 	a.has(a.stop(pass), "not reviewed")
 	a.prompt("again")

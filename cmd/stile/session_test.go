@@ -16,19 +16,19 @@ type obj = map[string]any
 // An agent drives the real binary as a host does, one process for each event, in a repository of its own.
 type agent struct {
 	userHome
-	repo, id, host string
-	env            []string
+	repo, id, host, program string
+	env                     []string
 }
 
 func newAgent(t *testing.T) agent {
 	t.Parallel()
-	a := agent{userHome: userHome{t, t.TempDir(), t.TempDir()}, repo: t.TempDir(), id: "session", host: "claude"}
+	a := agent{userHome: userHome{t, t.TempDir(), t.TempDir()}, repo: t.TempDir(), id: "session", host: "claude", program: "stile"}
 	a.run(a.command("git", "init", "-q", a.repo))
 	return a
 }
 
 func (a agent) stile(args ...string) *exec.Cmd {
-	cmd := a.command("stile", args...)
+	cmd := a.command(a.program, args...)
 	cmd.Dir, cmd.Env = a.repo, append(cmd.Env, a.env...)
 	return cmd
 }
@@ -55,6 +55,12 @@ func (a agent) answer(cmd *exec.Cmd) string {
 }
 
 func (a agent) send(name string, fields obj) string { return a.answer(a.hook(a.event(name, fields))) }
+
+// asBuilt has the deadlines that users have, for a test that means to reach one.
+func (a agent) asBuilt() agent {
+	a.program += "-as-built"
+	return a
+}
 
 // onEveryHost runs a test for each host, in a session where the user has spoken.
 func onEveryHost(t *testing.T, test func(a agent, d dialect, who speaker)) {

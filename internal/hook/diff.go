@@ -16,14 +16,15 @@ import (
 	"github.com/stile/stile/internal/session"
 )
 
-const reviewTime = 5 * time.Second
-
-// NoteTime is how long a tool's result waits for its note. Tests lengthen it, so as not to race it.
-var NoteTime = 250 * time.Millisecond
+// How long an exit waits for its review, and a tool's result for its note. Tests lengthen both, so as not to race them.
+var (
+	ReviewTime = 5 * time.Second
+	NoteTime   = 250 * time.Millisecond
+)
 
 // diff reviews what some steps in the ledger have changed.
 func diff(q gate.DiffQuery, dir string, s *session.Session) *gate.Diff {
-	ctx, cancel := context.WithTimeout(context.Background(), reviewTime)
+	ctx, cancel := context.WithTimeout(context.Background(), ReviewTime)
 	defer cancel()
 	r := newReport(dir)
 	work := ledgerOf(s).Changes(ctx, q.Since, []string{r.here, s.State.Repo, s.State.Main}, func(c *change.Change) {

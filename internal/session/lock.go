@@ -11,8 +11,8 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// lockWait outlasts the longest hold, which is a look at a work tree.
-const lockWait = 6 * time.Second
+// LockWait outlasts the longest hold, which is a look at a work tree. Tests lengthen it, so as not to race it.
+var LockWait = 6 * time.Second
 
 // ErrBusy is the failure to get a session's lock in time.
 var ErrBusy = errors.New("the session is busy")

@@ -69,7 +69,7 @@ func (s *Session) Open(host, id string) error {
 	if s.dir, err = dirOf(host, id); err != nil {
 		return err
 	}
-	lockErr := s.acquire(lockWait)
+	lockErr := s.acquire(LockWait)
 	switch err := s.load(); {
 	case lockErr != nil:
 		return lockErr
