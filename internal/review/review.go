@@ -66,6 +66,7 @@ type Options struct {
 // Ignores reports whether a glob of Ignore matches the path or a directory above it.
 func (o Options) Ignores(path string) bool {
 	return slices.ContainsFunc(o.Ignore, func(glob string) bool {
+		glob, path := change.Fold(glob), change.Fold(path)
 		return doublestar.MatchUnvalidated(glob, path) || doublestar.MatchUnvalidated(glob+"/**", path)
 	})
 }
