@@ -57,7 +57,7 @@ func Unauthored(name string, text []byte) Skip {
 		return Minified
 	}
 	// A manifest on one line is still somebody's work.
-	if len(text) > 2000 && len(text) > 300*(bytes.Count(text, []byte("\n"))+1) && path.Ext(base) != ".json" {
+	if len(text) > 2000 && len(text) > 300*(bytes.Count(text, []byte("\n"))+1) && path.Ext(base) != ".json" || isJS && isSqueezed(text) {
 		return Minified
 	}
 	// Qt keeps its translations, which are XML, in files named .ts.
@@ -119,6 +119,18 @@ func isBundle(text []byte) bool {
 	return slices.ContainsFunc([]string{"\n//# sourceMappingURL=", "\nvar __defProp = ", "\nvar __commonJS = ", "\nvar __require = ", "\n/******/", "\n// @bun\n"}, func(mark string) bool {
 		return bytes.HasPrefix(text, []byte(mark[1:])) || bytes.Contains(text, []byte(mark))
 	})
+}
+
+// isSqueezed reports whether much of a script is in long lines of code with the spaces taken out.
+// A minifier keeps the line ends of a template literal, so the average line may be short.
+func isSqueezed(text []byte) bool {
+	lines, size := 0, 0
+	for line := range bytes.Lines(text) {
+		if len(line) > 500 && bytes.Count(line, []byte("){")) > 1 {
+			lines, size = lines+1, size+len(line)
+		}
+	}
+	return lines > 2 && 5*size > len(text)
 }
 
 // isBinary is git's own test.

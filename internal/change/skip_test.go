@@ -1,6 +1,9 @@
 package change
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestOnlyANoticeAboutItsOwnFileMeansGenerated(t *testing.T) {
 	for comment, want := range map[string]bool{
@@ -19,6 +22,23 @@ func TestOnlyANoticeAboutItsOwnFileMeansGenerated(t *testing.T) {
 	} {
 		if got := Unauthored("a.go", []byte("// "+comment+"\npackage a\n")) == Generated; got != want {
 			t.Errorf("%s: got %v", comment, got)
+		}
+	}
+}
+
+func TestABundleIsMinifiedThoughItsLiteralsHaveShortLines(t *testing.T) {
+	squeezed, short := strings.Repeat("function a(e){if(e){return b(e)}}", 30), strings.Repeat("  SELECT id FROM notes\n", 40)
+	for name, tt := range map[string]struct {
+		text string
+		want Skip
+	}{
+		"a bundle":            {strings.Repeat(squeezed+"q(`\n"+short+"`);", 4), Minified},
+		"one pasted snippet":  {"const tag = `" + squeezed + "`;\n" + short, ""},
+		"long lines of data":  {strings.Repeat("icon('"+strings.Repeat("M0 0h24v24z", 90)+"');\n"+short, 4), ""},
+		"snippets among code": {strings.Repeat("run(`"+squeezed+"`);\n"+strings.Repeat(short, 8), 3), ""},
+	} {
+		if got := Unauthored("a.cjs", []byte(tt.text)); got != tt.want {
+			t.Errorf("%s: got %q, want %q", name, got, tt.want)
 		}
 	}
 }

@@ -20,7 +20,7 @@ func abstraction(p *Pass) {
 			}
 			// What an implicit interface embeds is not known here, and an extension is how some languages add a method.
 			if d.Kind == syntax.Interface && (d.Methods == nil || d.Bases == nil) && !strings.HasSuffix(d.Name, "Ext") {
-				if only, ok := soleImplementation(s, mentioners(p, s)); ok {
+				if only, ok := soleImplementation(s, mentioners(p, s)); ok && !hasUnnamedDouble(p, s) {
 					p.Report(s.finding(fmt.Sprintf("%s has one implementation, %s, and no test double; use that", s.name(), only)), true)
 				}
 			} else if callee := forwardsTo(s); callee != "" && !isAdapter(s) {
@@ -28,6 +28,21 @@ func abstraction(p *Pass) {
 			}
 		}
 	}
+}
+
+// hasUnnamedDouble reports whether a test defines one of an interface's methods. With no compiler to ask for more, that is all a double needs.
+func hasUnnamedDouble(p *Pass, s site) bool {
+	i := slices.IndexFunc(s.file.Defs, func(d *syntax.Def) bool { return d.Owner == s.Name && d.Reach == syntax.Public })
+	if i < 0 || s.file.Lang.Static {
+		return false
+	}
+	method := s.file.Defs[i].Name
+	for name, text := range p.holders(method, func(name string) bool { return syntax.IsTest(name) && s.file.Lang.Reads(name) }) {
+		if holds(text, method) && p.source(name) != nil && slices.ContainsFunc(p.source(name).Defs, func(d *syntax.Def) bool { return d.Name == method }) {
+			return true
+		}
+	}
+	return false
 }
 
 // forwardsTo returns the function to which a private one hands its parameters, unchanged and in order, or "".

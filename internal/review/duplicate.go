@@ -17,11 +17,12 @@ type copies struct {
 	files        []*syntax.File // the changed ones, and the others that a search by text could not rule out
 	fresh        map[*syntax.Def]bool
 	told, pasted map[*syntax.Def]bool // the functions that have a finding, and those with a block that has
+	surplus      *surplus
 }
 
 // duplicate finds code that the change wrote again. Each function draws one finding, the surest.
 func duplicate(p *Pass) {
-	c := copies{Pass: p, fresh: map[*syntax.Def]bool{}, told: map[*syntax.Def]bool{}, pasted: map[*syntax.Def]bool{}}
+	c := copies{Pass: p, fresh: map[*syntax.Def]bool{}, told: map[*syntax.Def]bool{}, pasted: map[*syntax.Def]bool{}, surplus: &surplus{}}
 	var fresh []site
 	for e := range p.subjects() {
 		for _, d := range e.added {

@@ -90,10 +90,9 @@ func (c copies) blocks() {
 				if l.growth[key] <= 0 {
 					continue
 				}
-				spots := l.spots[key]
-				twin, n := c.longest(at, spots, 0)
+				twin, n := c.longest(at, l.spots[key], 0)
 				var diffs []difference
-				if other, more := c.longest(at, l.spots[head], 2); more > n && codeLines(e.now, spanOf(at.stmts[:more])) >= minEditedLines {
+				if other, more := c.longest(at, l.spots[head], 2); more > n && codeLines(e.now, spanOf(at.stmts[:more])) >= minEditedLines && steps(at, more) >= minEditedSteps {
 					if like, near := compare(syntax.Join(at.stmts[:more]).Tokens, syntax.Join(other.stmts[:more]).Tokens); near &&
 						like.shared >= minSibling-15*count(other.file == at.file) && len(like.diffs) <= 1+like.shared/40+count(other.file == at.file) {
 						twin, n, diffs = other, more, like.diffs
@@ -102,7 +101,8 @@ func (c copies) blocks() {
 				if n == 0 {
 					continue
 				}
-				if mine := syntax.Join(at.stmts[:n]); isLogic(at, n) && !c.isIdiom(at, n, spots) && (diffs != nil || isRenaming(mine.Tokens, syntax.Join(twin.stmts[:n]).Tokens)) {
+				if mine := syntax.Join(at.stmts[:n]); isLogic(at, n) && !l.isIdiom(at, n) &&
+					(diffs != nil || isRenaming(mine.Tokens, syntax.Join(twin.stmts[:n]).Tokens)) && c.claim(e.now, mine.Span) {
 					told, c.pasted[e.now.DefAt(mine.Start)] = append(told, mine.Span), true
 					c.tellBlock(e.now, mine.Span, twin, diffs)
 				}
@@ -184,18 +184,34 @@ func resembles(a, b []syntax.Token) bool {
 	return ok
 }
 
-// isLogic reports whether the first n statements do more than fill in a table, repeat a line or make one call.
+// isLogic reports whether the first n statements do more than fill in a table, repeat a line, or make a call or two and pass on their errors.
 func isLogic(at spot, n int) bool {
-	kinds, tokens, steers := map[string]bool{}, 0, false
+	kinds, tokens, work := map[string]bool{}, 0, 0
 	for _, s := range at.stmts[:n] {
 		if shape := s.Shape(); !kinds[shape] && !isTable(s.Tokens) {
 			kinds[shape], tokens = true, tokens+len(s.Tokens)
 		}
-		steers = steers || slices.ContainsFunc(s.Tokens, func(t syntax.Token) bool {
-			return t.Class == syntax.Sign && syntax.Listed("if for while try match switch with foreach unless loop select return", t.Text)
-		})
+		for i, t := range s.Tokens {
+			calls := t.Text == "(" && i > 0 && s.Tokens[i-1].Class != syntax.Sign
+			work += count(!t.Routine && (calls || t.Class == syntax.Sign && syntax.Listed("if for while match switch foreach unless loop select ? && || and or", t.Text)))
+		}
 	}
-	return isEnough(tokens, codeLines(at.file, spanOf(at.stmts[:n]))) && (steers || len(kinds) > 1 || tokens >= minSibling)
+	return isEnough(tokens, codeLines(at.file, spanOf(at.stmts[:n]))) && (work >= minWork || work+steps(at, n) >= minWork)
+}
+
+// steps counts the first n statements and those nested in them, bar those that pass an error on.
+func steps(at spot, n int) (total int) {
+	span := spanOf(at.stmts[:n])
+	for _, b := range at.file.Blocks {
+		from, _ := slices.BinarySearchFunc(b.Stmts, span.Start, func(s syntax.Stmt, start int) int { return s.Start - start })
+		for _, s := range b.Stmts[from:] {
+			if s.End > span.End {
+				break
+			}
+			total += count(len(s.Tokens) > 0 && !s.Tokens[0].Routine)
+		}
+	}
+	return total
 }
 
 // isTable reports whether a statement is mostly data written out, with many literals.
@@ -204,16 +220,20 @@ func isTable(tokens []syntax.Token) bool {
 	for _, t := range tokens {
 		data, literals = data+count(t.Data), literals+count(t.Data && t.Class == syntax.Literal)
 	}
-	return 3*data > 2*len(tokens) && 7*literals > data
+	return 3*data > 2*len(tokens) && 10*literals > data
 }
 
-// isIdiom reports whether a short run stands in several old places, and so is how the project says that.
-func (c copies) isIdiom(at spot, n int, spots []spot) bool {
-	run, places := syntax.Join(at.stmts[:n]).Tokens, 0
-	for _, other := range spots {
-		if e := c.editOf(other.file.Path); len(other.stmts) >= n && (e == nil || !e.wrote(other.stmts[0].Span)) {
-			places += count(slices.EqualFunc(run, syntax.Join(other.stmts[:n]).Tokens, sameToken))
-		}
+// isIdiom reports whether a short run, or its like, stood in several places before the change, and so is how the project says that.
+func (l ledger) isIdiom(at spot, n int) bool {
+	if len(syntax.Join(at.stmts[:n]).Tokens) >= maxIdiom {
+		return false
 	}
-	return places > 2 && len(run) < minSibling
+	places, added := 0, l.growth[l.key(at.stmts[0])]
+	for _, s := range at.stmts[:n] {
+		added = min(added, max(1, l.growth[l.key(s)]))
+	}
+	for _, other := range l.spots[l.head(at.stmts[0])] {
+		places += count(len(other.stmts) >= n && slices.EqualFunc(at.stmts[:n], other.stmts[:n], func(a, b syntax.Stmt) bool { return resembles(a.Tokens, b.Tokens) }))
+	}
+	return places-added > 2
 }

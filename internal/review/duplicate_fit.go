@@ -39,7 +39,7 @@ func (p *Pass) apart(a, b string) bool {
 }
 
 func (p *Pass) fitness(s, twin site) fit {
-	if !p.comparable(s, twin) || !sameMeaning(s, twin, nil) {
+	if !p.comparable(s, twin) || !sameMeaning(s, twin, nil) || s.Name != twin.Name && onlyLists(s) { // two tables may agree by chance
 		return unfit
 	}
 	return callFit(s, twin)

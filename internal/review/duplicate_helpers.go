@@ -10,7 +10,7 @@ import (
 func (c copies) testHelpers() {
 	const maxFiles = 8 // for each helper, the nearest
 	for e := range c.covered() {
-		if !e.now.Test {
+		if !e.now.Test || isUnder(e.now.Path, "bench", "benches", "benchmarks") { // each contender has the same work to do
 			continue
 		}
 		tests := e.now.Tests()

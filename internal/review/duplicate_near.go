@@ -60,7 +60,7 @@ func (c copies) near() (found []nearCopy) {
 func (c copies) tellNear(found []nearCopy, most int) {
 	for _, n := range found {
 		switch {
-		case len(n.diffs) > most || c.isTold(n.file, n.At) || c.pasted[n.Def]:
+		case len(n.diffs) > most || c.isTold(n.file, n.At) || c.pasted[n.Def] || !c.claim(n.file, spanOf(n.Stmts)):
 		case len(n.diffs) == 0:
 			c.tellCopy(n.site, n.twin, likely)
 		default:
@@ -100,7 +100,7 @@ func (c copies) nearest(s site, twins []site) (best nearCopy) {
 
 // closeEnough reports whether two functions are near copies.
 func closeEnough(s, twin site) (likeness, bool) {
-	if s.file.Lines(s.Span) < 4-count(s.Kind == syntax.Func) || s.Kind == syntax.Method && onlyAssigns(s) || opposed(s.FullName(), twin.FullName()) {
+	if s.file.Lines(s.Span) < 4-count(s.Kind == syntax.Func) || s.Kind == syntax.Method && onlyAssigns(s) || onlyLists(s) || opposed(s.FullName(), twin.FullName()) {
 		return likeness{}, false
 	}
 	l, near := compare(s.Tokens, twin.Tokens)
@@ -112,6 +112,8 @@ func closeEnough(s, twin site) (likeness, bool) {
 			(!s.file.Lang.Static || s.Signature == twin.Signature) && sameMeaning(s, twin, nil)
 	case s.Kind == syntax.Func && s.Name == twin.Name: // the name came with it, unless a runtime asks for that name
 		return l, l.shared >= minCopy && (!s.Hooked || l.shared >= minBlock)
+	case areSiblings(s, twin, l):
+		return l, false
 	case s.Kind == syntax.Method && l.shared < minSibling: // short methods that each call something else are a facade
 		return l, l.shared >= minBlock && !slices.ContainsFunc(l.diffs, func(d difference) bool {
 			return slices.ContainsFunc(d.mine, func(t syntax.Token) bool { return t.Class == syntax.Member && len(s.Stmts) < 5 })
@@ -121,10 +123,26 @@ func closeEnough(s, twin site) (likeness, bool) {
 	return l, l.shared >= minNear || s.Kind == syntax.Func && l.changed <= 6 && l.shared >= minLoop && codeLines(s.file, s.Span) >= 6
 }
 
+// areSiblings reports whether two functions are so short that what differs is their point: one shared function would save nothing.
+func areSiblings(s, twin site, l likeness) bool {
+	lines := codeLines(s.file, spanOf(s.Stmts))
+	if s.Kind != syntax.Method || s.Owner != twin.Owner || len(s.Stmts) > 3 {
+		return lines < 6 && len(l.diffs) > 1
+	}
+	return lines < 7 || slices.ContainsFunc(l.diffs, func(d difference) bool { // each reads what it is named after
+		return len(d.mine) == 1 && d.mine[0].Class == syntax.Member && strings.HasSuffix(s.Name, d.mine[0].Text)
+	})
+}
+
+// onlyLists reports whether a function does no more than give a table.
+func onlyLists(s site) bool {
+	return len(s.Stmts) <= 2 && isTable(s.Tokens) && s.file.Lines(spanOf(s.Stmts)) > 2
+}
+
 // opposed reports whether two names are those of counterparts, which are alike and do not do the same.
 func opposed(a, b string) bool {
 	const pairs = "enable:disable push:pull push:pop min:max start:stop start:end begin:end first:last next:prev left:right up:down top:bottom " +
-		"get:set add:remove read:write open:close width:height before:after encode:decode encrypt:decrypt show:hide increment:decrement " +
+		"get:set set:clear add:remove read:write open:close width:height before:after encode:decode encrypt:decrypt show:hide increment:decrement " +
 		"forward:backward horizontal:vertical client:server send:receive import:export load:save ascending:descending prefix:suffix"
 	a, b = strings.ToLower(a), strings.ToLower(b)
 	for pair := range strings.FieldsSeq(pairs) {

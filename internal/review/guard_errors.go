@@ -11,7 +11,7 @@ import (
 func swallowedErrors(p *Pass) {
 	told, lines := map[site]bool{}, map[string]bool{}
 	tell := func(e *edit, m syntax.Span, what string, sure bool) {
-		if at := place(e.now.Path, e.now.Line(m.Start)); !lines[at] && !explained(e.now, m) && !e.now.InTest(m.Start) {
+		if at := place(e.now.Path, e.now.Line(m.Start)); !lines[at] && !explained(e.now, m) && !e.now.InTest(m.Start) && !isBestEffort(e.now, m) {
 			told[site{e.now, e.now.DefAt(m.Start)}], lines[at] = true, true
 			p.Report(aboutCode(e.now, m, what+"; handle it, pass it on, or say why in a comment"), sure)
 		}
@@ -34,13 +34,26 @@ func swallowedErrors(p *Pass) {
 	}
 	// A function whose name says that it may come back with nothing has no other way to say so.
 	const mayFail syntax.Pattern = `^_*(?i:try|maybe|safe|is|has|can|should|exists|probe|detect|find|lookup|parse|check)(?:[A-Z_]|$)|(?i:or_?(?:null|none|default|empty|undefined)|safe(?:ly)?|if_?\w+)$`
-	// Nothing can be done about a failure to clear up, or to show a notice.
-	const tidies syntax.Pattern = `(?i)close|unlink|\brm|remove|delete|abort|cancel|kill|dispose|destroy|stop|clean|release|disconnect|shutdown|toast|notif|\bplay\(`
 	for e, m := range introducedCode(p, func(f *syntax.File) []syntax.Pattern { return []syntax.Pattern{f.Lang.Invents}[:count(!f.Test)] }) {
-		if in := e.now.DefAt(m.Start); (in == nil || !mayFail.Matches(in.Name) && !declaresNothing(in, e.now.Source(m))) && !isExample(e.now.Path) && !tidies.Matches(around(e.now.Code, syntax.Span{Start: m.Start, End: m.Start}, 0)) {
+		if in := e.now.DefAt(m.Start); (in == nil || !mayFail.Matches(in.Name) && !declaresNothing(in, e.now.Source(m))) && !isExample(e.now.Path) {
 			tell(e, m, "any error is swallowed here, and a made-up result takes its place", false)
 		}
 	}
+}
+
+// isBestEffort reports whether all that a handler guards is a short attempt at something that may well fail.
+// Nothing can be done about a failure to clear up or to show a notice, a failed probe means absent, and a reply need have no body.
+func isBestEffort(f *syntax.File, m syntax.Span) bool {
+	const tidies syntax.Pattern = `(?i)(?:close|unlink|\brm|remove|delete|abort|cancel|kill|terminate|dispose|destroy|stop|clean|release|unlock|disconnect|shutdown|rollback)\w*\(`
+	const probes syntax.Pattern = `(?i)\b(?:l?stat|access|exists|realpath|readlink|which)(?:sync)?\(|(?:\.json\(\)|\.text\(\)|toast|notif|\bplay\().*\s*\.$`
+	attempt := syntax.Span{Start: f.LineSpan(f.Line(m.Start)).Start, End: m.Start}
+	for _, b := range f.Blocks { // the innermost comes first
+		if i := slices.IndexFunc(b.Stmts, func(s syntax.Stmt) bool { return s.Has(m.Start) }); i >= 0 {
+			attempt.Start = b.Stmts[i].Start
+			break
+		}
+	}
+	return codeLines(f, attempt) <= 5 && (tidies.Matches(f.Source(attempt)) || probes.Matches(f.Source(attempt)))
 }
 
 // declaresNothing reports whether a handler returns no value, from a function whose type says that it may.
@@ -93,10 +106,13 @@ func wasHandled(old string, now site, m syntax.Span) bool {
 	return !strings.Contains(text, "(")
 }
 
-// keptCalls counts the lines that call a function and do not discard its result.
+// keptCalls counts the lines that call a function and neither discard its result nor ask only whether it went well.
 func keptCalls(code, name string) (n int) {
+	const ignores syntax.Pattern = `^(?:.*\n\s*if |.*)err == nil|^.*if let Ok\(`
+	at := 0
 	for line := range strings.Lines(code) {
-		n += count(strings.Contains(line, name+"(") && !discards(line))
+		n += count(strings.Contains(line, name+"(") && !discards(line) && !ignores.Matches(code[at:]))
+		at += len(line)
 	}
 	return n
 }

@@ -62,7 +62,8 @@ func lostTests(p *Pass) {
 			if t.Group || t.Skipped || remaining[t.Name] || t.Titled && strings.Contains(e.now.Code, t.Name) {
 				continue
 			}
-			if s, ok := subject(t, e.old, subjects, gone); ok && !told[s] && !retested[s.Name] {
+			// A private module may be tested through the public ones.
+			if s, ok := subject(t, e.old, subjects, gone); ok && !told[s] && !retested[s.Name] && (s.file.Lang.Static || !s.file.Lang.Hidden.Matches(s.file.Path)) {
 				told[s] = true
 				t.Line = min(t.Line, max(1, strings.Count(e.now.Text, "\n")))
 				p.Report(aboutTest(e.now.Path, t, fmt.Sprintf("%s was deleted but its subject, %s, stays; put it back", testName(t), s)), true)

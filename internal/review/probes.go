@@ -12,7 +12,10 @@ const (
 	minCopy        = 14 // tokens in a function
 	minBlock       = 36 // tokens in a run of statements; each line past the fewest stands for some
 	minBlockLines  = 5
-	minEditedLines = 8 // in a run that differs from its original
+	minWork        = 5  // statements, calls and conditions in a run
+	minEditedLines = 8  // in a run that differs from its original
+	minEditedSteps = 6  // statements, likewise
+	maxIdiom       = 80 // tokens in a run that a project may have a habit of
 )
 
 // A probe is a piece of the change's code to look for elsewhere: a new function, or new statements in an old one.

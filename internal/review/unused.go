@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -104,7 +105,11 @@ func deadDefinitions(p *Pass, fresh []site) {
 	left = slices.DeleteFunc(left, func(s site) bool { return settled[s.Def] })
 	allSure := !slices.ContainsFunc(left, func(s site) bool { return !p.isSurelyDead(s) })
 	for _, s := range left {
-		p.Report(s.finding(fmt.Sprintf("no code refers to %s but %s, which is dead too; delete them", s.name(), safe(callers[s.Def][0].FullName()))), allSure)
+		message := "no code refers to " + s.name() + "; delete it"
+		if i := slices.IndexFunc(callers[s.Def], func(d *syntax.Def) bool { return d.Name != s.Name }); i >= 0 { // a namesake only has the name
+			message = fmt.Sprintf("no code refers to %s but %s, which is dead too; delete them", s.name(), safe(callers[s.Def][i].FullName()))
+		}
+		p.Report(s.finding(message), allSure)
 	}
 }
 
@@ -117,8 +122,12 @@ func (p *Pass) fillsInterface(s site) bool {
 
 func unusedImports(p *Pass) {
 	key := func(i syntax.Import) string { return i.From + " " + i.Member + " " + i.Name }
+	placed := func(f *syntax.File) func(syntax.Import) string {
+		return func(i syntax.Import) string { return key(i) + " " + cmp.Or(f.DefAt(i.Start), &syntax.Def{}).FullName() }
+	}
 	for e := range p.covered() {
 		old := p.formerly(e)
+		hadIn, hasIn := tally(old.Imports, placed(old)), tally(e.now.Imports, placed(e.now))
 		had, first := tally(old.Imports, key), map[string]syntax.Import{}
 		has, named := tally(e.now.Imports, key), tally(old.Imports, func(i syntax.Import) string { return i.Name })
 		for _, i := range e.now.Imports {
@@ -130,7 +139,9 @@ func unusedImports(p *Pass) {
 			case has[key(i)] <= had[key(i)] || i.Name == "" || i.Name == "_" || e.now.IsSpoiled(i.Start):
 			case again && !i.Implicit && i.Exported == earlier.Exported &&
 				(earlier.Within == i.Within || earlier.Within == 0 && in != nil && in.IsFunc() && !in.Test):
-				p.Report(aboutImport(e.now, i, fmt.Sprintf("%s is imported on line %d already; delete this import", safe(i.Name), e.now.Line(earlier.At))), false)
+				if mine := placed(e.now)(i); hasIn[mine] > hadIn[mine] || hadIn[placed(e.now)(earlier)] == 0 {
+					p.Report(aboutImport(e.now, i, fmt.Sprintf("%s is imported on line %d already; delete this import", safe(i.Name), e.now.Line(earlier.At))), false)
+				}
 			case !again && named[i.Name] == 0 && !hides(e.old, i) && p.idleImport(e.now, i, false):
 				p.Report(aboutImport(e.now, i, "nothing uses the import of "+safe(i.Name)+"; delete it"), p.isSurelyIdle(e.now, i))
 			}

@@ -60,7 +60,7 @@ func python() *Language {
 			"parameters": "plain", "lambda_parameters": "plain",
 		},
 		tidy: pyTidy, define: pyDefine, params: pyParams, imports: pyImport, finish: pyFinish,
-		tests: testDefs(`(?:def|class) (?i:test)\w*$`, `skip\(|\.skip\s|\n(?:pytest\.skip|@self\.skipTest)$`),
+		tests: testDefs(`(?:def|class) (?i:test)\w*$`, `@(?:\w+\.)*skip[(\s]|\n(?:pytest\.skip|@self\.skipTest)$`),
 	}
 }
 

@@ -211,7 +211,8 @@ func rustUse(f *File, i Import, n *node) {
 		i.IfType = isUpper(i.Member) && i.Member != strings.ToUpper(i.Member) && !Listed("HashMap HashSet BTreeMap BTreeSet VecDeque BinaryHeap"+
 			" Path PathBuf File OpenOptions BufReader BufWriter Arc Rc Mutex RwLock Cell RefCell Cow Duration Instant SystemTime Command Ordering Result Value", i.Member)
 		first, _, _ := strings.Cut(i.From, "/")
-		i.Implicit = i.Implicit || i.IfType && !Listed("crate super self", first)
+		// A crate needs no import, so one of a bare name never had a use to lose.
+		i.Implicit = i.Implicit || first == "" && alias == nil || i.IfType && !Listed("crate super self", first)
 		f.add(i, cmp.Or(alias, name))
 	}
 }
