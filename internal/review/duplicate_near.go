@@ -115,9 +115,9 @@ func closeEnough(s, twin site) (likeness, bool) {
 	case areSiblings(s, twin, l):
 		return l, false
 	case s.Kind == syntax.Method && l.shared < minSibling: // short methods that each call something else are a facade
-		return l, l.shared >= minBlock && !slices.ContainsFunc(l.diffs, func(d difference) bool {
-			return slices.ContainsFunc(d.mine, func(t syntax.Token) bool { return t.Class == syntax.Member && len(s.Stmts) < 5 })
-		})
+		return l, l.shared >= minBlock && (steps(spot{file: s.file, stmts: s.Stmts}, len(s.Stmts)) >= 5 || !slices.ContainsFunc(l.diffs, func(d difference) bool {
+			return slices.ContainsFunc(d.mine, func(t syntax.Token) bool { return t.Class == syntax.Member })
+		}))
 	}
 	// Short lines hold few tokens.
 	return l, l.shared >= minNear || s.Kind == syntax.Func && l.changed <= 6 && l.shared >= minLoop && codeLines(s.file, s.Span) >= 6
