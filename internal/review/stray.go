@@ -23,8 +23,10 @@ const (
 	noteName syntax.Pattern = `(?:^|[_. -])(?:summary|hand-?(?:off|over)|hand_off|plan|progress|report|notes|implementation|completed?|completion|analysis|findings|` +
 		`investigation|status|fix(?:es)?|next[_-]steps|session|walkthrough|todo|changes[_-]made)(?:[_. -].*)?\.(?:md|txt)$`
 	sureNoteName syntax.Pattern = `summary|hand.?o|complete`
-	standingName syntax.Pattern = `^(?:readme|change|history|contributing|agents|claude|gemini|skill|index|roadmap|upgrad|migrat|pull_request)`
 )
+
+// standingName matches a document that stays, whatever its title. Tools and people look for such files under one word in capitals.
+const standingName syntax.Pattern = `^[A-Z]+\.|^(?i:readme|change|history|contributing|agents|skill|index|roadmap|upgrad|migrat|pull_request)`
 
 // noteTitle matches the start of a note on the work, whatever its name.
 const noteTitle syntax.Pattern = `(?im)\A\W*# .*\b(?:summary|hand-?(?:off|over)|(?:implementation|refactor\w*|fix) (?:plan|complete|report|notes))\b|^#+ (?:what (?:was|i) (?:done|changed|did)|changes made)`
@@ -82,7 +84,7 @@ func leftover(p *Pass, f change.File) (message string, sure bool) {
 		if !inTests && !isMentioned(p, f.Path) {
 			return "this is a log or a dump of some run; delete it", atRoot || strings.HasSuffix(base, ".log")
 		}
-	case noteName.Matches(base) || path.Ext(base) == ".md" && !standingName.Matches(base) && noteTitle.Matches(string(f.New[:min(len(f.New), 200)])):
+	case noteName.Matches(base) || path.Ext(base) == ".md" && !standingName.Matches(path.Base(f.Path)) && noteTitle.Matches(string(f.New[:min(len(f.New), 200)])):
 		if !inTests && !amongDocs(p, f.Path) && !isMentioned(p, f.Path) {
 			return "this is a note on the work, outside the project's docs; say it in your answer and delete it", atRoot && sureNoteName.Matches(base)
 		}
