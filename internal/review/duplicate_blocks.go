@@ -92,9 +92,9 @@ func (c copies) blocks() {
 				}
 				twin, n := c.longest(at, l.spots[key], 0)
 				var diffs []difference
-				if other, more := c.longest(at, l.spots[head], 2); more > n && codeLines(e.now, spanOf(at.stmts[:more])) >= minEditedLines && steps(at, more) >= minEditedSteps {
+				if other, more := c.longest(at, l.spots[head], 2); more > n && steps(at, more) >= minEditedSteps {
 					if like, near := compare(syntax.Join(at.stmts[:more]).Tokens, syntax.Join(other.stmts[:more]).Tokens); near &&
-						like.shared >= minSibling-15*count(other.file == at.file) && len(like.diffs) <= 1+like.shared/40+count(other.file == at.file) {
+						like.shared >= minSibling-15*count(other.file == at.file) && max(1, len(like.diffs))*linesPerEdit <= codeLines(e.now, spanOf(at.stmts[:more])) {
 						twin, n, diffs = other, more, like.diffs
 					}
 				}
