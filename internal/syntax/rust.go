@@ -207,12 +207,14 @@ func rustUse(f *File, i Import, n *node) {
 	case n.is("identifier", "scoped_identifier"):
 		name := cmp.Or(n.role("name"), n)
 		i.Member = name.text
-		// A trait's methods are called without its name.
-		i.IfType = isUpper(i.Member) && i.Member != strings.ToUpper(i.Member) && !Listed("HashMap HashSet BTreeMap BTreeSet VecDeque BinaryHeap"+
-			" Path PathBuf File OpenOptions BufReader BufWriter Arc Rc Mutex RwLock Cell RefCell Cow Duration Instant SystemTime Command Ordering Result Value", i.Member)
 		first, _, _ := strings.Cut(i.From, "/")
+		own := Listed("crate super self", first)
+		// A trait's methods are called without its name. Another crate's word in capitals may be a trait, not a constant.
+		constant := i.Member == strings.ToUpper(i.Member) && (own || strings.Contains(i.Member, "_"))
+		i.IfType = isUpper(i.Member) && !constant && !Listed("HashMap HashSet BTreeMap BTreeSet VecDeque BinaryHeap"+
+			" Path PathBuf File OpenOptions BufReader BufWriter Arc Rc Mutex RwLock Cell RefCell Cow Duration Instant SystemTime Command Ordering Result Value", i.Member)
 		// A crate needs no import, so one of a bare name never had a use to lose.
-		i.Implicit = i.Implicit || first == "" && alias == nil || i.IfType && !Listed("crate super self", first)
+		i.Implicit = i.Implicit || first == "" && alias == nil || i.IfType && !own
 		f.add(i, cmp.Or(alias, name))
 	}
 }
