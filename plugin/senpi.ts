@@ -58,7 +58,9 @@ export default function stile(api: Api & Tools): void {
     const { block, context } = await tell(from, { type: "task_end", task }, ctx);
     if (!block || !task) return context;
     reminded.add(task.task_id);
-    await api.executeTool("task_send", { to: task.task_id, message: block }).catch(() => {}); // then its first report stands
+    await api.executeTool("task_send", { to: task.task_id, message: block }).catch(() => {
+      // Its first report stands.
+    });
     reminded.delete(task.task_id);
     const again = await look({ task_id: task.task_id, ...untilDone });
     await tell(from, { type: "task_end", task: again, final: true }, ctx);
