@@ -46,9 +46,10 @@ func stdlib(p *Pass) {
 				if loop < 0 || len(pair[0].Tokens)+len(pair[1].Tokens) > maxTokens || !e.wrote(pair[loop].Span) || e.now.InTest(pair[0].Start) {
 					continue
 				}
-				// A whole function is judged above, with its signature.
+				// A whole function is judged above, with its signature, unless its loop is over a field, of which that says nothing.
+				head, _, _ := strings.Cut(pair[loop].Shape(), " if ")
 				in, both := e.now.DefAt(pair[0].Start), syntax.Join(pair)
-				if told[in] || in != nil && len(in.Tokens) == len(both.Tokens) || strings.Contains(e.now.Source(both.Span), "await") {
+				if told[in] || in != nil && len(in.Tokens) == len(both.Tokens) && !strings.Contains(head, " . ") || strings.Contains(e.now.Source(both.Span), "await") {
 					continue
 				}
 				if use := find(both.Shape(), "", true); use != "" {

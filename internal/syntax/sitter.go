@@ -155,3 +155,15 @@ func (c *copier) copy(depth int) *node {
 	}
 	return n
 }
+
+// flaw notes a node that is a syntax error, less the whole statements in it that start a line.
+func (f *File) flaw(n *node) {
+	if len(n.kids) == 0 {
+		f.errors = append(f.errors, Span{max(0, min(n.Start, n.End-1)), n.End})
+	}
+	for _, k := range n.kids {
+		if len(k.kids) == 0 || k.Start > 0 && f.Text[k.Start-1] != '\n' {
+			f.errors = append(f.errors, k.Span)
+		}
+	}
+}
