@@ -47,7 +47,7 @@ func (tr *trial) rest() {
 	tr.Helper()
 	var screens []string
 	tr.await("rest", func(screen string) bool {
-		screens = append(screens, screen)
+		screens = append(screens, strings.ReplaceAll(screen, "●", " ")) // it blinks while a prompt waits
 		return len(screens) >= 4 && len(slices.Compact(slices.Clone(screens[len(screens)-4:]))) == 1
 	})
 }
@@ -107,6 +107,7 @@ func TestTerminal(t *testing.T) {
 	const why = "you have not asked for ulw-plan"
 
 	t.Run("omp", func(t *testing.T) {
+		t.Parallel()
 		h := omp()
 		tr := installed(t, h)
 		tr.exec(stile, "install", "claude", "codex", "opencode", "gemini", "pi") // it reads their commands too
@@ -138,6 +139,7 @@ func TestTerminal(t *testing.T) {
 	})
 
 	t.Run("pi", func(t *testing.T) {
+		t.Parallel()
 		tr := installed(t, pi())
 		tr.script("chief", "Hello there.", "Audited.")
 		tr.terminal(tr.host.command...)
@@ -151,6 +153,7 @@ func TestTerminal(t *testing.T) {
 	})
 
 	t.Run("senpi", func(t *testing.T) {
+		t.Parallel()
 		tr := installed(t, senpi())
 		tr.terminal(tr.host.command...)
 		tr.see("ponytail: full")
@@ -159,6 +162,7 @@ func TestTerminal(t *testing.T) {
 
 	// Only in auto mode does a subagent end through SubagentHandback, and only here can auto mode be approved by hand.
 	t.Run("claude", func(t *testing.T) {
+		t.Parallel()
 		h := claude()
 		tr := installed(t, h)
 		tr.put(tr.home+"/.claude.json", marshal(obj{
@@ -179,6 +183,7 @@ func TestTerminal(t *testing.T) {
 	})
 
 	t.Run("codex", func(t *testing.T) {
+		t.Parallel()
 		h := codex("v2")
 		tr := installed(t, h)
 		h.trust(tr)
@@ -195,6 +200,7 @@ func TestTerminal(t *testing.T) {
 
 	for _, h := range []host{opencode(), kilo()} {
 		t.Run(h.name, func(t *testing.T) {
+			t.Parallel()
 			tr := installed(t, h)
 			tr.script("chief", h.write("a.txt", "a\n"), h.spawn("momus", "momus"), "No marker.", pass, "Level set.")
 			tr.terminal(h.name)
@@ -210,6 +216,7 @@ func TestTerminal(t *testing.T) {
 
 	// It shows only what a stop hook says, so other notices wait for that.
 	t.Run("qwen", func(t *testing.T) {
+		t.Parallel()
 		h := qwen()
 		tr := installed(t, h)
 		tr.script("chief", h.spawn("momus", "early"), "Denied.", h.write(plan, "# Plan\n"), h.spawn("momus", "momus"), pass, "Compacted.")
@@ -227,6 +234,7 @@ func TestTerminal(t *testing.T) {
 
 	// A skill reaches the hook expanded.
 	t.Run("copilot", func(t *testing.T) {
+		t.Parallel()
 		h := copilot()
 		tr := installed(t, h)
 		h.trust(tr)
@@ -245,6 +253,7 @@ func TestTerminal(t *testing.T) {
 
 	// The user's choice of a skill looks like the model's, and compaction has no event of its own.
 	t.Run("gemini", func(t *testing.T) {
+		t.Parallel()
 		h := gemini()
 		tr := installed(t, h)
 		huge := say("Level set.")

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path/filepath"
 	"strings"
+	"testing"
 )
 
 // A speaker is an agent in a session. The chief's id is empty.
@@ -133,6 +134,9 @@ func dialects() map[string]dialect {
 		begin:  func(s speaker) obj { return line(s, "message", nil) },
 		idle:   func(s speaker) obj { return line(s, "idle", nil) },
 		wait:   func(s speaker) obj { return line(s, "text", obj{"text": "Waiting.", "waiting": true}) },
+	}
+	if testing.Short() { // one that runs commands, and one that loads a shim
+		return map[string]dialect{"claude": claude, "omp": omp}
 	}
 	return map[string]dialect{
 		"claude": claude, "codex": codex, "gemini": gemini, "qwen": qwen, "copilot": copilotDialect(),
