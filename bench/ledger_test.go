@@ -131,7 +131,7 @@ func BenchmarkLedgerExit(b *testing.B) {
 func BenchmarkNote(b *testing.B) {
 	w := sampleTree(b)
 	files, original := strings.Fields(w.run("git", "ls-files", "*src/*[^t].ts")), "export "+w.function("original")
-	w.append(files[0], original)
+	w.append(files[len(files)/2+1], original) // near, since a copy in another project is no finding
 	spent := map[string][]float64{}
 	for b.Loop() {
 		t := newTurn(w, stile)
