@@ -3,6 +3,7 @@
 # to hand Arm programs to qemu: that is set in a namespace of this run's own, which takes Linux 6.7.
 set -eu
 export GOOS=linux GOARCH=arm64 CGO_ENABLED=1 CC=aarch64-linux-gnu-gcc
+export G_SLICE=always-malloc # or qemu can hang when one of many threads forks
 format=/usr/lib/binfmt.d/qemu-aarch64.conf
 
 if ! command -v $CC >/dev/null || ! [ -f $format ]; then

@@ -149,7 +149,7 @@ func TestBadConfig(t *testing.T) {
 }
 
 func TestInputNeverCloses(t *testing.T) {
-	a := newAgent(t)
+	a := newAgent(t).asBuilt()
 	for input, want := range map[string]string{a.event("SessionStart", nil): doctrine, `{"half":`: "within 2s"} {
 		r, w, err := os.Pipe()
 		if _, writeErr := w.WriteString(input); err != nil || writeErr != nil {

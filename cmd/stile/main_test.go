@@ -16,6 +16,7 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
 		"stile": func() {
 			hook.LookTime, hook.NoteTime, hook.ReviewTime, session.LockWait = time.Minute, time.Minute, time.Minute, 10*time.Minute
+			hook.InputTime = time.Minute
 			main()
 		},
 		"stile-as-built": main,

@@ -11,10 +11,10 @@ import (
 	"github.com/stile/stile/internal/host"
 )
 
-const (
-	maxEvent  = 64 << 20
-	inputTime = 2 * time.Second
-)
+const maxEvent = 64 << 20
+
+// InputTime is how long a hook waits for its event. Tests lengthen it, so as not to race it.
+var InputTime = 2 * time.Second
 
 var errTooLarge = errors.New("the event is over the limit of 64 MiB")
 
@@ -22,7 +22,7 @@ var errTooLarge = errors.New("the event is over the limit of 64 MiB")
 func Once(h host.Host, caller string, in io.Reader, out io.Writer) error {
 	var event json.RawMessage
 	read := make(chan error, 1)
-	wait := &patience{in, time.NewTimer(inputTime), inputTime}
+	wait := &patience{in, time.NewTimer(InputTime), InputTime}
 	limited := &io.LimitedReader{R: wait, N: maxEvent + 1}
 	go func() {
 		text := bufio.NewReader(limited)
@@ -40,7 +40,7 @@ func Once(h host.Host, caller string, in io.Reader, out io.Writer) error {
 	var reply host.Reply
 	select {
 	case <-wait.out.C:
-		reply = Fault(fmt.Errorf("no whole event arrived within %s", inputTime))
+		reply = Fault(fmt.Errorf("no whole event arrived within %s", InputTime))
 	case err := <-read:
 		if err != nil {
 			reply = Fault(err)
