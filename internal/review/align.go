@@ -34,9 +34,18 @@ func compare(a, b []syntax.Token) (l likeness, near bool) {
 		}
 	}
 	if l.shared >= long {
-		return l, ok && len(l.diffs) <= l.shared/12 && 5*l.changed <= 3*l.shared
+		return l, ok && l.edits() <= l.shared/12 && 5*l.changed <= 3*l.shared
 	}
-	return l, ok && len(l.diffs) <= max(1, l.shared/18) && 5*l.changed <= 2*l.shared
+	return l, ok && l.edits() <= max(1, l.shared/(18-4*count(l.shared >= minSibling))) && 5*l.changed <= 2*l.shared
+}
+
+// edits counts the differences. Past the first few, those of one string for another count half, since a name often runs through them all.
+func (l likeness) edits() int {
+	texts := 0
+	for _, d := range l.diffs {
+		texts += count(len(d.mine) == 1 && len(d.theirs) == 1 && isLiteral(d.mine[0]) && isLiteral(d.theirs[0]))
+	}
+	return len(l.diffs) - max(0, texts-1)/2
 }
 
 // weight counts the tokens that do something. Those of a table count for little.

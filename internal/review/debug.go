@@ -50,8 +50,9 @@ func onRequest(f *syntax.File, m syntax.Span) bool {
 
 func tracingPrints(p *Pass, e *edit) {
 	const (
-		marked syntax.Pattern = `^"\W*(?:DEBUG|DBG|XXX|HERE|TRACE)\b|^"\s*(?i:[\[(]debug\b|debug ?[:>\]]|(?:got|reached|made it|i am|i'm) (?:to )?here\b|here\W*\d*$|` +
+		marked syntax.Pattern = `^"\W*(?:DEBUG|DBG|XXX|HERE|TRACE)\b|^"\W*\[[\w -]+[ _-]DEBUG\]|^"\s*(?i:[\[(]debug\b|debug ?[:>\]]|(?:got|reached|made it|i am|i'm) (?:to )?here\b|here\W*\d*$|` +
 			`>>> ?\w|(?:entering|entered|inside|in) \w+(?:\(\)|$))`
+		raw   syntax.Pattern = `%[+#]v|:#?\?\}` // a format that is not meant for users
 		shows syntax.Pattern = `(?i)print|show|display|dump|render|log|report|output|write|emit|echo|main|run|list|help|usage|warn|info|cmd|command`
 	)
 	prints := func(f *syntax.File) (found []syntax.Stmt) {
@@ -65,11 +66,23 @@ func tracingPrints(p *Pass, e *edit) {
 		return found
 	}
 	now := prints(e.now)
+	if now == nil {
+		return
+	}
+	had := prints(p.formerly(e))
 	// In a file that speaks to its user, a bare value may be what they asked for.
 	speaks := e.now.Runs && e.now.Scope == e.now.Path && !e.now.Lang.Static || isScript(e.now) || isUnder(e.now.Path, "cli", "cmd", "commands") ||
 		syntax.Listed("cli console logger log repl", stem(e.now.Path))
 	others := slices.ContainsFunc(now, func(s syntax.Stmt) bool { return !e.wrote(s.Span) })
-	for _, s := range now {
+	// Nobody is shown a record of variables, though a file that did so before may keep its log that way.
+	logs := e.created && !syntax.Pattern(`\blog(?:ger)?\.(?:debug|info)\(`).Matches(e.now.Code) || !e.created && slices.ContainsFunc(had, showsRecord)
+	words := func(s syntax.Stmt) (text string) { // a formatter leaves these as they were
+		for _, t := range s.Tokens {
+			text += t.Text + " "
+		}
+		return text
+	}
+	for _, s := range unmatched(now, words, tally(had, words)) {
 		if !e.wrote(s.Span) || onRequest(e.now, s.Span) {
 			continue
 		}
@@ -77,8 +90,9 @@ func tracingPrints(p *Pass, e *edit) {
 		labelled, bare := showsValues(s)
 		labelled = labelled || in != nil && namesItsPlace(s, in)
 		silent := in != nil && len(in.Stmts) > 1 && !shows.Matches(in.FullName())
-		if slices.ContainsFunc(s.Tokens, func(t syntax.Token) bool { return marked.Matches(t.Text) }) ||
-			!speaks && !others && silent && (labelled || bare && in.Stmts[len(in.Stmts)-1].Start > s.End) {
+		spoken := others && !raw.Matches(e.now.Source(s.Span))
+		if slices.ContainsFunc(s.Tokens, func(t syntax.Token) bool { return marked.Matches(t.Text) }) || !logs && showsRecord(s) ||
+			!speaks && !spoken && silent && (labelled || bare && slices.ContainsFunc(in.Stmts, func(next syntax.Stmt) bool { return next.Start > s.End && !isFixed(next) })) {
 			f := aboutCode(e.now, s.Span, "this print only traces the code; delete it")
 			f.Cut = e.now.Lines(s.Span)
 			p.Report(f, false)
@@ -110,6 +124,13 @@ func showsValues(s syntax.Stmt) (labelled, bare bool) {
 	hasLocal := slices.ContainsFunc(args, func(t syntax.Token) bool { return t.Class == syntax.Local })
 	isError := names["err"] || names["e"] || names["error"] || names["exc"]
 	return labelled && hasLocal && !isError, hasLocal && !isError
+}
+
+// showsRecord reports whether a print has a label, and then a record of variables that tells of no failure.
+func showsRecord(s syntax.Stmt) bool {
+	const start, fails syntax.Pattern = `^[\w .]+\( "[^{]* , \{ `, `(?i)err|fail|warn`
+	shape := s.Shape()
+	return start.Matches(shape) && strings.Contains(shape, " @v") && !fails.Matches(shape)
 }
 
 // namesItsPlace reports whether a short print starts with the name of the function that it is in, as in "[total] got" or "total called".

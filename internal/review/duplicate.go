@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/stile/stile/internal/change"
 	"github.com/stile/stile/internal/syntax"
@@ -44,7 +45,7 @@ func duplicate(p *Pass) {
 	c.blocks()
 	c.tellNear(near, math.MaxInt)
 	if !p.Lasting {
-		c.testHelpers()
+		c.helpers()
 	}
 }
 
@@ -62,6 +63,7 @@ func (c copies) order(a, b site) int {
 // suspects parses the files that echo each probe best.
 func suspects(p *Pass) (files []*syntax.File) {
 	const few, many, high = 2, 12, 0.7 // a few are parsed for a function and one for a block, or many of those that score high
+	const linesPerFile = 50            // long code may have blocks from several
 	type candidate struct {
 		name  string
 		score float32
@@ -76,12 +78,16 @@ func suspects(p *Pass) (files []*syntax.File) {
 	}
 	wanted := map[string]bool{}
 	for key, candidates := range byProbe {
-		from, taken := x.probes.list[key.probe].file.Path, 0
+		probe, taken := x.probes.list[key.probe], 0
+		from, least := probe.file.Path, few
+		if !key.whole {
+			least = 1 + probe.lines[len(probe.lines)-1]/linesPerFile
+		}
 		slices.SortStableFunc(candidates, func(a, b candidate) int {
 			return cmp.Or(cmp.Compare(b.score, a.score), distance(a.name, from)-distance(b.name, from))
 		})
 		for _, c := range candidates {
-			if taken == many || taken >= few-count(!key.whole) && c.score < high {
+			if taken == many || taken >= least && c.score < high {
 				break
 			}
 			if !p.apart(from, c.name) && change.Unauthored(c.name, []byte(p.text(c.name))) == "" {
@@ -115,6 +121,7 @@ func (c copies) exact(fresh []site) {
 	for _, twins := range byShape {
 		slices.SortFunc(twins, c.order)
 	}
+	growth := sync.OnceValue(c.bodyGrowth)
 	for _, s := range fresh {
 		if !shareable(s.Def) || s.Hooked || c.told[s.Def] || c.Context.Err() != nil {
 			continue
@@ -132,10 +139,24 @@ func (c copies) exact(fresh []site) {
 				best, fit = twin, f
 			}
 		}
-		if fit != unfit {
+		if fit != unfit && growth()[s.Shape()] > 0 { // a function that gave its body to a new one made no copy
 			c.tellCopy(s, best, fit)
 		}
 	}
+}
+
+// bodyGrowth counts how many more functions of the changed files have each body than had it.
+func (c copies) bodyGrowth() map[string]int {
+	growth := map[string]int{}
+	for _, e := range c.edits() {
+		for _, d := range e.old.Defs {
+			growth[d.Shape()]--
+		}
+		for _, d := range e.now.Defs {
+			growth[d.Shape()]++
+		}
+	}
+	return growth
 }
 
 func (c copies) tellCopy(s, twin site, f fit) {
@@ -144,7 +165,9 @@ func (c copies) tellCopy(s, twin site, f fit) {
 		twin.Kind == syntax.Method && twin.Owner != s.Owner {
 		advice = "share one of them"
 	}
-	c.tell(s, f == sure, " is a copy of %s; %s", twin, advice)
+	if f == sure || s.Name == twin.Name && twin.Reach == syntax.Public || c.isWorthTelling(s, twin, 0) {
+		c.tell(s, f == sure, " is a copy of %s; %s", twin, advice)
+	}
 }
 
 // twinKey is equal for functions with one body and, if they are methods, one type.

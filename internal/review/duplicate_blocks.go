@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"hash/maphash"
 	"slices"
+	"strings"
 
 	"github.com/stile/stile/internal/syntax"
 )
@@ -90,19 +91,13 @@ func (c copies) blocks() {
 				if l.growth[key] <= 0 {
 					continue
 				}
-				twin, n := c.longest(at, l.spots[key], 0)
-				var diffs []difference
-				if other, more := c.longest(at, l.spots[head], 2); more > n && steps(at, more) >= minEditedSteps {
-					if like, near := compare(syntax.Join(at.stmts[:more]).Tokens, syntax.Join(other.stmts[:more]).Tokens); near &&
-						like.shared >= minSibling-15*count(other.file == at.file) && max(1, len(like.diffs))*linesPerEdit <= codeLines(e.now, spanOf(at.stmts[:more])) {
-						twin, n, diffs = other, more, like.diffs
-					}
-				}
+				twin, n, diffs := c.original(at, l.spots[key], l.spots[head])
 				if n == 0 {
 					continue
 				}
-				if mine := syntax.Join(at.stmts[:n]); isLogic(at, n) && !l.isIdiom(at, n) &&
-					(diffs != nil || isRenaming(mine.Tokens, syntax.Join(twin.stmts[:n]).Tokens)) && c.claim(e.now, mine.Span) {
+				mine, theirs := excerpt{e.now, syntax.Join(at.stmts[:n])}, excerpt{twin.file, syntax.Join(twin.stmts[:n])}
+				if c.isWorthSharing(l, at, twin, n) && (diffs != nil || isRenaming(mine.Tokens, theirs.Tokens)) &&
+					c.isWorthMoving(mine, theirs, len(diffs)) && c.claim(e.now, mine.Span) {
 					told, c.pasted[e.now.DefAt(mine.Start)] = append(told, mine.Span), true
 					c.tellBlock(e.now, mine.Span, twin, diffs)
 				}
@@ -110,6 +105,23 @@ func (c copies) blocks() {
 			}
 		}
 	}
+}
+
+// original returns the spot that the most statements from at are a copy of, how many, and what was edited. It takes those that start the same, and alike.
+func (c copies) original(at spot, same, alike []spot) (twin spot, n int, diffs []difference) {
+	twin, n = c.longest(at, same, 0)
+	for _, edited := range []int{4, 2} {
+		other, more := c.longest(at, alike, edited)
+		if more <= n || steps(at, more) < minEditedSteps {
+			break
+		}
+		if like, near := compare(syntax.Join(at.stmts[:more]).Tokens, syntax.Join(other.stmts[:more]).Tokens); near &&
+			like.shared >= minSibling-15*count(other.file == at.file)-9*count(at.file.DefAt(at.stmts[0].Start) == other.file.DefAt(other.stmts[0].Start)) &&
+			max(2+count(len(like.diffs) > 1), like.edits())*linesPerEdit <= codeLines(at.file, spanOf(at.stmts[:more])) {
+			return other, more, like.diffs
+		}
+	}
+	return twin, n, nil
 }
 
 func (c copies) tellBlock(f *syntax.File, block syntax.Span, twin spot, diffs []difference) {
@@ -153,7 +165,7 @@ func (c copies) longest(at spot, spots []spot, edited int) (best spot, most int)
 			continue
 		}
 		mine, theirs := site{at.file, cmp.Or(at.file.DefAt(start), &syntax.Def{})}, site{twin.file, cmp.Or(twin.file.DefAt(from), &syntax.Def{})}
-		if mine.Def == theirs.Def || mine.Name+theirs.Name == "" && at.file == twin.file || c.comparable(mine, theirs) && !opposed(mine.FullName(), theirs.FullName()) {
+		if mine.Def == theirs.Def || mine.Name+theirs.Name == "" && at.file == twin.file || c.mayShare(mine, theirs) && (mine.Async == theirs.Async || !areVariants(mine.Name, theirs.Name)) && !opposed(mine.FullName(), theirs.FullName()) {
 			best, most = twin, n
 		}
 	}
@@ -184,56 +196,9 @@ func resembles(a, b []syntax.Token) bool {
 	return ok
 }
 
-// isLogic reports whether the first n statements do more than fill in a table, repeat a line, or make a call or two and pass on their errors.
-func isLogic(at spot, n int) bool {
-	kinds, tokens, work := map[string]bool{}, 0, 0
-	for _, s := range at.stmts[:n] {
-		if shape := s.Shape(); !kinds[shape] && !isTable(s.Tokens) {
-			kinds[shape], tokens = true, tokens+len(s.Tokens)
-		}
-		for i, t := range s.Tokens {
-			calls := t.Text == "(" && i > 0 && s.Tokens[i-1].Class != syntax.Sign
-			work += count(!t.Routine && (calls || t.Class == syntax.Sign && syntax.Listed("if for while match switch foreach unless loop select ? && || and or", t.Text)))
-		}
-	}
-	return isEnough(tokens, codeLines(at.file, spanOf(at.stmts[:n]))) && (work >= minWork || work+steps(at, n) >= minWork)
-}
-
-// steps counts the first n statements and those nested in them, bar those that pass an error on.
-func steps(at spot, n int) (total int) {
-	span := spanOf(at.stmts[:n])
-	for _, b := range at.file.Blocks {
-		from, _ := slices.BinarySearchFunc(b.Stmts, span.Start, func(s syntax.Stmt, start int) int { return s.Start - start })
-		for _, s := range b.Stmts[from:] {
-			if s.End > span.End {
-				break
-			}
-			total += count(len(s.Tokens) > 0 && !s.Tokens[0].Routine)
-		}
-	}
-	return total
-}
-
-// isTable reports whether a statement is mostly data written out, with many literals.
-func isTable(tokens []syntax.Token) bool {
-	data, literals := 0, 0
-	for _, t := range tokens {
-		data, literals = data+count(t.Data), literals+count(t.Data && t.Class == syntax.Literal)
-	}
-	return 3*data > 2*len(tokens) && 10*literals > data
-}
-
-// isIdiom reports whether a short run, or its like, stood in several places before the change, and so is how the project says that.
-func (l ledger) isIdiom(at spot, n int) bool {
-	if len(syntax.Join(at.stmts[:n]).Tokens) >= maxIdiom {
-		return false
-	}
-	places, added := 0, l.growth[l.key(at.stmts[0])]
-	for _, s := range at.stmts[:n] {
-		added = min(added, max(1, l.growth[l.key(s)]))
-	}
-	for _, other := range l.spots[l.head(at.stmts[0])] {
-		places += count(len(other.stmts) >= n && slices.EqualFunc(at.stmts[:n], other.stmts[:n], func(a, b syntax.Stmt) bool { return resembles(a.Tokens, b.Tokens) }))
-	}
-	return places-added > 2
+// areVariants reports whether two names are those of one function, written with and without waiting.
+func areVariants(a, b string) bool {
+	plain := strings.NewReplacer("async", "", "sync", "", "_", "")
+	a, b = plain.Replace(strings.ToLower(a)), plain.Replace(strings.ToLower(b))
+	return strings.TrimPrefix(a, "a") == strings.TrimPrefix(b, "a")
 }

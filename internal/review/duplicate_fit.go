@@ -18,16 +18,18 @@ const (
 )
 
 // comparable reports whether two functions are in places from which they could share code at all.
-func (p *Pass) comparable(s, twin site) bool {
+func (p *Pass) comparable(s, twin site) bool { return s.Async == twin.Async && p.mayShare(s, twin) }
+
+// mayShare is comparable for a part of each.
+func (p *Pass) mayShare(s, twin site) bool {
 	together := s.file.Scope == twin.file.Scope
 	switch {
-	case s.Async != twin.Async,
-		twin.Variant != "" && twin.Variant != s.Variant,
+	case twin.Variant != "" && twin.Variant != s.Variant,
 		together && s.FullName() == twin.FullName(), // one replaces the other
 		s.file.Lang.Linked && s.file.Lang.Static && s.FullName() == twin.FullName() && s.Reach == syntax.Public && twin.Reach == syntax.Public, // a build links one
 		s.Variant != "" && (s.Name == twin.Name || strings.Contains(s.Variant, "ignore")),
 		s.file.Lang.Family != twin.file.Lang.Family,
-		!together && p.apart(s.file.Path, twin.file.Path),
+		!together && (p.apart(s.file.Path, twin.file.Path) || standsAlone(s.file) || standsAlone(twin.file)),
 		strings.Contains(s.file.Code, s.Name+".toString()"): // its text is run elsewhere
 		return false
 	}
@@ -35,7 +37,7 @@ func (p *Pass) comparable(s, twin site) bool {
 }
 
 func (p *Pass) apart(a, b string) bool {
-	return standsApart(a, b) || p.project(a).dir != p.project(b).dir
+	return standsApart(a, b) || p.project(a).dir != p.project(b).dir || p.bundle(a) != p.bundle(b)
 }
 
 func (p *Pass) fitness(s, twin site) fit {
@@ -48,10 +50,14 @@ func (p *Pass) fitness(s, twin site) fit {
 // callFit says how surely the callers of a function could call its twin instead.
 func callFit(s, twin site) fit {
 	together := s.file.Scope == twin.file.Scope
+	// To share one short line that another module keeps to itself saves next to nothing.
+	slight := !together && twin.Reach != syntax.Public && len(s.Body) < minNear && codeLines(s.file, spanOf(s.Stmts)) == 1
 	switch {
-	case twin.Kind == syntax.Method && !together, mirrors(s.Def, twin.Def), s.Signature != twin.Signature && s.file.Lang.Static:
+	case twin.Kind == syntax.Method && !together, mirrors(s.Def, twin.Def), s.Signature != twin.Signature && s.file.Lang.Static,
+		slight && s.Name != twin.Name: // it came out the same by chance
 		return unfit
-	case s.Signature != twin.Signature && isTyped(s.Def) && isTyped(twin.Def),
+	case slight,
+		s.Signature != twin.Signature && isTyped(s.Def) && isTyped(twin.Def),
 		strings.Contains(s.Signature+twin.Signature, "=") && defaults(s.Def) != defaults(twin.Def),
 		s.Open,
 		together && twin.Owner != "" && twin.Owner != s.Owner, // a name may mean something else in each type
@@ -128,10 +134,20 @@ func isScript(f *syntax.File) bool {
 	})
 }
 
+// standsAlone reports whether a program says at its start that it has to run with no other file.
+func standsAlone(f *syntax.File) bool {
+	const says syntax.Pattern = `(?m)^# /// script|(?i:self-contained|stand-?alone)`
+	return (f.Runs || isScript(f)) && says.Matches(f.Text[:min(len(f.Text), 600)])
+}
+
 // standsApart reports whether two files are kept separate on purpose: one has
 // to be whole in itself, or they are for different platforms or module systems.
 func standsApart(a, b string) bool {
 	if strings.TrimSuffix(a, path.Ext(a)) == strings.TrimSuffix(b, path.Ext(b)) {
+		return true
+	}
+	const plugin syntax.Pattern = `(?:^|[/-])(?:plugins|integrations|extensions|skills)/[^/]+/[^/]+/` // one that is large enough to have folders is shipped by itself
+	if x, y := plugin.Find(a), plugin.Find(b); x != nil && y != nil && path.Dir(path.Clean(x[0])) != path.Dir(path.Clean(y[0])) && path.Base(a) == path.Base(b) {
 		return true
 	}
 	var platforms [2][]string

@@ -3,46 +3,77 @@ package review
 import (
 	"slices"
 
+	"github.com/stile/stile/internal/change"
 	"github.com/stile/stile/internal/syntax"
 )
 
-// testHelpers finds a long helper that was taken, name and all, from another file of tests. The tests themselves may repeat.
-func (c copies) testHelpers() {
-	const maxFiles = 8 // for each helper, the nearest
-	for e := range c.covered() {
-		if !e.now.Test || isUnder(e.now.Path, "bench", "benches", "benchmarks") { // each contender has the same work to do
+// helpers finds a test helper, a nested function or a type that was taken, name and all, from somewhere else. The tests themselves may repeat.
+func (c copies) helpers() {
+	key := func(f *syntax.File, d *syntax.Def) string {
+		return d.FullName() + lineKey(f, syntax.Span{Start: d.Start, End: d.Start})
+	}
+	var fresh []site
+	for e, d := range introduced(c.Pass, helpersOf, key) {
+		if s := (site{e.now, d}); e.wrote(d.Span) && !c.isTold(e.now, d.At) && !c.pasted[e.now.DefAt(d.At)] && !isKept(c.Pass, e.now.Path) &&
+			!isUnder(e.now.Path, "bench", "benches", "benchmarks") { // each contender has the same work to do
+			fresh, c.fresh[d] = append(fresh, s), true
+		}
+	}
+	for _, s := range fresh {
+		if slices.ContainsFunc(s.file.Defs, func(d *syntax.Def) bool { return c.told[d] && (d.Has(s.At) || s.Has(d.At)) }) {
 			continue
 		}
-		tests := e.now.Tests()
-		for _, d := range e.added {
-			s := site{e.now, d}
-			if d.Kind != syntax.Func || d.Hooked || weight(d.Tokens) < minSibling || slices.ContainsFunc(tests, func(t syntax.Test) bool { return t.Has(d.At) }) {
-				continue
-			}
-			names := slices.DeleteFunc(slices.Collect(c.mayHold(d.Name)), func(name string) bool {
-				// Of two that the change wrote, the first is the original.
-				other := c.editOf(name)
-				return !syntax.IsTest(name) || !e.now.Lang.Reads(name) || c.Ignores(name) || other != nil && other.before[d.Name] == nil && name >= e.now.Path
-			})
-			slices.SortStableFunc(names, func(a, b string) int { return distance(a, e.now.Path) - distance(b, e.now.Path) })
-			for _, name := range names[:min(len(names), maxFiles)] {
-				if twin, ok := c.sameHelper(s, c.source(name)); ok {
-					c.tell(s, false, " is a copy of %s; share one of them", twin)
-					break
-				}
-			}
+		switch twin, diffs, ok := c.namesake(s); {
+		case !ok || s.IsFunc() && !c.isWorthTelling(s, twin, len(diffs)):
+		case len(diffs) == 0:
+			c.tell(s, false, " is a copy of %s; share one of them", twin)
+		default:
+			c.tell(s, false, " is a near copy of %s: %s; share one of them", twin, describe(s.file, diffs))
 		}
 	}
 }
 
-func (c copies) sameHelper(s site, f *syntax.File) (site, bool) {
-	if f == nil {
-		return site{}, false
+func helpersOf(f *syntax.File) []*syntax.Def {
+	tests := f.Tests()
+	return slices.DeleteFunc(slices.Concat(f.Defs, f.Nested), func(d *syntax.Def) bool {
+		return len(tokensOf(f, d)) < minLoop || codeLines(f, d.Span) <= minBlockLines+2*count(f.InTest(d.At)) || f.IsSpoiled(d.At) ||
+			!f.InTest(d.At) && d.Kind != syntax.Closure && d.Kind != syntax.Type ||
+			d.Kind == syntax.Method && d.Reach == syntax.Public || // a double's, or one that a runner calls
+			slices.ContainsFunc(tests, func(t syntax.Test) bool { return t.Has(d.At) && (!t.Group || t.Name == d.Name) })
+	})
+}
+
+// tokensOf returns those of a function's body, or of a whole type.
+func tokensOf(f *syntax.File, d *syntax.Def) []syntax.Token {
+	if d.Kind == syntax.Type && !f.Lang.Linked {
+		return f.Tokens(syntax.Span{Start: d.At, End: d.End})
 	}
-	for _, d := range f.Defs {
-		if twin := (site{f, d}); d.FullName() == s.Name && d.Shape() == s.Shape() && c.comparable(s, twin) {
-			return twin, true
+	return d.Tokens
+}
+
+// namesake returns the nearest function with a helper's name and about its body.
+func (c copies) namesake(s site) (twin site, diffs []difference, ok bool) {
+	const maxFiles = 8
+	names := slices.DeleteFunc(slices.Collect(c.mayHold(s.Name)), func(name string) bool {
+		return syntax.IsTest(name) != syntax.IsTest(s.file.Path) || !s.file.Lang.Reads(name) || c.Ignores(name)
+	})
+	far := func(name string) int { return distance(name, s.file.Path) + count(name != s.file.Path) }
+	slices.SortStableFunc(names, func(a, b string) int { return far(a) - far(b) })
+	for _, name := range names[:min(len(names), maxFiles)] {
+		f := c.source(name)
+		if f == nil || change.Unauthored(name, []byte(f.Text)) != "" {
+			continue
+		}
+		for _, d := range slices.Concat(f.Defs, f.Nested) {
+			// Of two that the change wrote, the first is the original.
+			twin := site{f, d}
+			if d.Name != s.Name || d == s.Def || c.fresh[d] && c.order(twin, s) > 0 || d.Async != s.Async || f != s.file && !c.comparable(s, twin) {
+				continue
+			}
+			if l, near := compare(tokensOf(s.file, s.Def), tokensOf(f, d)); near && (len(l.diffs) == 0 || l.shared >= minBlock && (!f.InTest(d.At) || len(l.diffs) == 1 && l.shared >= minSibling)) { // a test's own may differ for its sake
+				return twin, l.diffs, true
+			}
 		}
 	}
-	return site{}, false
+	return site{}, nil, false
 }

@@ -60,7 +60,7 @@ func (c copies) near() (found []nearCopy) {
 func (c copies) tellNear(found []nearCopy, most int) {
 	for _, n := range found {
 		switch {
-		case len(n.diffs) > most || c.isTold(n.file, n.At) || c.pasted[n.Def] || !c.claim(n.file, spanOf(n.Stmts)):
+		case len(n.diffs) > most || c.isTold(n.file, n.At) || c.pasted[n.Def] || !c.isWorthTelling(n.site, n.twin, len(n.diffs)) || !c.claim(n.file, spanOf(n.Stmts)):
 		case len(n.diffs) == 0:
 			c.tellCopy(n.site, n.twin, likely)
 		default:
@@ -86,7 +86,7 @@ func (c copies) nearest(s site, twins []site) (best nearCopy) {
 			c.tellCopy(s, twin, fit)
 			return nearCopy{}
 		}
-		if l, ok := closeEnough(s, twin); ok {
+		if l, ok := c.closeEnough(s, twin); ok {
 			if family += count(twin.Name != s.Name); best.Def == nil || l.changed < best.changed {
 				best = nearCopy{s, twin, l}
 			}
@@ -99,20 +99,24 @@ func (c copies) nearest(s site, twins []site) (best nearCopy) {
 }
 
 // closeEnough reports whether two functions are near copies.
-func closeEnough(s, twin site) (likeness, bool) {
-	if s.file.Lines(s.Span) < 4-count(s.Kind == syntax.Func) || s.Kind == syntax.Method && onlyAssigns(s) || onlyLists(s) || opposed(s.FullName(), twin.FullName()) {
+func (c copies) closeEnough(s, twin site) (likeness, bool) {
+	if s.file.Lines(s.Span) < 4-count(s.Kind == syntax.Func) || opposed(s.FullName(), twin.FullName()) {
 		return likeness{}, false
 	}
 	l, near := compare(s.Tokens, twin.Tokens)
 	switch {
 	case !near:
 		return l, false
+	case len(l.diffs) == 1 && len(s.Tokens) >= minLoop && !s.Hooked && c.isTakenFromBeside(bodyOf(s), bodyOf(twin), minBlockLines+1):
+		return l, true
+	case s.Kind == syntax.Method && onlyAssigns(s) || onlyLists(s):
+		return l, false
 	case len(l.diffs) == 0:
 		return l, l.shared >= minNear && (!s.Hooked || l.shared >= minBlock) && !mirrors(s.Def, twin.Def) &&
 			(!s.file.Lang.Static || s.Signature == twin.Signature) && sameMeaning(s, twin, nil)
 	case s.Kind == syntax.Func && s.Name == twin.Name: // the name came with it, unless a runtime asks for that name
 		return l, l.shared >= minCopy && (!s.Hooked || l.shared >= minBlock)
-	case areSiblings(s, twin, l):
+	case areSiblings(s, twin, l) || isGlue(s, twin, l):
 		return l, false
 	case s.Kind == syntax.Method && l.shared < minSibling: // short methods that each call something else are a facade
 		return l, l.shared >= minBlock && (steps(spot{file: s.file, stmts: s.Stmts}, len(s.Stmts)) >= 5 || !slices.ContainsFunc(l.diffs, func(d difference) bool {
@@ -121,17 +125,6 @@ func closeEnough(s, twin site) (likeness, bool) {
 	}
 	// Short lines hold few tokens.
 	return l, l.shared >= minNear || s.Kind == syntax.Func && l.changed <= 6 && l.shared >= minLoop && codeLines(s.file, s.Span) >= 6
-}
-
-// areSiblings reports whether two functions are so short that what differs is their point: one shared function would save nothing.
-func areSiblings(s, twin site, l likeness) bool {
-	lines := codeLines(s.file, spanOf(s.Stmts))
-	if s.Kind != syntax.Method || s.Owner != twin.Owner || len(s.Stmts) > 3 {
-		return lines < 6 && len(l.diffs) > 1
-	}
-	return lines < 7 || slices.ContainsFunc(l.diffs, func(d difference) bool { // each reads what it is named after
-		return len(d.mine) == 1 && d.mine[0].Class == syntax.Member && strings.HasSuffix(s.Name, d.mine[0].Text)
-	})
 }
 
 // onlyLists reports whether a function does no more than give a table.

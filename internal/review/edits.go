@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -18,6 +17,7 @@ import (
 type edit struct {
 	old, now *syntax.File
 	created  bool
+	former   *syntax.File           // nil until formerly has run
 	before   map[string]*syntax.Def // the old definitions, by full name
 	added    []*syntax.Def          // new to the project: not merely edited, moved or renamed
 	gained   []bool                 // by line of now: the project and the line's definition both have more lines like it than they had
@@ -116,16 +116,6 @@ func (p *Pass) editOf(name string) *edit {
 		return p.parsed[i]
 	}
 	return nil
-}
-
-// formerly returns what a file was before the change, in its place or in a folder that it was moved from.
-func (p *Pass) formerly(e *edit) *syntax.File {
-	for _, other := range p.edits() {
-		if e.created && other.now.Text == "" && other.old.Text != "" && path.Base(other.old.Path) == path.Base(e.now.Path) {
-			return other.old
-		}
-	}
-	return e.old
 }
 
 // missing returns the definitions of a that b has not. What a syntax error hides in b, it is taken to have.
@@ -237,21 +227,22 @@ func introduced[T any](p *Pass, find func(*syntax.File) []T, key func(*syntax.Fi
 			if len(now) == 0 {
 				continue
 			}
-			old := find(e.old)
+			former := p.formerly(e)
+			old := find(former)
 			if len(now) <= len(old) {
 				continue
 			}
 			if moved == nil {
 				moved = map[string]int{}
-				for _, other := range p.edits() {
-					if had := find(other.old); had != nil {
-						for _, item := range unmatched(had, in(other.old), tally(find(other.now), in(other.now))) {
-							moved[key(other.old, item)]++
+				for was, other := range p.successors() {
+					if had := find(was); had != nil {
+						for _, item := range unmatched(had, in(was), tally(find(other.now), in(other.now))) {
+							moved[key(was, item)]++
 						}
 					}
 				}
 			}
-			for _, item := range unmatched(unmatched(now, in(e.now), tally(old, in(e.old))), in(e.now), moved) {
+			for _, item := range unmatched(unmatched(now, in(e.now), tally(old, in(former))), in(e.now), moved) {
 				if !yield(e, item) {
 					return
 				}

@@ -49,11 +49,13 @@ func headEnd(d *syntax.Def) int {
 
 // silencedTools finds suppressions that give no reason, unless the project has a habit of them.
 func silencedTools(p *Pass) {
+	// The name of a rule on size or style is its reason.
+	const style syntax.Pattern = `^(?:[\w:@/-]*(?i:too.many|too.long|excessive|complexity|cyclo|cognit|funlen|max-|cast_|needless_|redundant_|naming|camel|snake_case|large_enum|variant_names|if_let|control-regex)[\w-]*[, ]*|(?i:e402|e501|c901|plr09\d+|n8\d+|lll)[, ]*)+$`
 	told := map[string]bool{}
 	key := func(f *syntax.File, s syntax.Suppression) string { return s.Rules + lineKey(f, s.Span) }
 	for e, s := range introduced(p, (*syntax.File).Suppressions, key) {
 		// One of each rule in a file is enough to say.
-		if id := e.now.Path + " " + s.Rules; !s.Reason && !told[id] && !e.now.InTest(s.Start) && !isExample(e.now.Path) {
+		if id := e.now.Path + " " + s.Rules; !s.Reason && !style.Matches(s.Rules) && !told[id] && !e.now.InTest(s.Start) && !isExample(e.now.Path) {
 			if told[id] = true; isHabit(p, e, s) {
 				continue
 			}

@@ -16,10 +16,17 @@ func swallowedErrors(p *Pass) {
 			p.Report(aboutCode(e.now, m, what+"; handle it, pass it on, or say why in a comment"), sure)
 		}
 	}
+	habits := map[*edit]bool{}
+	isHabit := func(e *edit) bool { // the file already lets errors go, so that is its design
+		if _, known := habits[e]; !known {
+			habits[e] = len(e.old.Matches(e.old.Lang.Swallows, e.old.Whole()))+len(e.old.Matches(e.old.Lang.Invents, e.old.Whole())) >= 2
+		}
+		return habits[e]
+	}
 	for e, m := range introducedCode(p, func(f *syntax.File) []syntax.Pattern { return []syntax.Pattern{f.Lang.Swallows} }) {
 		if e.created {
 			tell(e, m, "an error is swallowed", true)
-		} else {
+		} else if !isHabit(e) {
 			tell(e, m, "an error is now swallowed", true)
 		}
 	}
@@ -35,31 +42,10 @@ func swallowedErrors(p *Pass) {
 	// A function whose name says that it may come back with nothing has no other way to say so.
 	const mayFail syntax.Pattern = `^_*(?i:try|maybe|safe|is|has|can|should|exists|probe|detect|find|lookup|parse|check)(?:[A-Z_]|$)|(?i:or_?(?:null|none|default|empty|undefined)|safe(?:ly)?|if_?\w+)$`
 	for e, m := range introducedCode(p, func(f *syntax.File) []syntax.Pattern { return []syntax.Pattern{f.Lang.Invents}[:count(!f.Test)] }) {
-		if in := e.now.DefAt(m.Start); (in == nil || !mayFail.Matches(in.Name) && !declaresNothing(in, e.now.Source(m))) && !isExample(e.now.Path) {
+		if in := e.now.DefAt(m.Start); (in == nil || !mayFail.Matches(in.Name) && !declaresNothing(in, e.now.Source(m))) && !isExample(e.now.Path) && !isScript(e.now) && !isHabit(e) {
 			tell(e, m, "any error is swallowed here, and a made-up result takes its place", false)
 		}
 	}
-}
-
-// isBestEffort reports whether all that a handler guards is a short attempt at something that may well fail.
-// Nothing can be done about a failure to clear up or to show a notice, a failed probe means absent, and a reply need have no body.
-func isBestEffort(f *syntax.File, m syntax.Span) bool {
-	const tidies syntax.Pattern = `(?i)(?:close|unlink|\brm|remove|delete|abort|cancel|kill|terminate|dispose|destroy|stop|clean|release|unlock|disconnect|shutdown|rollback)\w*\(`
-	const probes syntax.Pattern = `(?i)\b(?:l?stat|access|exists|realpath|readlink|which)(?:sync)?\(|(?:\.json\(\)|\.text\(\)|toast|notif|\bplay\().*\s*\.$`
-	attempt := syntax.Span{Start: f.LineSpan(f.Line(m.Start)).Start, End: m.Start}
-	for _, b := range f.Blocks { // the innermost comes first
-		if i := slices.IndexFunc(b.Stmts, func(s syntax.Stmt) bool { return s.Has(m.Start) }); i >= 0 {
-			attempt.Start = b.Stmts[i].Start
-			break
-		}
-	}
-	return codeLines(f, attempt) <= 5 && (tidies.Matches(f.Source(attempt)) || probes.Matches(f.Source(attempt)))
-}
-
-// declaresNothing reports whether a handler returns no value, from a function whose type says that it may.
-func declaresNothing(d *syntax.Def, handler string) bool {
-	const optional, nothing syntax.Pattern = `\)[^()]*(?:\|(?:null|undefined|None)\b|Optional\[)[^()]*$`, `return (?:null|undefined|None)\b`
-	return optional.Matches(d.Signature) && nothing.Matches(handler)
 }
 
 // newlyDropped returns the places where a function drops an error, if handling went as they came.
@@ -78,15 +64,6 @@ func newlyDropped(e *edit, d *syntax.Def) []syntax.Span {
 	return slices.DeleteFunc(unmatched(drops, key(e.now), tally(dropped, key(e.old))), func(m syntax.Span) bool {
 		return e.now.DefAt(m.Start) != d || !wasHandled(e.old.Source(was.Span), site{e.now, d}, m)
 	})
-}
-
-// explained reports whether a match has a comment in or beside it. A ponytail: comment
-// or a suppression is left to waive the finding, so that the user hears of it.
-func explained(f *syntax.File, m syntax.Span) bool {
-	m.End = m.Start + len(strings.TrimRight(f.Source(m), "\n"))
-	text := around(f.Text, m, 1)
-	return text != around(f.Code, m, 1) && !strings.Contains(strings.ToLower(text), "ponytail:") &&
-		!slices.ContainsFunc(f.Suppressions(), func(s syntax.Suppression) bool { return s.Covers.Has(m.Start) && s.Rules == "" })
 }
 
 // wasHandled reports whether the call whose error is dropped is one that the function already made, and kept the error of.

@@ -17,7 +17,7 @@ func lostTests(p *Pass) {
 		was, is []syntax.Test
 	}
 	var pairs []pair
-	existed, remaining, gone := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	existed, remaining, gone, retested := map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}
 	balance := 0
 	for _, e := range p.edits() {
 		if p.Context.Err() != nil {
@@ -36,6 +36,13 @@ func lostTests(p *Pass) {
 		}
 	}
 	for _, e := range pairs {
+		for _, t := range e.is {
+			if balance < 0 && !t.Group && (!existed[t.Name] || slices.Contains(e.gained[t.Line:e.now.Line(t.End-1)+1], true)) { // it may have taken in a deleted one's cases
+				maps.Copy(retested, wordSet(e.now.Code[t.Start:t.End]))
+			}
+		}
+	}
+	for _, e := range pairs {
 		running := map[string]int{}
 		for _, t := range e.was {
 			running[t.Name] += count(!t.Skipped)
@@ -49,12 +56,7 @@ func lostTests(p *Pass) {
 			continue
 		}
 		subjects := subjectsOf(p, e.old)
-		told, retested := map[site]bool{}, map[string]bool{}
-		for _, t := range e.is {
-			if !t.Group && !existed[t.Name] {
-				maps.Copy(retested, wordSet(e.now.Code[t.Start:t.End]))
-			}
-		}
+		told := map[site]bool{}
 		for _, t := range e.was {
 			if p.Context.Err() != nil {
 				return

@@ -13,7 +13,7 @@ import (
 
 // orphan finds what had a use before the change and has none after it. The names on removed lines are the only candidates.
 func orphan(p *Pass) {
-	done := map[any]bool{} // files and definitions
+	done, dead := map[any]bool{}, map[*syntax.Def]bool{} // done holds files and definitions
 	for _, e := range p.edits() {
 		if !e.old.Lang.Linked {
 			orphanFiles(p, e, done)
@@ -25,16 +25,21 @@ func orphan(p *Pass) {
 		}
 		for _, word := range lostWords(e) {
 			for _, s := range definitionsOf(p, e, word) {
-				if !done[s.Def] && !done[s.file] && !s.file.Test && p.covers(s.file.Path) && usedBefore(p, e, word, s) {
+				if !done[s.Def] && !dead[s.Def] && !done[s.file] && (!s.file.Test || p.isPrivateHelper(s)) && p.covers(s.file.Path) && usedBefore(p, e, word, s) {
 					done[s.Def] = true
-					orphanDefinition(p, e, word, s)
+					orphanDefinition(p, e, word, s, dead)
 				}
 			}
 		}
 	}
 	for e := range p.covered() {
-		orphanImports(p, e)
-		orphanParams(p, e)
+		if !isTestData(e.now.Path) {
+			orphanImports(p, e)
+			orphanParams(p, e)
+		}
+	}
+	for e, v := range p.unreadVars(true) {
+		p.Report(aboutVar(e.now, v, "the last read of %s was removed; delete it"), false)
 	}
 }
 
@@ -133,6 +138,9 @@ func usedBefore(p *Pass, e *edit, word string, s site) bool {
 		return false
 	}
 	for r := range e.old.Refs(word) {
+		if i := e.old.ImportAt(r.Start); i != nil && !i.Exported && !isNamed(e.old, *i, false) { // it was dead already
+			continue
+		}
 		reaches := e.old.Scope == was.file.Scope || r.Qualified || was.Reach != syntax.Public || e.old.Globals[word].From != "" ||
 			slices.ContainsFunc(e.old.Imports, func(i syntax.Import) bool { return i.Member == "*" || i.Member == word })
 		in, bare := e.old.DefAt(r.Start), e.old.Lang.Linked && (r.Called || !e.old.Lang.Static) // a class calls its methods by their names alone
@@ -143,28 +151,70 @@ func usedBefore(p *Pass, e *edit, word string, s site) bool {
 	return false
 }
 
-func orphanDefinition(p *Pass, e *edit, word string, s site) {
+func orphanDefinition(p *Pass, e *edit, word string, s site, dead map[*syntax.Def]bool) {
 	hidden := s.Name == "_"+word
 	// A base class may call a private method, but one that its own class called is seldom that kind.
 	doubt := s.Hooked && s.Kind == syntax.Method && s.Reach != syntax.Public && !s.file.Lang.Static && len(decorators(s)) == 0 && !strings.HasSuffix(s.Name, "_")
-	if s.Spare && !hidden || !doubt && !mustBeNamed(s) || p.isOffered(s) {
+	if s.Spare && !hidden || !doubt && !mustBeNamed(s) && !p.isPrivateHelper(s) || p.isOffered(s) {
 		return
 	}
-	for u := range p.uses(s) {
-		if u.file == nil {
-			return
-		}
-		// An import that was left behind, or a line written to quiet the compiler, is no use.
-		changed, i := p.editOf(u.file.Path), u.file.ImportAt(u.Start)
-		if changed == nil || (!u.Discarded || !changed.wrote(u.Span)) && (i == nil || !p.idleImport(u.file, *i, true)) {
-			return
-		}
-	}
-	if p.isIdle(s) {
+	const fewTests = 6 // with more uses than that, it is how tests reach other code
+	tested, ok := p.isLeft(s, dead)
+	switch {
+	case !ok || tested > fewTests || tested > 0 && (e.old.Test || !s.IsFunc() || !lostProductUse(e, word)) || !p.isIdle(s):
+		return
+	case tested > 0:
+		p.Report(s.finding(fmt.Sprintf("the last use of %s%s was removed, and only tests call it; delete it and them", s.name(), from(e, s.file))), false)
+	default:
 		// What only a test used was never the product's, and the test may have moved on to something else.
 		// Careful people keep an export for its next caller.
 		p.Report(s.finding(fmt.Sprintf("the last use of %s%s was removed; delete it", s.name(), from(e, s.file))),
 			!doubt && !e.old.Test && s.Reach != syntax.Public && p.isSurelyDead(s))
+	}
+	orphanCallees(p, s, dead)
+}
+
+// isLeft reports whether a definition has no use but in dead code and in tests, and how many it has in tests.
+func (p *Pass) isLeft(s site, dead map[*syntax.Def]bool) (tested int, left bool) {
+	for u := range p.uses(s) {
+		if u.file == nil {
+			return 0, false
+		}
+		// An import that was left behind, or a line written to quiet the compiler, is no use.
+		changed, i := p.editOf(u.file.Path), u.file.ImportAt(u.Start)
+		switch {
+		case dead[u.file.DefAt(u.Start)], changed != nil && (u.Discarded && changed.wrote(u.Span) || i != nil && p.idleImport(u.file, *i, true)):
+		case u.file.InTest(u.Start) && !s.file.InTest(s.At):
+			tested++
+		default:
+			return 0, false
+		}
+	}
+	return tested, true
+}
+
+// lostProductUse reports whether a file that holds tests too has fewer of a word outside them than it had.
+func lostProductUse(e *edit, word string) bool {
+	outside := func(f *syntax.File) (n int) {
+		for r := range f.Refs(word) {
+			n += count(!f.InTest(r.Start))
+		}
+		return n
+	}
+	return outside(e.now) < outside(e.old)
+}
+
+// orphanCallees finds the definitions in an orphan's file that only it used, as they would be left when it goes.
+func orphanCallees(p *Pass, orphan site, dead map[*syntax.Def]bool) {
+	dead[orphan.Def] = true
+	words := wordSet(orphan.file.Source(orphan.Span))
+	for _, d := range orphan.file.Defs {
+		if s := (site{orphan.file, d}); words[d.Name] && !dead[d] && !orphan.Has(d.At) && d.Name != orphan.Owner && !d.Spare && mustBeNamed(s) && !p.isOffered(s) {
+			if tested, left := p.isLeft(s, dead); left && tested == 0 && p.isIdle(s) {
+				p.Report(s.finding(fmt.Sprintf("only code that is to go, such as %s, uses %s; delete this too", orphan.name(), s.name())), false)
+				orphanCallees(p, s, dead)
+			}
+		}
 	}
 }
 
@@ -204,14 +254,16 @@ func orphanFiles(p *Pass, e *edit, done map[any]bool) {
 
 func orphanImports(p *Pass, e *edit) {
 	for n, i := range e.now.Imports {
-		was := slices.IndexFunc(e.old.Imports, func(was syntax.Import) bool { return was.From == i.From && was.Member == i.Member })
-		if was < 0 || e.old.Imports[was].Name != i.Name && !hides(e.old, i) {
+		was := slices.IndexFunc(e.old.Imports, func(was syntax.Import) bool {
+			return was.From == i.From && was.Member == i.Member && (was.Name == i.Name || hides(e.old, i))
+		})
+		if was < 0 {
 			continue
 		}
 		old := e.old.Imports[was]
 		idle := i.Name == "_" && old.Name != "_" && !i.Implicit && !i.IfType || p.idleImport(e.now, i, true)
 		if idle && isNamed(e.old, old, true) && !slices.ContainsFunc(e.now.Imports[:n], func(o syntax.Import) bool { return o.Name == i.Name && o.From == i.From }) {
-			p.Report(aboutImport(e.now, i, "the last use of the import of "+safe(old.Name)+" was removed; delete it"), !e.now.Lang.Linked && !e.now.Test && !isExample(e.now.Path))
+			p.Report(aboutImport(e.now, i, "the last use of the import of "+safe(old.Name)+" was removed; delete it"), !e.now.Lang.Linked && !i.Erased && !e.now.Test && !isExample(e.now.Path))
 		}
 	}
 }

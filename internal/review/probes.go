@@ -13,8 +13,8 @@ const (
 	minBlock       = 36 // tokens in a run of statements; each line past the fewest stands for some
 	minBlockLines  = 5
 	minWork        = 5  // statements, calls and conditions in a run
-	linesPerEdit   = 8  // in a run that differs from its original, as each difference would take a parameter
-	minEditedSteps = 6  // statements in such a run
+	linesPerEdit   = 4  // in a run that differs from its original, as each difference would take a parameter
+	minEditedSteps = 5  // statements in such a run
 	maxIdiom       = 80 // tokens in a run that a project may have a habit of
 )
 

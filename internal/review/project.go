@@ -35,6 +35,22 @@ func (p *Pass) projectAt(lang *syntax.Language, dir string) *project {
 	return p.projects[key]
 }
 
+// bundle returns the folder within a file's project that is shipped by itself, as a plugin or an image, or "".
+// Compiled code has none: it takes along what it imports.
+func (p *Pass) bundle(name string) string {
+	j := p.project(name)
+	for dir := path.Dir(name); dir != j.dir && !j.lang.Static; dir = path.Dir(dir) {
+		if _, known := p.bundles[dir]; !known {
+			m := p.manifestIn(dir, "manifest.json") // a web application has one too, with no version
+			p.bundles[dir] = m != "" && strings.Contains(p.text(m), `"version"`) || p.manifestIn(dir, "Dockerfile") != ""
+		}
+		if p.bundles[dir] {
+			return dir
+		}
+	}
+	return ""
+}
+
 // manifestIn returns the path of a directory's manifest, given its name or *.extension, or "".
 func (p *Pass) manifestIn(dir, name string) string {
 	if ext, wild := strings.CutPrefix(name, "*"); wild {
@@ -92,6 +108,12 @@ func isExample(name string) bool {
 		}
 	}
 	return stem(name) == "playground" || isUnder(name, "example", "examples", "sample", "samples", "demo", "demos", "docs", "docs_src", "template", "templates")
+}
+
+// isTestData reports whether a file is what tests are run on, or expect.
+func isTestData(name string) bool {
+	return isUnder(name, "testdata", "test_data", "test-data", "fixtures", "testfixtures", "snapshots", "golden") ||
+		isUnder(name, "data", "cases") && syntax.IsTest(name) && !syntax.IsTest(path.Base(name))
 }
 
 func isUnder(name string, dirs ...string) bool {

@@ -28,11 +28,11 @@ func Checks() []Check {
 	const dead = `unused|dead_?code|u1000|unparam|f401|f8[14]1|arg00|w061`
 	return []Check{
 		{"duplicate", "a copy or near copy of a function, or a pasted block", duplicate, true, `dupl|identical|r0801`},
-		{"unused", "a function, type, constant, parameter, import or file that nothing uses", unused, false, dead},
+		{"unused", "a function, type, value, field, parameter, import or file that nothing uses", unused, false, dead},
 		{"orphan", "one of those whose last use the change removed", orphan, false, dead},
 		{"stray", "a backup, a scratch script, a log or a note on the work", stray, true, ""},
 		{"debug", "a breakpoint, a focused test, or a print that only traces", debug, false, `console|debug|dbg|print|forbidigo|only|focus|\bt[12]0`},
-		{"placeholder", "a stub, a condition whose branches do the same, or a test that asserts nothing", placeholder, false, `todo|unimplemented|same|expect-expect`},
+		{"placeholder", "a stub, a condition whose branches do the same, or a test that checks nothing", placeholder, false, `todo|unimplemented|same|expect-expect`},
 		{"stdlib", "a hand-written copy of a standard function", stdlib, false, `modernize|manual_|sim11`},
 		{"abstraction", "an interface with one implementation, or a private function that only forwards", abstraction, false, ""},
 		{"guard", "a test, an error, a certificate check, a lint or an accessibility label that was cut", guard, false, `empty|ble0|s11[02]|s501|e722|errcheck|nilerr|broad|bare|gosec`},
@@ -97,6 +97,7 @@ type Pass struct {
 	parsed   []*edit    // nil until edits has run
 	index    index
 	projects map[string]*project
+	bundles  map[string]bool // by folder
 	exposure map[*syntax.File]bool
 
 	mu    sync.Mutex
@@ -106,7 +107,7 @@ type Pass struct {
 func newPass(ctx context.Context, c *change.Change, o Options) *Pass {
 	return &Pass{
 		Context: ctx, Change: c, Options: o, report: &Report{},
-		files: map[string]*syntax.File{}, projects: map[string]*project{}, exposure: map[*syntax.File]bool{},
+		files: map[string]*syntax.File{}, projects: map[string]*project{}, bundles: map[string]bool{}, exposure: map[*syntax.File]bool{},
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 func stdlib(p *Pass) {
 	const maxTokens = 100
 	tables := map[*syntax.Language][]syntax.Idiom{}
-	for e := range p.subjects() {
+	for e := range p.covered() {
 		lang := e.now.Lang
 		if tables[lang] == nil && lang.Idioms != nil {
 			tables[lang] = lang.Idioms()
@@ -31,12 +31,12 @@ func stdlib(p *Pass) {
 		}
 		told := map[*syntax.Def]bool{}
 		for _, d := range e.added {
-			if len(d.Body) == 0 || len(d.Body) > maxTokens || d.Test || d.Hooked || d.Async {
+			if len(d.Body) == 0 || len(d.Body) > maxTokens || e.now.InTest(d.At) && !p.isPrivateHelper(site{e.now, d}) || d.Hooked || d.Async {
 				continue
 			}
 			if s, use := (site{e.now, d}), find(d.Shape(), d.Signature, false); use != "" {
 				told[d] = true
-				p.Report(s.finding(fmt.Sprintf("%s does what %s does; use that", s.name(), use)), true)
+				p.Report(s.finding(fmt.Sprintf("%s does what %s does; use that", s.name(), use)), !e.now.InTest(d.At))
 			}
 		}
 		for _, b := range e.now.Blocks {
@@ -52,7 +52,12 @@ func stdlib(p *Pass) {
 				if told[in] || in != nil && len(in.Tokens) == len(both.Tokens) && !strings.Contains(head, " . ") || strings.Contains(e.now.Source(both.Span), "await") {
 					continue
 				}
-				if use := find(both.Shape(), "", true); use != "" {
+				use := find(both.Shape(), "", true)
+				if use == "" && loop == 1 {
+					both = pair[1]
+					use = find(both.Shape(), "", true)
+				}
+				if use != "" {
 					f := aboutCode(e.now, both.Span, fmt.Sprintf("this loop does what %s does; use that", use))
 					f.Cut = e.now.Lines(both.Span) - 1
 					p.Report(f, false)

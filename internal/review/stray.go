@@ -51,7 +51,7 @@ func stray(p *Pass) {
 func isKept(p *Pass, name string) bool {
 	return slices.ContainsFunc(p.Plans, func(glob string) bool {
 		return doublestar.MatchUnvalidated(strings.ToLower(glob), strings.ToLower(name))
-	}) || isUnder(name, "testdata", "test_data", "test-data", "fixtures", "snapshots", "golden", "corpus", "migrations", "patches", "template", "templates")
+	}) || isTestData(name) || isUnder(name, "corpus", "migrations", "patches", "template", "templates")
 }
 
 func wasMoved(p *Pass, f change.File) bool {

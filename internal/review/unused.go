@@ -13,7 +13,7 @@ import (
 func unused(p *Pass) {
 	var fresh []site
 	for e := range p.subjects() {
-		loose, seen := e.created && (len(e.added) > 0 || len(e.now.Defs) == 0 && len(e.now.Imports) > 0) && p.isLoose(e.now), map[string]bool{}
+		loose, seen := e.created && (len(e.added) > 0 || len(e.now.Defs) == 0 && len(e.now.Imports) > 0 && p.formerly(e).Text == "") && p.isLoose(e.now), map[string]bool{}
 		if loose {
 			p.Report(aboutFile(e.now.Path, e.now.Text, "nothing imports or runs this file"+defining(e.now)+"; use it or delete it"), false)
 		}
@@ -23,9 +23,19 @@ func unused(p *Pass) {
 			}
 		}
 	}
+	for e := range p.covered() {
+		for _, d := range e.added {
+			if s := (site{e.now, d}); p.isPrivateHelper(s) {
+				fresh = append(fresh, s)
+			}
+		}
+	}
 	deadDefinitions(p, fresh)
 	unusedImports(p)
 	unreadParams(p)
+	for e, v := range p.unreadVars(false) {
+		p.Report(aboutVar(e.now, v, "nothing reads %s; use it or delete it"), false)
+	}
 }
 
 // defining names a file's first public definitions.
@@ -99,7 +109,8 @@ func deadDefinitions(p *Pass, fresh []site) {
 			continue
 		}
 		if settle(s.Def); s.Kind != syntax.Method || !deadTypes[s.file.Scope+" "+s.Owner] {
-			p.Report(s.finding("no code refers to "+s.name()+"; delete it"), s.Kind != syntax.Value && p.isSurelyDead(s))
+			verb := []string{"refers to ", "reads "}[count(s.Kind == syntax.Value && s.file.Count(s.Name) > 1)]
+			p.Report(s.finding("no code "+verb+s.name()+"; delete it"), s.Kind != syntax.Value && p.isSurelyDead(s))
 		}
 	}
 	left = slices.DeleteFunc(left, func(s site) bool { return settled[s.Def] })
@@ -126,23 +137,27 @@ func unusedImports(p *Pass) {
 		return func(i syntax.Import) string { return key(i) + " " + cmp.Or(f.DefAt(i.Start), &syntax.Def{}).FullName() }
 	}
 	for e := range p.covered() {
+		if isTestData(e.now.Path) {
+			continue
+		}
 		old := p.formerly(e)
 		hadIn, hasIn := tally(old.Imports, placed(old)), tally(e.now.Imports, placed(e.now))
 		had, first := tally(old.Imports, key), map[string]syntax.Import{}
 		has, named := tally(e.now.Imports, key), tally(old.Imports, func(i syntax.Import) string { return i.Name })
 		for _, i := range e.now.Imports {
-			earlier, again := first[key(i)]
-			if !again || i.Within == 0 && earlier.Within != 0 {
-				first[key(i)], again = i, false
+			source := i.From + " " + i.Member // under whatever name
+			earlier, again := first[source]
+			if !again || i.Within == 0 && earlier.Within != 0 || earlier.Name == "" || earlier.Name == "_" || i.Name != earlier.Name && i.Exported {
+				first[source], again = i, false
 			}
 			switch in := e.now.DefAt(i.Start); {
 			case has[key(i)] <= had[key(i)] || i.Name == "" || i.Name == "_" || e.now.IsSpoiled(i.Start):
-			case again && !i.Implicit && i.Exported == earlier.Exported &&
+			case again && (!i.Implicit || !earlier.Implicit && in != nil) && i.Exported == earlier.Exported &&
 				(earlier.Within == i.Within || earlier.Within == 0 && in != nil && in.IsFunc() && !in.Test):
 				if mine := placed(e.now)(i); hasIn[mine] > hadIn[mine] || hadIn[placed(e.now)(earlier)] == 0 {
-					p.Report(aboutImport(e.now, i, fmt.Sprintf("%s is imported on line %d already; delete this import", safe(i.Name), e.now.Line(earlier.At))), false)
+					p.Report(aboutImport(e.now, i, fmt.Sprintf("%s is imported on line %d already; delete this import", safe(earlier.Name), e.now.Line(earlier.At))), false)
 				}
-			case !again && named[i.Name] == 0 && !hides(e.old, i) && p.idleImport(e.now, i, false):
+			case (!again && named[i.Name] == 0 || in != nil && in.IsFunc() && hadIn[placed(e.now)(i)] == 0 && e.gained[e.now.Line(i.At)]) && !hides(e.old, i) && p.idleImport(e.now, i, false):
 				p.Report(aboutImport(e.now, i, "nothing uses the import of "+safe(i.Name)+"; delete it"), p.isSurelyIdle(e.now, i))
 			}
 		}
@@ -151,9 +166,9 @@ func unusedImports(p *Pass) {
 
 // hides reports whether an import is an old one under a name that starts with _.
 func hides(old *syntax.File, i syntax.Import) bool {
-	return strings.HasPrefix(i.Name, "_") && slices.ContainsFunc(old.Imports, func(was syntax.Import) bool {
-		return was.From == i.From && was.Member == i.Member && was.Name != i.Name
-	})
+	same := func(was syntax.Import) bool { return was.From == i.From && was.Member == i.Member }
+	return strings.HasPrefix(i.Name, "_") && slices.ContainsFunc(old.Imports, same) &&
+		!slices.ContainsFunc(old.Imports, func(was syntax.Import) bool { return same(was) && was.Name == i.Name })
 }
 
 func unreadParams(p *Pass) {

@@ -2,8 +2,10 @@ package review
 
 import (
 	"iter"
+	"path"
 	"strings"
 
+	"github.com/stile/stile/internal/change"
 	"github.com/stile/stile/internal/syntax"
 )
 
@@ -38,7 +40,7 @@ func (p *Pass) uses(s site) iter.Seq[use] {
 		}
 		parsed := 0
 		for name, text := range p.holders(word, func(name string) bool { return name != s.file.Path && canName(name, s) }) {
-			if !holds(text, word) || s.Reach == syntax.Reflected && s.file.Lang.Reads(name) && !mayQuote(text, word) {
+			if !holds(text, word) || s.Reach == syntax.Reflected && s.file.Lang.Reads(name) && !mayQuote(text, word) || p.lacksImport(name, text, s) {
 				continue
 			}
 			parsed += count(p.files[name] == nil)
@@ -53,6 +55,13 @@ func (p *Pass) uses(s site) iter.Seq[use] {
 			yield(use{})
 		}
 	}
+}
+
+// lacksImport reports whether a file could name a package's definition only by importing its folder, and does not.
+func (p *Pass) lacksImport(name, text string, s site) bool {
+	lang, dir := s.file.Lang, path.Dir(s.file.Path)
+	return lang.Static && !lang.Linked && s.file.Scope != s.file.Path && s.Owner == "" && !lang.Glues(name) && !inScope(name, s.file) &&
+		dir != p.project(s.file.Path).dir && !strings.Contains(text, "/"+path.Base(dir)+`"`) && !strings.Contains(text, path.Base(dir)+"."+s.Name)
 }
 
 // mayQuote reports whether a word is on a line that has a string.
@@ -115,11 +124,13 @@ func affixes(name string) iter.Seq[string] {
 
 // joins reports whether text has part of a name as a string, or in a macro, with something joined on where the rest would go.
 func joins(lang *syntax.Language, text, name, part string) bool {
-	const starts, ends syntax.Pattern = "(?:[\"'`]|\\[<) ?$", "^(?:[\"'] *[+,]|\\$?\\{|%| \\$)"
+	const starts, ends syntax.Pattern = "(?:[\"'`]|\\[<) ?$", "^(?:[\"'] *\\+|\\$?\\{|%| \\$)"
+	const listed, joiner syntax.Pattern = `^["'] *,`, `(?i)join|concat|format_ident`
 	const follows, closes syntax.Pattern = `(?:\+ *["']|\}|%s|\$\w+ )$`, "^(?:[\"'`]| ?>\\])"
 	for at := range occurrences(text, part) {
 		before, after := text[max(0, at-20):at], text[at+len(part):min(len(text), at+len(part)+8)]
-		if strings.HasPrefix(name, part) && (ends.Matches(after) && starts.Matches(before) || lang.Opens.Matches(after)) ||
+		open := ends.Matches(after) || listed.Matches(after) && joiner.Matches(around(text, syntax.Span{Start: at, End: at}, 0))
+		if strings.HasPrefix(name, part) && (open && starts.Matches(before) || lang.Opens.Matches(after)) ||
 			strings.HasSuffix(name, part) && (closes.Matches(after) && follows.Matches(before) || lang.Closes.Matches(before)) {
 			return true
 		}
@@ -132,6 +143,8 @@ func canName(name string, s site) bool {
 	switch lang := s.file.Lang; {
 	case s.Reach == syntax.InFile, s.Reach == syntax.InScope && !inScope(name, s.file):
 		return name == s.file.Path
+	case isUnder(name, "dist") && change.Unauthored(name, nil) == change.Generated: // built from the code, perhaps before the change
+		return false
 	case lang.Reads(name), lang.Glues(name) && !isProse(name):
 		return true
 	case s.Reach == syntax.Public:
@@ -148,7 +161,7 @@ func inScope(name string, f *syntax.File) bool { return f.Lang.Module(name) == f
 func (p *Pass) refers(f *syntax.File, r syntax.Ref, s site) bool {
 	together, imported := f.Scope == s.file.Scope, f.ImportAt(r.Start)
 	switch {
-	case f == s.file && s.Has(r.Start), r.Offered && (f == s.file || f.Lang.Linked):
+	case f == s.file && s.Has(r.Start), r.Offered && (f == s.file || f.Lang.Linked), r.Written && s.Kind == syntax.Value && s.Reach != syntax.Public && !f.Lang.Linked && !keepsAlive(f, r.Span):
 		return false
 	case f.IsSpoiled(r.Start) && f.DefAt(r.Start) == nil:
 		return true
@@ -162,7 +175,8 @@ func (p *Pass) refers(f *syntax.File, r syntax.Ref, s site) bool {
 		return p.exposed(f) // it is only passed on
 	}
 	// A type's own methods do not use it, and nor does its twin for another platform.
-	if in := f.DefAt(r.Start); in != nil && together &&
+	in := f.DefAt(r.Start)
+	if in != nil && together &&
 		(in.Owner == s.Name && (s.Kind == syntax.Type || s.Kind == syntax.Interface) || !f.Lang.Overloads && in.FullName() == s.FullName() && (!r.Qualified || s.Kind == syntax.Method)) {
 		return false
 	}
@@ -171,6 +185,11 @@ func (p *Pass) refers(f *syntax.File, r syntax.Ref, s site) bool {
 	}
 	if together { // x.name is something else, except where the top level is an object too
 		return !r.Member || !f.Lang.Static && s.Reach != syntax.InFile
+	}
+	const ownMember syntax.Pattern = `[^\w.](?:this|self)\.$`
+	if s.Reach == syntax.Public && !f.Lang.Linked && !f.Lang.Markup && in != nil && in.Kind == syntax.Method &&
+		(in.At == r.Start || ownMember.Matches(f.Code[max(0, r.Start-6):r.Start])) { // a method of that name
+		return false
 	}
 	g, defined := f.Globals[s.Name]
 	return r.Qualified || !defined || g.From != "" || imported != nil

@@ -18,7 +18,11 @@ func isNamed(f *syntax.File, i syntax.Import, discards bool) bool {
 	if f.Count(i.Name) == 0 { // it is not one word, as $ is not
 		return true
 	}
-	for r := range f.Refs(i.Name) {
+	scope := f.Whole()
+	if in := f.DefAt(i.Start); in != nil && in.IsFunc() && !strings.Contains(f.Source(in.Span), "global ") {
+		scope = in.Span
+	}
+	for r := range f.RefsIn(i.Name, scope) {
 		if f.ImportAt(r.Start) == nil && !r.Member && (!discards || !r.Discarded) && (!f.InString(r.Start) || !inSentence(f.Code, r.Span)) {
 			return true
 		}
@@ -72,7 +76,7 @@ func (p *Pass) borrowed(f *syntax.File, i syntax.Import) bool {
 
 // isSurelyIdle takes an idle import, and reports whether it is in the product and can be neither for its effect nor for a library's users.
 func (p *Pass) isSurelyIdle(f *syntax.File, i syntax.Import) bool {
-	return !f.Lang.Linked && !f.InTest(i.Start) && !isExample(f.Path) && (!f.Lang.Borrows || f.Lang.Static || i.Member != "" && !p.published(f))
+	return !f.Lang.Linked && !i.Erased && !f.InTest(i.Start) && !isExample(f.Path) && (!f.Lang.Borrows || f.Lang.Static || i.Member != "" && !p.published(f))
 }
 
 // aboutImport is a finding about one imported name.
@@ -85,8 +89,9 @@ func reads(s site, param syntax.Token, discards bool) bool {
 	if s.file.Count(param.Text) == 0 {
 		return true
 	}
-	for r := range s.file.Refs(param.Text) {
-		if r.Start > int(param.At) && r.Start < s.End && !r.Member && (!discards || !r.Discarded) {
+	for r := range s.file.RefsIn(param.Text, syntax.Span{Start: int(param.At) + 1, End: s.End}) {
+		declares := r.Start < headEnd(s.Def) && strings.HasPrefix(strings.TrimPrefix(s.file.Code[r.End:], "?"), ":") // in the type of a record that it is taken from
+		if !r.Member && !declares && (!discards || !r.Discarded) {
 			return true
 		}
 	}

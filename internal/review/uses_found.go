@@ -27,7 +27,7 @@ func (p *Pass) named(name string) bool {
 			folder := path.Base(path.Dir(lang.Module(name)))
 			placed := strings.HasSuffix(text[:at], "./") || strings.HasSuffix(text[:at], folder+"/") || strings.HasSuffix(text[:at], folder+".") ||
 				path.Dir(name) == p.project(name).dir && strings.ContainsAny(before, "\"'` ")
-			if before == "-" || !strings.HasPrefix(text[at:], base) && (!placed || after != "" && !strings.ContainsAny(after[:1], ".:?\"'` \n") && !strings.HasPrefix(after, "/"+stem(name))) {
+			if before == "-" || !strings.HasPrefix(text[at:], base) && !strings.HasPrefix(after, "/"+base) && (!placed || after != "" && !strings.ContainsAny(after[:1], ".:?\"'` \n") && !strings.HasPrefix(after, "/"+stem(name))) {
 				continue
 			}
 			if line := around(text, syntax.Span{Start: at, End: at}, 0); lang.Reads(other) && strings.Contains(line, "} from ") {

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"path"
 	"slices"
 
 	"github.com/stile/stile/internal/syntax"
@@ -11,12 +12,23 @@ func mustBeNamed(s site) bool {
 	return !s.Hooked && !s.Test && !s.file.Splices && s.Kind != syntax.Impl && !s.file.IsSpoiled(s.At)
 }
 
+// isPrivateHelper reports whether a definition is test code that no runner looks for.
+func (p *Pass) isPrivateHelper(s site) bool {
+	return (s.file.Test || s.Test) && !s.Hooked && !s.Spare && !s.file.Splices && !s.file.Lang.Linked && s.Reach != syntax.Public && s.Owner == "" &&
+		s.Kind != syntax.Impl && s.file.Spoiled == nil && holdsTests(s.file) && !isKept(p, s.file.Path) && !isInTest(s)
+}
+
+// isInTest reports whether a definition is one test, or is inside one.
+func isInTest(s site) bool {
+	return slices.ContainsFunc(s.file.Tests(), func(t syntax.Test) bool { return !t.Group && t.Has(s.At) })
+}
+
 // isOffered reports whether a definition is for code outside the repository, as far as is known without a search.
 func (p *Pass) isOffered(s site) bool {
 	switch j := p.project(s.file.Path); {
 	case s.Reach != syntax.Public:
 		return false
-	case isExample(s.file.Path):
+	case isExample(s.file.Path), isUnder(s.file.Path, "ui") && p.exists(path.Join(j.dir, "components.json")): // stock components are kept whole
 		return true
 	case s.Duck:
 		return p.published(s.file)
@@ -31,7 +43,7 @@ func (p *Pass) isOffered(s site) bool {
 // An export is so only in a project that has no users outside the repository, and in a file that no tool finds by its name.
 func (p *Pass) isSurelyDead(s site) bool {
 	if s.Reach != syntax.Public || isExample(s.file.Path) {
-		return !isExample(s.file.Path) && !s.Unsure
+		return !isExample(s.file.Path) && !s.Unsure && !s.file.InTest(s.At)
 	}
 	switch j := p.audience(s.file.Path); {
 	case s.Kind == syntax.Method || s.Variant != "" || j.lang.Linked:

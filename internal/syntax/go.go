@@ -24,8 +24,9 @@ func golang() *Language {
 		Prints:   `^(?:fmt\.Print(?:ln|f)?\(|fmt\.Fprint(?:ln|f)?\(os\.Std\w+,|log\.Print(?:ln|f)?\(|print(?:ln)?\()`,
 		Stubs:    `^panic\((?:errors\.New\()?"(?i:todo|not (?:yet )?implemented|unimplemented|implement me)`,
 		Asserts:  `\b[tbf]\.(?:Error|Fatal|Fail)|[(,{:]\s*[tb]\s*[,)}]|\.Run\([^,]*, [\w.]+[()]|\bpanic\(|\bMust|^func \(`,
+		Inert:    `^(?:testing|strings|strconv|fmt|time|errors|slices|sort|bytes|(?:path/)?filepath|.*/testify/(?:assert|require))$`,
 		Insecure: []Pattern{`InsecureSkipVerify\s*[:=]\s*true`},
-		Swallows: `err != nil \{\s*\}`,
+		Swallows: `(?:err|recover\(\); \w+) != nil \{\s*\}`,
 		Invents:  `err != nil \{\s*(?:` + log + `*return (?:` + madeUp + `, )+nil|` + log + `+return ` + value + `)\s*\}|_ = recover\(\)|func\(\) \{\s*recover\(\)\s*\}`,
 		Drops:    `\b_ :?= (?:[\w.]+\(|err\b)|err != nil \{\s*(?:continue|return(?: .*\bnil)?)\s*\}`,
 		Handles:  `\berr\b|\breturn [\w.]+\(`,
@@ -45,14 +46,14 @@ func golang() *Language {
 		kinds: map[class]string{
 			isAccess: "SelectorExpr IndexExpr", isFunction: "FuncDecl FuncLit", isBlock: "BlockStmt", isHolder: "GenDecl",
 			isImport: "ImportSpec", isBranch: "IfStmt", isSwitch: "SwitchStmt TypeSwitchStmt SelectStmt",
-			isArm: "CaseClause CommClause", isData: "CompositeLit",
+			isArm: "CaseClause CommClause", isData: "CompositeLit", isVariable: "ValueSpec",
 		},
 		defs: map[string]Kind{"FuncDecl": Func, "TypeSpec": Type, "ValueSpec": Value},
 		binds: map[string]string{
 			"Define": "lhs", "RangeStmt": "key value", "ValueSpec": "names", "TypeSpec": "name", "LabeledStmt": "label", "Field": "names",
 		},
-		tidy: goTidy, define: goDefine, params: goParams, imports: goImport, finish: goFinish,
-		tests: testDefs(`^func (?:\(.*\) )?Test\w*$`, `\n@p1\.Skip`),
+		tidy: goTidy, define: goDefine, params: goParams, fields: goFields, imports: goImport, finish: goFinish,
+		tests: testDefs(`^func (?:\(.*\) )?Test(?:[^a-z]\w*)?$`, `\n@p1\.Skip`),
 	}
 }
 
@@ -62,7 +63,7 @@ func goTidy(f *File, n *node) {
 		name := n.role("name").String()
 		f.Scope, f.Runs = path.Dir(f.Path)+"/"+name+"/", name == "main"
 	case n.is("AssignStmt") && n.child(":=") != nil:
-		n.kind = "Define"
+		n.kind, n.class = "Define", isVariable
 	case n.is("IfStmt") && n.role("init") == nil: // one that starts with a statement does more than choose
 		if n.role("cond").String() == "err != nil" && len(n.role("body").kids) == 3 {
 			n.class |= isRoutine
@@ -113,6 +114,21 @@ func goDefine(f *File, n *node, d, _ *Def) bool {
 	d.Hooked = d.Hooked || d.Name == "_" || d.IsFunc() && n.role("body") == nil || d.Kind == Func && (d.Name == "main" || d.Name == "init") ||
 		hasDirective(f, n.Start) || f.Runs && d.Reach == Public && goLookedInto.Matches(f.Path)
 	return true
+}
+
+// goFields leaves out the exported ones, which encoders and templates read.
+func goFields(n *node, outer *Def) (fields []Var) {
+	if n.kind != "Field" || outer == nil || outer.Kind != Type || !n.parent.up().is("StructType") {
+		return nil
+	}
+	for _, name := range n.roles("names") {
+		if !token.IsExported(name.text) {
+			fields = append(fields, fieldOf(outer.Name, n, name, InScope))
+		} else if isOptions(outer.Name) {
+			fields = append(fields, fieldOf(outer.Name, n, name, InProject))
+		}
+	}
+	return fields
 }
 
 // goLookedInto matches the programs whose exports a tool looks up.
@@ -201,6 +217,7 @@ func goIdioms() []Idiom {
 		empty = "{{ var @v1 [ ] TYPE ; @v1 := make ( [ ] TYPE , 0 {{ , len ( ANY ) ; }} ) ; @v1 := [ ] TYPE { } }} "
 		short = "{{ if len ( @p1 ) < len ( @p2 ) { return false } return ; return len ( @p1 ) >= len ( @p2 ) && }} "
 		flag  = "{{ @v1 := false ; var @v1 bool }} for _ , @v2 := range EXPR { "
+		swap  = "EXPR ] , EXPR ] = EXPR ] , EXPR ]"
 		found = "{ @v1 = true {{ break ; }} } }"
 	)
 	pick := func(test, a, b string) string {
@@ -235,6 +252,7 @@ func goIdioms() []Idiom {
 		{Use: "slices.Contains", Since: "1.21", Inner: true, Pattern: flag + "if" + equals("@v2", "==", "TYPE") + found},
 		{Use: "slices.ContainsFunc", Since: "1.21", Inner: true, Pattern: flag + "if EXPR " + found},
 		{Use: "slices.Contains", Since: "1.21", Inner: true, Pattern: "for _ , @v1 := range EXPR { if" + equals("@v1", "==", "ANY") + "{ return true } } return false"},
+		{Use: "slices.SortFunc", Since: "1.21", Inner: true, Pattern: "for EXPR { for {{ EXPR { if EXPR { " + swap + " } ; EXPR && EXPR { " + swap + " }} } }"},
 		{Use: "slices.Index", Since: "1.21", Inner: true, Pattern: "@v1 := - 1 for @v2 , @v3 := range EXPR { if" + equals("@v3", "==", "TYPE") + "{ @v1 = @v2 break } }"},
 		{Use: "maps.Clone", Since: "1.21", Inner: true, Pattern: "@v1 := make ( map TYPE {{ , len ( TYPE ) ; }} ) for @v2 , @v3 := range EXPR { @v1 [ @v2 ] = @v3 }"},
 		{Use: "slices.Max", Since: "1.21", Inner: true, Pattern: "@v1 := TYPE [ 0 ] for _ , ANY := range EXPR { if ANY > @v1 { @v1 = ANY } }"},

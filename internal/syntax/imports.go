@@ -16,6 +16,7 @@ type Import struct {
 	Within   int    // where the block or function that it is for starts; 0 for the whole file
 	Exported bool   // the file passes it on
 	Implicit bool   // it may do its work without being named: a side effect, a trait, a fixture
+	Erased   bool   // it is of a type alone, and is gone when the code runs
 	IfType   bool   // it is Implicit unless it is known to be a plain type
 }
 

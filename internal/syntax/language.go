@@ -51,6 +51,7 @@ type Language struct {
 	Static    bool      // a compiler checks types and resolves names
 
 	Borrows   bool   // one file can use what another imports
+	Unpacks   bool   // a pattern in braces can read a field by its bare name
 	Linked    bool   // a class path, linker or loader finds its definitions, so imports do not show which files are used
 	Overloads bool   // several definitions in one scope may have one name
 	Scripts   bool   // each file may have to run by itself
@@ -78,6 +79,7 @@ type Language struct {
 	Prints   Pattern   // starts a statement that prints
 	Stubs    Pattern   // starts a statement that stands in for work
 	Asserts  Pattern   // can fail a test, besides the words that all languages use
+	Inert    Pattern   // a whole name or module that a test can use without trying any of the project's code
 	Insecure []Pattern // switches certificate checks off
 	TLS      Pattern   // if set, what a file must hold for Insecure to mean that
 	Swallows Pattern   // drops every error
@@ -112,6 +114,7 @@ type Language struct {
 	tidy    func(*File, *node)
 	define  func(f *File, n *node, d, outer *Def) bool // completes a definition, or turns it down
 	params  func(fn *node, d *Def) (list []param, result string)
+	fields  func(n *node, outer *Def) []Var // those that only code which names them can read
 	imports func(*File, *node)
 	tests   func(*File) []Test
 	finish  func(*File)
@@ -126,7 +129,7 @@ type Idiom struct {
 	Since   string // the platform version that added it
 	Takes   string // text that the signature must hold
 	Pattern string
-	Inner   bool // it is two statements anywhere in a function, not a whole body
+	Inner   bool // it is a loop, with the statement before or after it if need be, anywhere in a function, not a whole body
 }
 
 // equals matches a comparison written either way round.

@@ -26,6 +26,7 @@ const (
 	isArm             // its children "body" are statements
 	isRoutine         // passes an error on, as all code does
 	isData            // a list, map or record written out
+	isVariable        // declares or sets a variable
 	isCallee          // a name that is a function's, whatever variable has it too
 )
 
@@ -48,9 +49,13 @@ func (n *node) adopt(kid *node) {
 	n.kids = append(n.kids, kid)
 }
 
-// leaf makes a token that stands for part of n, or for its layout.
+// leaf makes a token that stands for part of n, or for its layout. A name or a string has no kind, since it may spell one.
 func (n *node) leaf(text string, c class) *node {
-	return &node{Span: n.Span, kind: text, text: text, class: c, parent: n}
+	leaf := &node{Span: n.Span, text: text, class: c, parent: n}
+	if c == 0 {
+		leaf.kind = text
+	}
+	return leaf
 }
 
 // become turns n into one token.

@@ -23,11 +23,12 @@ func python() *Language {
 		Loads:    `iter_modules\(|walk_packages\(|import_module\(|__import__\(|spec_from_file_location\(`,
 		Located:  `^(?:__file__|__name__|import|globals|super)$`,
 		Wraps:    `^[A-Z]`,
-		Reflects: `\b(?:locals|vars)\(\)`,
+		Reflects: `\blocals\(\)|\bvars\(|\.__dict__`,
 		Pauses:   []Pattern{`breakpoint\(\)`, `(?:i?pdb|pudb|pdb"\)|pdb'\))\.set_trace\(`},
 		Prints:   `^(?:p?print|pprint\.pprint)\(`,
 		Stubs:    `^raise NotImplementedError\(["'](?i:todo|.*\byet\b)`,
-		Asserts:  `\braises?\b|\bwarns\b|\.fail\(|deprecated_call|benchmark|xfail|\.fixture\b`,
+		Asserts:  `\braises?\b|\bwarns\b|\.fail\(|match_lines|deprecated_call|benchmark|xfail|\.fixture\b`,
+		Inert:    `^(?:pytest|json|re|len|str|int|float|bool|list|dict|set|tuple|isinstance|any|all|min|max|sum|sorted|range|enumerate|zip|abs|round|print)$`,
 		Insecure: []Pattern{`verify\s*=\s*False`, `verify_ssl\s*=\s*False`, `check_hostname\s*=\s*False`, `= ?ssl\.CERT_NONE`, `ssl\._create_unverified_context`},
 		TLS:      `requests|http|ssl|urllib|boto|session`,
 		Swallows: catchAll + `(?:pass\b|\.\.\.)|suppress\((?:Base)?Exception\)`,
@@ -51,7 +52,7 @@ func python() *Language {
 			isShared: "global_statement nonlocal_statement", isFunction: "function_definition lambda", isBlock: "block",
 			isHolder: "block decorated_definition expression_statement if_statement elif_clause else_clause try_statement except_clause",
 			isImport: "import_statement import_from_statement", isBranch: "if_statement conditional_expression", isElse: "else_clause",
-			isSwitch: "match_statement", isData: "dictionary list set tuple",
+			isSwitch: "match_statement", isData: "dictionary list set tuple", isVariable: "assignment",
 		},
 		defs: map[string]Kind{"function_definition": Func, "class_definition": Type, "assignment": Value},
 		binds: map[string]string{
@@ -59,7 +60,7 @@ func python() *Language {
 			"function_definition": "name", "as_pattern_target": "", "default_parameter": "name", "typed_default_parameter": "name",
 			"parameters": "plain", "lambda_parameters": "plain",
 		},
-		tidy: pyTidy, define: pyDefine, params: pyParams, imports: pyImport, finish: pyFinish,
+		tidy: pyTidy, define: pyDefine, params: pyParams, fields: pyFields, imports: pyImport, finish: pyFinish,
 		tests: testDefs(`(?:def|class) (?i:test)\w*$`, `@(?:\w+\.)*skip[(\s]|\n(?:pytest\.skip|@self\.skipTest)$`),
 	}
 }
@@ -117,7 +118,7 @@ func pyImport(f *File, n *node) {
 		// An import may be tried to see if it works, load a submodule or a patch, or hand pytest a fixture.
 		i.Implicit = n.under("try_statement", "with_statement", "else_clause") != nil || strings.Contains(k.text, ".") && k == name && !strings.HasPrefix(k.text, "os.") ||
 			module == "" && Listed("readline rlcompleter this antigravity pkg_resources setuptools", name.text) ||
-			f.Test && module != "" && !isUpper(name.text) && (IsTest(i.From+".py") || path.Base(f.Path) == "conftest.py")
+			f.Test && module != "" && !isUpper(name.text) && !strings.HasPrefix(module, "unittest") && (IsTest(i.From+".py") || path.Base(f.Path) == "conftest.py")
 		if len(name.kids) > 0 {
 			f.add(i, cmp.Or(k.role("alias"), name.kids[0]))
 		}
@@ -168,6 +169,21 @@ func pyDefine(f *File, n *node, d, outer *Def) bool {
 		d.Spare = Listed("read readline write flush close seek tell fileno isatty keys items get run send model_post_init", d.Name)
 	}
 	return true
+}
+
+// pyFields leaves out the classes whose bases may read what they set.
+func pyFields(n *node, outer *Def) []Var {
+	if n.kind != "assignment" || outer == nil {
+		return nil
+	}
+	left, class := n.role("left"), n.under("class_definition")
+	switch name := left.role("attribute"); {
+	case left.has(isName) && outer.Kind == Type && isOptions(outer.Name) && n.role("type") != nil && left.text != "model_config":
+		return []Var{fieldOf(outer.Name, n, left, InProject)}
+	case outer.Kind == Method && left.role("object").String() == "self" && class.role("superclasses") == nil && strings.HasPrefix(name.String(), "_"):
+		return []Var{fieldOf(outer.Owner, n, name, InProject)}
+	}
+	return nil
 }
 
 func pyDecorators(n *node) (names []string) {

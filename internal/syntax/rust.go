@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -13,7 +14,7 @@ func rust() *Language {
 		madeUp = `(?:return )?(?:Ok\()?(?:` + nothing + `|\w+::(?:new|default)\(\)|vec!\[\])\)?;?`
 	)
 	return &Language{
-		Name: "Rust", Family: "Rust", Manifests: []string{"Cargo.toml"}, Comment: "//", Static: true, Borrows: true,
+		Name: "Rust", Family: "Rust", Manifests: []string{"Cargo.toml"}, Comment: "//", Static: true, Borrows: true, Unpacks: true,
 		Found: `^(?:build\.rs|src/(?:main|lib)\.rs)$|(?:^|/)(?:bin|examples|migrations)/`, Fronts: `^src/lib\.rs$`,
 
 		LooksUp:  `paste!|concat_idents!|format_ident!`,
@@ -23,11 +24,12 @@ func rust() *Language {
 		Pauses:   []Pattern{`dbg!\(`},
 		Prints:   `^e?print(?:ln)?!\(`,
 		Stubs:    `^(?:todo!\(|(?:unimplemented|panic)!\("(?i:todo|.*\byet\b|not implemented))|^unimplemented!\(\)`,
-		Asserts:  `\bunwrap|\?[;.)\s]|should_panic|\b(?:[^pev\W]\w*|panic|eq)!|: [\w:<>]+ = `,
+		Asserts:  `\bunwrap|trybuild|trycmd|\?[;.)\s]|should_panic|\b(?:[^pev\W]\w*|panic|eq)!|: [\w:<>]+ = `,
+		Inert:    `^(?:assert(?:_eq|_ne)?|format|vec|println|String|Vec|Some|None|Ok|Err|Option|PathBuf|Path|HashMap|HashSet|[iuf](?:\d+|size)|str|bool)$`,
 		Insecure: []Pattern{`danger_accept_invalid_\w+\(\s*true`, `set_verify\(SslVerifyMode::NONE`},
 		Swallows: `Err\(_\w*\) = [^{};]*\{\s*\}`,
-		Invents:  `Err\(\w+\) => (?:\{\s*` + log + `*` + madeUp + `\s*\}|` + madeUp + `,)`,
-		Drops:    `let _ = |\.ok\(\);|\.unwrap_or_default\(\)|Err\(_\w*\) => (?:\{\s*\}|\(\))`,
+		Invents:  `Err\(\w+\) => (?:\{\s*` + log + `*` + madeUp + `\s*\}|` + madeUp + `,)|unwrap_or_else\(\|\w+\| \{\s*` + log + `+` + madeUp + `\s*\}`,
+		Drops:    `let _ = [^;(]*[(.]|\.ok\(\);|\.unwrap_or_default\(\)|Err\(_\w*\) => (?:\{\s*\}|\(\))`,
 		Handles:  `\)\?|await\?|\.expect\(|\.unwrap\(\)|\bErr\([^_]`,
 		Idioms:   rustIdioms,
 
@@ -44,7 +46,7 @@ func rust() *Language {
 			isName: "identifier type_identifier", isShorthand: "shorthand_field_identifier", isAccess: "scoped_identifier",
 			isFunction: "function_item closure_expression", isBlock: "block", isHolder: "mod_item declaration_list",
 			isImport: "use_declaration mod_item", isBranch: "if_expression", isElse: "else_clause", isSwitch: "match_expression",
-			isData: "array_expression field_initializer_list",
+			isData: "array_expression field_initializer_list", isVariable: "let_declaration",
 		},
 		defs: map[string]Kind{
 			"function_item": Func, "struct_item": Type, "enum_item": Type, "union_item": Type, "type_item": Type,
@@ -54,7 +56,7 @@ func rust() *Language {
 			"let_declaration": "pattern", "let_condition": "pattern", "for_expression": "pattern", "match_arm": "pattern",
 			"parameter": "pattern", "closure_parameters": "",
 		},
-		tidy: rustTidy, define: rustDefine, params: rustParams, imports: rustImport,
+		tidy: rustTidy, define: rustDefine, params: rustParams, fields: rustFields, imports: rustImport,
 		tests: testDefs(`#\[(?:\w+::)*\w*test[\](]`, `#\[ignore`),
 	}
 }
@@ -155,6 +157,31 @@ func rustDefine(f *File, n *node, d, outer *Def) bool {
 	return true
 }
 
+// rustFields leaves out the structs whose derived code reads every field, and those laid out for other programs.
+func rustFields(n *node, outer *Def) []Var {
+	const reads Pattern = `Serialize|Eq|Hash|Ord|Error|Template|Encode|repr\(`
+	name := n.role("name")
+	if n.kind != "field_declaration" || outer == nil || outer.Hooked || !n.parent.up().is("struct_item") || name == nil || strings.HasPrefix(name.text, "_") {
+		return nil
+	}
+	if n.child("visibility_modifier") != nil && isOptions(outer.Name) {
+		return []Var{fieldOf(outer.Name, n, name, InProject)}
+	}
+	for k := n.parent.parent.prev; k.is("attribute_item"); k = k.prev {
+		if reads.Matches(k.text) {
+			return nil
+		}
+	}
+	if n.child("visibility_modifier") != nil {
+		return []Var{fieldOf(outer.Name, n, name, outer.Reach)}
+	}
+	// A child module, which may be another file, sees what is private.
+	if slices.ContainsFunc(n.parent.parent.parent.kids, func(k *node) bool { return k.kind == "mod_item" && k.role("body") == nil }) {
+		return []Var{fieldOf(outer.Name, n, name, InProject)}
+	}
+	return []Var{fieldOf(outer.Name, n, name, InFile)}
+}
+
 func rustParams(fn *node, _ *Def) (list []param, result string) {
 	if self := fn.under("impl_item").role("type").String(); strings.Contains(self, "<") { // Self is another type in impl T<A> than in impl T<B>
 		list = append(list, param{typ: self, receiver: true})
@@ -245,7 +272,6 @@ func rustIdioms() []Idiom {
 		{Use: "the integers' own div_ceil", Pattern: "( @p1 + @p2 - 1 ) / @p2"},
 		{Use: "Option::unwrap_or", Pattern: "match @p1 { Some ( @v1 ) => @v1 , None => @p2 }"},
 		{Use: "str::strip_prefix", Pattern: "if @p1 . starts_with ( @p2 ) { Some ( & @p1 [ @p2 . len ( ) .. ] ) } else { None }"},
-		{Use: "slice::contains", Inner: true, Pattern: flag("false") + "if" + equals(item+"@v2", "==", "TYPE") + "{ @v1 = true {{ break ; }} } }"},
 		{Use: "Iterator::any", Inner: true, Pattern: flag("false") + "if EXPR { @v1 = true {{ break ; }} } }"},
 		{Use: "Iterator::all", Inner: true, Pattern: flag("true") + "if EXPR { @v1 = false {{ break ; }} } }"},
 		{Use: "Iterator::sum", Inner: true, Pattern: flag("{{ 0 ; 0.0 }}") + "@v1 += " + item + "@v2 {{ . ANY ; }} }"},

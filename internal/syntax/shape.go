@@ -112,8 +112,8 @@ func (w *walker) function(d *Def, fn *node, bound []binding) {
 	}
 	d.Signature = signature(types, result)
 	d.Alike = len(slices.Compact(slices.Sorted(slices.Values(types)))) < len(types)
-	for _, word := range Words(d.Signature) {
-		if roles[word] == "" {
+	for at, word := range Words(d.Signature) {
+		if before := d.Signature[:at]; roles[word] == "" && (!strings.HasSuffix(before, ".") || strings.HasSuffix(before, "..")) && !strings.HasSuffix(before, "::") { // what qualifies a name says which it is
 			d.Free = append(d.Free, word)
 		}
 	}

@@ -41,6 +41,8 @@ type File struct {
 	Splices  bool   // it takes in code that is not at hand, which may use any of its names
 	Runs     bool   // it is a program, or does something when it is loaded
 	Defs     []*Def // in order of their start
+	Nested   []*Def // the named functions inside a block or a function that has no name
+	Vars     []Var
 	Imports  []Import
 	Globals  map[string]Global
 	Blocks   []Block
@@ -51,8 +53,10 @@ type File struct {
 	strings, docs, errors []Span
 	offers                []Span        // the names in a list of exports, and those of declarations
 	suppressions          []Suppression // those that are not comments
-	titled                []Test        // the tests that are not definitions
-	masked                string        // if set, what the grammar is shown of Text
+	tokens                []Token
+	bindings              []Token // the names that functions bind
+	titled                []Test  // the tests that are not definitions
+	masked                string  // if set, what the grammar is shown of Text
 	lineStarts            []int
 	words                 map[string][]int32
 	wordsOnce             sync.Once
@@ -243,6 +247,24 @@ func (f *File) Lines(s Span) int { return f.Line(s.End-1) - f.Line(s.Start) + 1 
 
 // Source returns the code in a span.
 func (f *File) Source(s Span) string { return f.Code[s.Start:s.End] }
+
+// Tokens returns those in a span.
+func (f *File) Tokens(s Span) []Token {
+	at := func(offset int) int {
+		return sort.Search(len(f.tokens), func(i int) bool { return int(f.tokens[i].At) >= offset })
+	}
+	return f.tokens[at(s.Start):at(s.End)]
+}
+
+// Bound lists the local names that are bound in a span.
+func (f *File) Bound(s Span) (names []string) {
+	for _, t := range f.bindings {
+		if s.Has(int(t.At)) {
+			names = append(names, t.Text)
+		}
+	}
+	return names
+}
 
 // InString reports whether an offset is in the text of a string literal.
 func (f *File) InString(offset int) bool { return within(f.strings, offset) }

@@ -25,6 +25,7 @@ func TestShape(t *testing.T) {
 		{"a.ts", "const f = (a, b) => ({ b, c: a.b, d: `x${f(K)}` + 'y' })", "return { b : @p1 , c : @p2 . b , d : ` \"x ${ @v1 ( K ) } ` + \"y }", "K"},
 		{"a.py", "def f(a):\n  'doc'\n  for x in a:\n    g(x=x, y=r'a b')  # c\n", "for @v1 in @p1 : @{ g ( x = @v1 , y = r \"a b ) @}", "g"},
 		{"a.rs", `fn f(a: u8) { if let Some(x) = g(a) { println!("{x} {}", S { a }); } }`, `if let Some ( @v1 ) = g ( @p1 ) { println ! ( "{ @v1 "} {} , S { @p1 } ) }`, "S Some g println u8"},
+		{"kind.rs", `fn f() { g("string_literal", "{function_item}") }`, `g ( "string_literal , "{ function_item "} )`, "function_item g"},
 		{"a.kt", "fun f(a: Int) = g(a = a, b = K)\n", "return g ( a = @p1 , b = K )", "Int K g"},
 		{"a.c", "int f(int *a) { int n = g(a->n); if (n) { return K; } return n; }", "int @v1 = g ( @p1 -> n ) if ( @v1 ) return K return @v1", "K g int"},
 		{"a.rb", "def f(a)\n  n = @n + a.n\n  g(n, :n, \"x\")\nend\n", `@v1 = @n + @p1 . n g ( @v1 , ":n , ' "x ' )`, "g"},

@@ -15,7 +15,7 @@ func typescript() *Language {
 		madeUp = `(?:` + literal + `|null|undefined|` + record + `)`
 	)
 	return &Language{
-		Name: "TypeScript and JavaScript", Family: "Node", Manifests: []string{"package.json", "deno.json"}, Comment: "//",
+		Name: "TypeScript and JavaScript", Family: "Node", Manifests: []string{"package.json", "deno.json"}, Comment: "//", Unpacks: true,
 		Found: `(?:^|/)(?:pages|routes|api|migrations|seed(?:er)?s|commands|plugins|middlewares?|layouts|composables|functions|convex|workers?|public|static|assets|` +
 			`bin|scripts?|locales|theme|\.\w+)/|^(?:src/)?app/|^(?:server|config|tools)/|` +
 			`(?:^|/)(?:[+_.][^/]*|.*\.(?:config|d|setup|ios|android|native|web)|.*rc|(?:[Gg](?:ulp|runt)|[Jj]ake|[dD]anger|knex|plop)file|main|cli|.*worker|background|content|preload|handler)\.\w+$|` +
@@ -27,15 +27,16 @@ func typescript() *Language {
 		Located:  `^(?:__dirname|__filename|import|require|super)$`,
 		Wraps:    `^[A-Z]`,
 		Realises: `\b(?:satisfies|as) +NAME\b|: *NAME\b(?:<[^>]*>)?\s*(?:=\s*\{|\{\s*return\s*\{|=>\s*\(\{)`,
-		Reflects: `\barguments\b`,
+		Reflects: `\barguments\b|\.\.\.this\b[^.]|stringify\(this\)`,
 		Pauses:   []Pattern{`debugger(?:;|\s*(?:\n|\}|$))`},
 		Focuses:  `(?m)^[ \t]*(?:(?:it|test|describe|context|suite)(?:\.\w+)?\.only\b|f(?:it|describe)\(["'\x60])`,
 		Prints:   `^console\.(?:log|debug|dir|trace)\(`,
 		Stubs:    `^throw (?:new )?Error\(["'\x60](?i:todo|(?:method |function )?not (?:yet )?implemented|unimplemented|implement me)`,
 		Asserts:  `\bt\.\w+[.(]|\bthrow\b|[gG]etBy|[fF]indBy|waitFor|\bcy\.|\bdone\b|satisfies|\breject`,
+		Inert:    `^(?:vitest|bun:test|test|assert(?:/strict)?|@jest/globals|path|it|expect|Math|JSON|Object|Array|String|Number|Boolean|Date|Set|Map|Error|RegExp|undefined|parse(?:Int|Float))$`,
 		Insecure: []Pattern{`rejectUnauthorized["']?\s*[:=]\s*false`, `strictSSL\s*:\s*false`, `process\.env\W+NODE_TLS_REJECT_UNAUTHORIZED\W*=\s*["']?0`},
 		Swallows: catch + `\}`,
-		Invents:  catch + `(?:` + log + `*return ` + madeUp + `|return|continue);?\s*\}|catch\(\s*\(?\w*\)?\s*=>\s*(?:[\d.]+|""|''|\[\]|\(\{\}\)|\{\s*\})\s*\)`,
+		Invents:  catch + `(?:` + log + `*return ` + madeUp + `|return|continue);?\s*\}|catch\(\s*\(?\w*\)?\s*=>\s*(?:[\d.]+|""|''|\[\]|\(\{\}\)|\{\s*\}|\{\s*` + log + `+return ` + madeUp + `;?\s*\})\s*\)`,
 		Drops:    catch + `(?:return[\w \[\]{}"']*;?\s*)?\}|\.catch\(\s*\(?\w*\)?\s*=>\s*(?:\{\s*\}|undefined|null)\s*\)`,
 		Handles:  `\bthrow\b|\b(?:console|log|logger)[.(]|\breject\(`,
 		Idioms:   jsIdioms,
@@ -57,7 +58,7 @@ func typescript() *Language {
 			isFunction: "function_declaration generator_function_declaration method_definition arrow_function function_expression generator_function",
 			isHolder:   "export_statement lexical_declaration variable_declaration class_body statement_block",
 			isImport:   "import_statement export_statement call_expression", isBranch: "if_statement ternary_expression", isElse: "else_clause",
-			isSwitch: "switch_statement", isArm: "switch_case switch_default", isData: "object array",
+			isSwitch: "switch_statement", isArm: "switch_case switch_default", isData: "object array", isVariable: "variable_declarator",
 		},
 		defs: map[string]Kind{
 			"function_declaration": Func, "generator_function_declaration": Func, "method_definition": Func,
@@ -69,7 +70,7 @@ func typescript() *Language {
 			"required_parameter": "pattern", "optional_parameter": "pattern", "arrow_function": "parameter", "catch_clause": "parameter",
 			"for_in_statement": "left",
 		},
-		tidy: tsTidy, define: tsDefine, params: tsParams, imports: tsImport, tests: tsTests, finish: tsFinish,
+		tidy: tsTidy, define: tsDefine, params: tsParams, fields: tsFields, imports: tsImport, tests: tsTests, finish: tsFinish,
 	}
 }
 
@@ -98,6 +99,10 @@ func tsTidy(f *File, n *node) {
 	switch {
 	case n.is("string") && len(n.text) >= 2 && n.kids != nil:
 		n.become(n.text[1:len(n.text)-1], isText)
+	case n.has(isVariable) && n.role("name").String() == "React": // JSX compiles to calls of it
+		n.class = 0
+	case n.is("jsx_element") && n.field == "": // its children are pasted as statements are
+		n.class |= isBlock
 	case n.is("regex"):
 		n.become(n.text, 0)
 	case n.is("jsx_text"):
@@ -159,13 +164,14 @@ func tsDefine(f *File, n *node, d, outer *Def) bool {
 		}) {
 			d.Kind = Interface
 		}
-		d.Spare = strings.HasPrefix(d.Name, "_")           // an assertion for the compiler
+		// It is an assertion for the compiler, or the type that goes with each schema.
+		d.Spare = strings.HasPrefix(d.Name, "_") || d.Reach == Public && Pattern(`^\w+\.\w+<\s*typeof \w+\s*>$`).Matches(value.String())
 		f.Globals[d.Name] = Global{Value: squeeze(n.text)} // a type has no state, so two that read the same are the same
 	}
 	return true
 }
 
-const tsAskedFor Pattern = `^(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|(?:client)?(?i:loader|action)|actions|load|meta|metadata|links|headers|handler?|config|` +
+const tsAskedFor Pattern = `^(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|(?:client)?(?i:loader|action)|actions|load|meta|metadata|links|headers|handler?|config|collections|` +
 	`dynamic|revalidate|runtime|viewport|maxDuration|prerender|ssr|middleware|(?:de)?activate|ErrorBoundary|generate(?:Metadata|Static\w+)|` +
 	`get(?:Static|ServerSide)\w+|onRequest\w*|up|down|toJSON|toString|valueOf|then|next|fetch|dispose|handleEvent|\w+Callback|ng[A-Z]\w+)$`
 
@@ -181,6 +187,18 @@ func tsMethod(n *node, d, class *Def) {
 	computes := strings.Contains(n.parent.text, "this[") || strings.Contains(n.parent.text, "(this as any)[") // a method's name, perhaps
 	d.Hooked = d.Hooked || d.Name == "constructor" || n.role("name").is("computed_property_name", "string") ||
 		d.Reach == Public && class.Bases != nil || computes && d.Reach != InFile
+}
+
+func tsFields(n *node, outer *Def) []Var {
+	switch name := n.role("name"); {
+	case outer == nil || outer.IsFunc() || name == nil:
+	case n.is("public_field_definition") && n.function() == nil && n.child("decorator") == nil && n.child("declare") == nil && n.child("override_modifier") == nil &&
+		(n.child("accessibility_modifier").String() == "private" || name.text[0] == '#'):
+		return []Var{fieldOf(outer.Name, n, name, InFile)}
+	case n.is("property_signature") && isOptions(outer.Name) && name.is("property_identifier") && n.parent.parent.role("name").String() == outer.Name:
+		return []Var{fieldOf(outer.Name, n, name, InProject)}
+	}
+	return nil
 }
 
 func tsBases(clause *node) (bases []string) {
@@ -257,6 +275,7 @@ func tsImport(f *File, n *node) {
 		case k.parent.is("import_clause"):
 			i.Member = "default"
 		}
+		i.Erased = n.child("type") != nil || k.child("type") != nil
 		// JSX compiles to calls of these.
 		i.Implicit = !name.has(isName|isShorthand) || Listed("React h jsx Fragment createElement", name.text) && !strings.HasSuffix(f.Path, ".ts")
 		f.add(i, name)
@@ -293,14 +312,19 @@ func tsFinish(f *File) {
 }
 
 func tsTests(f *File) (tests []Test) {
-	const call Pattern = "(?m)^[ \t]*(x?)(it|test|describe)((?:\\.\\w+)*)\\(\\s*(\"[^\n\"]*\"|'[^\n']*'|`[^`]*`)"
+	const call, title Pattern = `(?m)^[ \t]*(x?)(it|test|describe)((?:\.\w+)*)\(`, "^\\(\\s*(\"[^\n\"]*\"|'[^\n']*'|`[^`]*`)"
 	if !f.Test {
 		return nil
 	}
 	for _, m := range call.regexp().FindAllStringSubmatchIndex(f.Code, -1) {
-		if modifiers := f.Code[m[6]:m[7]]; !f.InString(m[4]) {
+		open := m[7]
+		modifiers, hasTable := strings.CutSuffix(f.Code[m[6]:open], ".each")
+		if hasTable {
+			open = f.closing(open)
+		}
+		if name := title.Find(f.Code[open:]); name != nil && !f.InString(m[4]) {
 			tests = append(tests, Test{
-				Span: Span{m[0], f.closing(m[7])}, Line: f.Line(m[0]), Name: f.Code[m[8]+1 : m[9]-1], Titled: true,
+				Span: Span{m[0], f.closing(open)}, Line: f.Line(m[0]), Name: name[1][1 : len(name[1])-1], Titled: true,
 				Group:   f.Code[m[4]:m[5]] == "describe" || Listed(".describe .step", modifiers),
 				Skipped: m[3] > m[2] || Listed(".skip .todo .fixme", path.Ext(modifiers)),
 			})

@@ -9,9 +9,9 @@ import (
 // A walker turns a tree into a File's facts, going by the language's tables.
 type walker struct {
 	*File
-	tokens []Token
-	bound  []binding // in the outermost function that is being walked
-	later  []func()  // work that needs every token
+	bound []binding // in the outermost function that is being walked
+	later []func()  // work that needs every token
+	seen  map[varKey]bool
 }
 
 // A binding is a local name and its role in a Shape, or "" for a name that is declared not to be local.
@@ -21,6 +21,7 @@ type binding struct{ name, role string }
 type position struct {
 	outer    *Def
 	fn       *node // the function that outer names
+	scope    *node // the innermost function, unless a type is nearer
 	holder   bool  // a definition may stand here
 	inFunc   bool
 	data     bool
@@ -29,7 +30,8 @@ type position struct {
 }
 
 func walk(f *File, root *node) {
-	w := &walker{File: f, tokens: make([]Token, 0, len(f.Text)/5)}
+	f.tokens = make([]Token, 0, len(f.Text)/5)
+	w := &walker{File: f, seen: map[varKey]bool{}}
 	w.visit(root, position{holder: true})
 	for _, work := range w.later {
 		work()
@@ -50,7 +52,7 @@ func (w *walker) visit(n *node, at position) {
 	}
 	outermost, first := n.has(isFunction) && !at.inFunc, len(w.bound)
 	at = w.enter(n, at)
-	if at.inFunc {
+	if w.variables(n, at); at.inFunc {
 		w.bind(n)
 	}
 	for i, k := range n.kids {
@@ -81,8 +83,15 @@ func (w *walker) enter(n *node, at position) position {
 	sound := !n.parent.is("ERROR") || n.Start == 0 || w.Text[n.Start-1] == '\n'
 	if d, fn := w.definition(n, at.outer, at.holder && sound); d != nil {
 		at.outer, at.fn, at.holder = d, fn, d.Kind != Closure && d.Kind != Value
+	} else if d, fn := w.nested(n, at); d != nil {
+		at.outer, at.fn, at.holder = d, fn, false
 	} else {
 		at.holder = at.holder && sound && (n.has(isHolder) || n == at.fn || n.parent == nil || n.is("ERROR"))
+	}
+	if kind, ok := w.Lang.defs[n.kind]; n.has(isFunction) {
+		at.scope = n
+	} else if ok && kind != Value {
+		at.scope = nil
 	}
 	at.inFunc = at.inFunc || n.has(isFunction)
 	at.data = (at.data || n.has(isData)) && !n.has(isFunction)
@@ -103,10 +112,8 @@ func (w *walker) definition(n *node, outer *Def, allowed bool) (d *Def, fn *node
 		return nil, nil
 	}
 	name := n.role("name")
-	if n.has(isFunction) {
-		fn = n
-	} else if value := n.role("value"); value.has(isFunction) {
-		fn, kind = value, Func
+	if fn = n.function(); fn != nil && fn != n {
+		kind = Func
 	}
 	d = &Def{Span: n.Span, At: cmp.Or(name, n).Start, Kind: kind, Name: name.String(), Reach: Public}
 	switch {
@@ -133,6 +140,27 @@ func (w *walker) definition(n *node, outer *Def, allowed bool) (d *Def, fn *node
 	return d, fn
 }
 
+// function returns the function that a node is, or gives a name to.
+func (n *node) function() *node {
+	if n.has(isFunction) {
+		return n
+	} else if value := n.role("value"); value.has(isFunction) {
+		return value
+	}
+	return nil
+}
+
+// nested is definition for a named function where no definition may stand.
+func (w *walker) nested(n *node, at position) (d *Def, fn *node) {
+	if _, ok := w.Lang.defs[n.kind]; !ok || at.scope == nil || at.data || n.function() == nil || !n.role("name").has(isName) || len(w.Nested) > maxDefs {
+		return nil, nil
+	}
+	name := n.role("name")
+	d = &Def{Span: n.Span, At: name.Start, Line: w.Line(name.Start), Kind: Closure, Name: name.text}
+	w.Nested = append(w.Nested, d)
+	return d, n.function()
+}
+
 func (w *walker) bind(n *node) {
 	role, patterns := "@v", []*node{n}
 	switch roles, ok := w.Lang.binds[n.kind]; {
@@ -151,6 +179,7 @@ func (w *walker) bind(n *node) {
 			// Where a compiler resolves names, a capital in a pattern starts a variant or a constant.
 			if role != "@v" || !w.Lang.Static || !isUpper(name.text) {
 				w.bound = append(w.bound, binding{name.text, role})
+				w.bindings = append(w.bindings, Token{Text: name.text, At: int32(name.Start)})
 			}
 		}
 	}
@@ -234,7 +263,7 @@ func (w *walker) branch(n *node) {
 			n = n.parent
 		}
 		// Only where it is the block's one condition: among several, a case that repeats the default is there for the reader.
-		if next := n.parent.kids[slices.Index(n.parent.kids, n)+1:]; len(next) > 0 && n.parent.has(isBlock) && !n.prev.is(n.kind) {
+		if next := n.parent.kids[slices.Index(n.parent.kids, n)+1:]; len(next) > 0 && n.parent.has(isBlock) && (!n.prev.is(n.kind) || len(b.Then) > 8) {
 			other = next[0]
 		}
 	} else if other.has(isElse) {

@@ -44,6 +44,7 @@ type Ref struct {
 	Qualified bool // it follows a dot or ::
 	Called    bool // it is called, or opens an element
 	Offered   bool // it is in a list of exports, or is only declared
+	Written   bool // a statement gives it a value, and does no more with it
 	Discarded bool // it is only there to look used, as in _ = name
 }
 
@@ -80,23 +81,37 @@ func (f *File) wordIndex() map[string][]int32 {
 				}
 			}
 		}
+		for _, offsets := range f.words {
+			slices.Sort(offsets)
+		}
 	})
 	return f.words
 }
 
 // Refs yields each place where a word stands, its definition included.
-func (f *File) Refs(word string) iter.Seq[Ref] {
+func (f *File) Refs(word string) iter.Seq[Ref] { return f.RefsIn(word, f.Whole()) }
+
+// RefsIn is Refs for part of the file.
+func (f *File) RefsIn(word string, in Span) iter.Seq[Ref] {
 	return func(yield func(Ref) bool) {
-		for _, offset := range f.wordIndex()[word] {
+		offsets := f.wordIndex()[word]
+		if in != f.Whole() {
+			from, _ := slices.BinarySearch(offsets, int32(in.Start))
+			to, _ := slices.BinarySearch(offsets, int32(in.End))
+			offsets = offsets[from:to]
+		}
+		for _, offset := range offsets {
 			r := Ref{Span: Span{int(offset), int(offset) + len(word)}, Offered: within(f.offers, int(offset))}
 			before, after := f.Code[:r.Start], f.Code[r.End:]
 			r.Member = strings.HasSuffix(before, ".") && !strings.HasSuffix(before, "..")
 			r.Qualified = r.Member || strings.HasSuffix(before, "::")
 			r.Member = r.Member && !f.Lang.looseDots
 			r.Called = strings.HasPrefix(after, "(") || strings.HasPrefix(after, "::<") || strings.HasSuffix(before, "<") || strings.HasSuffix(before, "</")
-			if line := f.LineSpan(f.Line(r.Start)); line.End-line.Start < 100 && !r.Called {
-				r.Discarded = discard.Matches(f.Source(line))
+			line := f.LineSpan(f.Line(r.Start))
+			if line.End-line.Start < 100 && !r.Called {
+				r.Discarded = discard.Matches(f.Source(line)) && !chained.Matches(f.Code[line.End:min(len(f.Code), line.End+200)])
 			}
+			r.Written = r.Start-line.Start < 200 && assigns(after) && target.Matches(before[line.Start:])
 			if !yield(r) {
 				return
 			}
@@ -104,4 +119,14 @@ func (f *File) Refs(word string) iter.Seq[Ref] {
 	}
 }
 
-const discard Pattern = `^\s*(?:(?:(?:var|let|const) )?_ = &?|void |del )[\w.:]+(?:\{\})?;?\s*$`
+// assigns reports whether code starts with an operator that sets what comes before it.
+func assigns(code string) bool {
+	code = strings.TrimPrefix(code, " ")
+	return len(code) > 1 && (code[0] == '=' && code[1] != '=' && code[1] != '>' || Listed("+= -= ++ --", code[:2]))
+}
+
+const (
+	discard Pattern = `^\s*(?:(?:(?:var|let|const) )?_ = &?|void |del )[\w.:]*\w(?:\{\})?;?\s*$`
+	chained Pattern = `^\s*\??\.\w` // the line before goes on
+	target  Pattern = `^\s*(?:\w+\.)*#?$`
+)

@@ -1,0 +1,157 @@
+package review
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/stile/stile/internal/syntax"
+)
+
+// unreadVars yields the local variables and fields that nothing reads. With orphans they are those
+// that their file read before the change, and without, those that it added.
+func (p *Pass) unreadVars(orphans bool) iter.Seq2[*edit, syntax.Var] {
+	return func(yield func(*edit, syntax.Var) bool) {
+		for e := range p.covered() {
+			if isExample(e.now.Path) || isKept(p, e.now.Path) || e.now.Test && !holdsTests(e.now) {
+				continue
+			}
+			old := p.formerly(e)
+			unread, wasRead := map[string]int{}, map[string]bool{}
+			for _, v := range old.Vars {
+				key := varKey(old, v)
+				unread[key] += count(!isReadAtHome(old, v))
+				wasRead[key] = unread[key] == 0
+			}
+			for _, v := range e.now.Vars {
+				if isReadAtHome(e.now, v) || p.Context.Err() != nil {
+					continue
+				}
+				key := varKey(e.now, v)
+				isNew := e.gained[v.Line] && (v.Owner == "" || !wasRead[key])
+				if unread[key]--; unread[key] >= 0 || isNew == orphans || orphans && !wasRead[key] {
+					continue
+				}
+				if !p.goesWithAnother(e.now.Path, v.Line) && p.isUnread(e.now, v) && !yield(e, v) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// goesWithAnother reports whether the running check has already asked for a line to be cut.
+func (p *Pass) goesWithAnother(name string, line int) bool {
+	return slices.ContainsFunc(p.report.Findings, func(f Finding) bool {
+		return f.Check == p.check && f.Path == name && f.Line <= line && line < f.Line+f.Cut
+	})
+}
+
+func varKey(f *syntax.File, v syntax.Var) string {
+	if v.Owner != "" {
+		return v.FullName()
+	}
+	return cmp.Or(f.DefAt(v.At), &syntax.Def{}).FullName() + " " + v.Name
+}
+
+// maxMentions is how often a file may have a field's name before it counts as read, so that many types with one field cost no more than others.
+const maxMentions = 50
+
+// isReadAtHome reports whether a file may read one of its variables or fields.
+func isReadAtHome(f *syntax.File, v syntax.Var) bool {
+	name := strings.TrimPrefix(v.Name, "#")
+	if v.Owner != "" && f.Count(name) > maxMentions {
+		return true
+	}
+	for r := range f.RefsIn(name, cmp.Or(v.Within, f.Whole())) {
+		if r.End != v.At+len(v.Name) && isRead(f, r, v) {
+			return true
+		}
+	}
+	return f.Count(name) == 0 // it is not one word
+}
+
+func isRead(f *syntax.File, r syntax.Ref, v syntax.Var) bool {
+	const opens, closes syntax.Pattern = `[{,]\s*(?:ref |mut )*$`, `^(?:\s*[,}]| =[^=>]|:.*\} ?[=:)])`
+	before, after := f.Code[max(0, r.Start-80):r.Start], f.Code[r.End:min(len(f.Code), r.End+120)]
+	switch {
+	case v.Owner != "" && f.Lang.Unpacks && opens.Matches(before) && closes.Matches(after) && !f.InString(r.Start):
+		return true
+	case r.Written:
+		return keepsAlive(f, r.Span)
+	case r.Discarded && !strings.HasPrefix(strings.TrimSpace(after), ".") && !f.InTest(r.Start), isOtherField(f, r, v):
+		return false
+	case v.Owner == "" && f.InString(r.Start): // a format or a query may name it
+		return strings.ContainsAny(before[len(before)-1:], "{@$:") || strings.HasPrefix(after, "$")
+	case v.Owner == "":
+		return !r.Member
+	case f.InString(r.Start): // its own tag or attribute only names it
+		return !inSentence(f.Code, r.Span) && !syntax.Pattern(`(?:rename = |\w:)"$`).Matches(before)
+	}
+	return r.Member || strings.HasSuffix(before, "#") || strings.HasSuffix(strings.TrimSpace(before), ".")
+}
+
+// keepsAlive reports whether a line sets a name to something that works for as long as it is held, or says so.
+func keepsAlive(f *syntax.File, at syntax.Span) bool {
+	const held syntax.Pattern = `(?i)_task\(|ensure_future|(?:\b|_)lock|guard|permit|temp(?:orary)?_?(?:dir|file)|tray|window\(|image\(|sender|phantom|ballast|alive|garbage`
+	return held.Matches(around(f.Code, at, 0)) || held.Matches(commentsIn(f, syntax.Span{Start: f.LineSpan(max(1, f.Line(at.Start)-1)).Start, End: f.LineSpan(f.Line(at.Start)).End})) ||
+		syntax.Pattern(`[a-z]Lock\b`).Matches(f.Source(at))
+}
+
+// isOtherField reports whether a mention is in a method of another type that has a field by that name, and has no more of a path than that type's own would.
+func isOtherField(f *syntax.File, r syntax.Ref, v syntax.Var) bool {
+	const own syntax.Pattern = `[^\w.)\]](?:\w{1,2}|self|this)\.$`
+	in := f.DefAt(r.Start)
+	return v.Owner != "" && f.Lang.Static && in != nil && in.Owner != v.Owner && own.Matches(f.Code[max(0, r.Start-6):r.Start]) && !strings.Contains(f.Source(in.Span), v.Owner) &&
+		slices.ContainsFunc(f.Vars, func(o syntax.Var) bool { return o.Name == v.Name && o.Owner != "" && o.Owner == in.Owner })
+}
+
+// isUnread takes a variable or field that its own file does not read, and reports whether nothing else can.
+func (p *Pass) isUnread(f *syntax.File, v syntax.Var) bool {
+	name := syntax.Span{Start: v.At, End: v.At + len(v.Name)}
+	if f.Spoiled != nil || f.Splices || f.Lang.Reflects.Matches(f.Source(cmp.Or(v.Within, f.Whole()))) || keepsAlive(f, name) {
+		return false
+	}
+	if v.Owner == "" { // in a test, a declared type may be what is tried
+		return !strings.HasPrefix(v.Name, "_") && (!f.InTest(v.At) || f.Lang.Static || !strings.HasPrefix(f.Code[name.End:], ":"))
+	}
+	if f.InTest(v.At) || !f.Lang.Static && (stem(f.Path) == "types" || isUnder(f.Path, "types")) { // those describe what another program sends
+		return false
+	}
+	for _, text := range p.holders(v.Owner, func(name string) bool { return f.Lang.Static && inScope(name, f) }) {
+		if strings.Contains(text, "["+v.Owner+"]") { // the fields of a map's key are compared
+			return false
+		}
+	}
+	// A type none of whose fields is read is used whole: compared, printed, or handed to a library.
+	isReadSibling := func(o syntax.Var) bool {
+		return o.Owner == v.Owner && o.Name != v.Name && (isReadAtHome(f, o) || p.isReadAway(f, o))
+	}
+	return !p.isReadAway(f, v) && slices.ContainsFunc(f.Vars, isReadSibling) && p.isIdle(site{f, &v.Def})
+}
+
+func (p *Pass) isReadAway(f *syntax.File, v syntax.Var) bool {
+	for u := range p.uses(site{f, &v.Def}) {
+		if u.file == nil || isRead(u.file, u.Ref, v) {
+			return true
+		}
+	}
+	return false
+}
+
+// aboutVar is a finding about a local variable or a field, which takes the place of %s in the message.
+func aboutVar(f *syntax.File, v syntax.Var, message string) Finding {
+	what := "the variable "
+	if v.Owner != "" {
+		what = "the field "
+	}
+	return Finding{Path: f.Path, Line: v.Line, Message: fmt.Sprintf(message, what+safe(v.FullName())), Subject: v.Name, about: "var " + identity(varKey(f, v))}
+}
+
+// holdsTests reports whether a file of test code is run, and is not what tests or a type checker are run on.
+func holdsTests(f *syntax.File) bool {
+	return !strings.Contains(f.Path, "-d.") && (syntax.IsTest(path.Base(f.Path)) || len(f.Tests()) > 0)
+}
