@@ -82,7 +82,7 @@ func BenchmarkReviewLasting(b *testing.B) {
 	b.ReportMetric(t[1]/1000, "review-ms")
 }
 
-// BenchmarkReviewRepetition multiplies by ten what would make a search for copies quadratic.
+// BenchmarkReviewRepetition multiplies by ten what would make a search quadratic.
 func BenchmarkReviewRepetition(b *testing.B) {
 	for name, text := range map[string]func(times int) string{
 		"200 similar functions": func(times int) (text string) {
@@ -94,6 +94,12 @@ func BenchmarkReviewRepetition(b *testing.B) {
   return rows.map((row) => row.field#).sort();
 }
 `, "#", fmt.Sprint(i))
+			}
+			return text
+		},
+		"1000 types with one field": func(times int) (text string) {
+			for i := range 100 * times {
+				text += fmt.Sprintf("export class Box%d {\n  private size = %d;\n}\n", i, i)
 			}
 			return text
 		},

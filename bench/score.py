@@ -35,7 +35,8 @@ def covers(label: Label, place: Place) -> bool:
 
 
 def at(f: Finding) -> Place:
-    return Place(f["path"], max(1, f["line"]), max(1, f["line"]))
+    first = max(1, f["line"])
+    return Place(f["path"], first, first + max(1, f.get("cut", 0)) - 1)
 
 
 def reports(f: Finding, label: Label) -> bool:
@@ -67,7 +68,7 @@ def labels(clones: str, half: str = "tuning") -> None:
     findings: Counter[str] = Counter()
     unmatched: Counter[str] = Counter()
     for tree, name, items in sample(clones, half):
-        report = tree.review("--base", "HEAD^")
+        report = tree.review("--base", "HEAD^", waived=True)  # the user is told of those too
         for label in items:
             rows = [label["certainty"], f"{label['certainty']} {label['kind']}"]
             labelled.update(rows)

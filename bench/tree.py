@@ -45,11 +45,11 @@ class Tree:
         names = self.git("ls-files", "--", *SOURCES).splitlines()
         return {name: (self.root / name).read_text(errors="replace") for name in names if not (self.root / name).is_symlink()}
 
-    def review(self, *args: str) -> list[Finding]:
+    def review(self, *args: str, waived: bool = False) -> list[Finding]:
         report = json.loads(self.run(program("stile"), "review", "--format", "json", *args, worst=1))
         for skipped in report["skipped"]:
             print(self.name, self.git("rev-parse", "--short=9", "HEAD").strip(), "skipped", skipped)
-        return list(report["findings"])
+        return [*report["findings"], *report["waived"][:None if waived else 0]]
 
 
 def trees(clones: str, names: list[str] | None = None) -> Iterator[Tree]:
