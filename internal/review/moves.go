@@ -1,9 +1,11 @@
 package review
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/stile/stile/internal/change"
 	"github.com/stile/stile/internal/syntax"
 )
 
@@ -11,28 +13,30 @@ import (
 func (p *Pass) formerly(e *edit) *syntax.File {
 	if e.former == nil {
 		if e.former = e.old; e.created {
-			e.former = p.movedFrom(e)
+			e.former = cmp.Or(p.editOf(p.movedFrom(p.changed(e.now.Path))), e).old
 		}
 	}
 	return e.former
 }
 
-// movedFrom picks, of the files that went, the one whose path ends most like a new file's, or else one with nearly its text.
-func (p *Pass) movedFrom(e *edit) *syntax.File {
-	gone := slices.DeleteFunc(slices.Clone(p.edits()), func(other *edit) bool { return other.now.Text != "" || other.old.Text == "" })
-	for tail := e.now.Path; tail != ""; _, tail, _ = strings.Cut(tail, "/") {
+// movedFrom returns the path of the deleted file that a new one was, or "". The more alike their paths end, the less of the text need have stayed.
+func (p *Pass) movedFrom(f change.File) string {
+	gone := slices.DeleteFunc(slices.Clone(p.Change.Files), func(other change.File) bool { return other.New != nil || len(other.Old) == 0 })
+	for tail := f.Path; tail != ""; _, tail, _ = strings.Cut(tail, "/") {
 		for _, other := range gone {
-			if before, ok := strings.CutSuffix(other.old.Path, tail); ok && (before == "" || strings.HasSuffix(before, "/")) {
-				return other.old
+			if strings.HasSuffix("/"+other.Path, "/"+tail) &&
+				(strings.Contains(tail, "/") || max(overlapOf(string(f.New), string(other.Old)), overlapOf(string(other.Old), string(f.New))) >= 0.4) {
+				return other.Path
 			}
 		}
 	}
 	for _, other := range gone {
-		if a, b := e.now.Text, other.old.Text; 4*max(len(a), len(b)) <= 5*min(len(a), len(b)) && p.Context.Err() == nil && overlapOf(a, b) >= 0.7 {
-			return other.old
+		if a, b := f.New, other.Old; 4*max(len(a), len(b)) <= 5*min(len(a), len(b)) && syntax.LangOf(f.Path) != nil && syntax.LangOf(f.Path).Reads(other.Path) &&
+			p.Context.Err() == nil && overlapOf(string(a), string(b)) >= 0.7 {
+			return other.Path
 		}
 	}
-	return e.old
+	return ""
 }
 
 // successors gives, for each file as it was, the edit that has it now: where it moved, if it did.

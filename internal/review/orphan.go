@@ -3,7 +3,6 @@ package review
 import (
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 // orphan finds what had a use before the change and has none after it. The names on removed lines are the only candidates.
 func orphan(p *Pass) {
 	done, dead := map[any]bool{}, map[*syntax.Def]bool{} // done holds files and definitions
+	var fields []field
 	for _, e := range p.edits() {
 		if !e.old.Lang.Linked {
 			orphanFiles(p, e, done)
@@ -24,11 +24,17 @@ func orphan(p *Pass) {
 			continue
 		}
 		for _, word := range lostWords(e) {
-			for _, s := range definitionsOf(p, e, word) {
-				if !done[s.Def] && !dead[s.Def] && !done[s.file] && (!s.file.Test || p.isPrivateHelper(s)) && p.covers(s.file.Path) && usedBefore(p, e, word, s) {
-					done[s.Def] = true
-					orphanDefinition(p, e, word, s, dead)
+			for _, home := range homesOf(p, e, word) {
+				if done[home] || !p.covers(home.Path) {
+					continue
 				}
+				for _, s := range definitionsOf(p, home, word) {
+					if !done[s.Def] && !dead[s.Def] && (!home.Test || p.isTestHelper(s)) && usedBefore(p, e, word, s) {
+						done[s.Def] = true
+						orphanDefinition(p, e, word, s, dead)
+					}
+				}
+				fields = append(fields, fieldsReadBefore(p, e, home, word)...)
 			}
 		}
 	}
@@ -39,7 +45,12 @@ func orphan(p *Pass) {
 		}
 	}
 	for e, v := range p.unreadVars(true) {
-		p.Report(aboutVar(e.now, v, "the last read of %s was removed; delete it"), false)
+		p.Report(aboutVar(e.now, v, "the last %[2]s of %[1]s was removed; delete it"), false)
+	}
+	for _, f := range fields {
+		if p.Context.Err() == nil && !p.goesWithAnother(f.file.Path, f.Line) && !isReadAtHome(f.file, f.Var) && p.isUnread(f.file, f.Var) {
+			p.Report(aboutVar(f.file, f.Var, "the last %[2]s of %[1]s was removed; delete it"), false)
+		}
 	}
 }
 
@@ -60,22 +71,25 @@ func lostWords(e *edit) []string {
 	return slices.Sorted(maps.Keys(lost))
 }
 
-// definitionsOf returns the old definitions that a word may have stood for, under that name or behind _.
-// A word that many files still hold is in use, unless it is the edited file's own.
-func definitionsOf(p *Pass, e *edit, word string) (found []site) {
-	const maxHolders = 8
-	in := func(f *syntax.File) {
-		changed := p.editOf(f.Path)
-		for _, d := range f.Defs {
-			name := strings.TrimPrefix(d.Name, "#")
-			hidden := name == "_"+word && changed != nil && changed.before[d.FullName()] == nil
-			if (name == word || hidden) && (changed == nil || !slices.Contains(changed.added, d)) {
-				found = append(found, site{f, d})
-			}
+// definitionsOf returns the old definitions in a file that a word may have stood for, under that name or behind _.
+func definitionsOf(p *Pass, f *syntax.File, word string) (found []site) {
+	changed := p.editOf(f.Path)
+	for _, d := range f.Defs {
+		name := strings.TrimPrefix(d.Name, "#")
+		hidden := name == "_"+word && changed != nil && changed.before[d.FullName()] == nil
+		if (name == word || hidden) && (changed == nil || !slices.Contains(changed.added, d)) {
+			found = append(found, site{f, d})
 		}
 	}
-	if in(e.now); found != nil || e.before[word] != nil && e.old.Scope == e.old.Path || e.old.Lang.IsBuiltin(word) || p.Context.Err() != nil {
-		return found
+	return found
+}
+
+// homesOf returns the files that may define a word. One that many files still hold is in use, unless it is the edited file's own.
+func homesOf(p *Pass, e *edit, word string) []*syntax.File {
+	const maxHolders = 8
+	homes := []*syntax.File{e.now}
+	if definitionsOf(p, e.now, word) != nil || e.before[word] != nil && e.old.Scope == e.old.Path || e.old.Lang.IsBuiltin(word) || p.Context.Err() != nil {
+		return homes
 	}
 	var holders, near []string
 	for _, spelling := range []string{word, "_" + word} {
@@ -96,10 +110,10 @@ func definitionsOf(p *Pass, e *edit, word string) (found []site) {
 		text := p.text(name)
 		left := len(slices.Collect(occurrences(text, word))) + len(slices.Collect(occurrences(text, "_"+word)))
 		if left > 0 && mayDefine(text, word) && !syntax.IsTest(name) && change.Unauthored(name, []byte(text)) == "" && p.source(name) != nil {
-			in(p.source(name))
+			homes = append(homes, p.source(name))
 		}
 	}
-	return found
+	return homes
 }
 
 // mayDefine reports whether text has a word anywhere but after a dot or deep in a line's indentation.
@@ -155,7 +169,7 @@ func orphanDefinition(p *Pass, e *edit, word string, s site, dead map[*syntax.De
 	hidden := s.Name == "_"+word
 	// A base class may call a private method, but one that its own class called is seldom that kind.
 	doubt := s.Hooked && s.Kind == syntax.Method && s.Reach != syntax.Public && !s.file.Lang.Static && len(decorators(s)) == 0 && !strings.HasSuffix(s.Name, "_")
-	if s.Spare && !hidden || !doubt && !mustBeNamed(s) && !p.isPrivateHelper(s) || p.isOffered(s) {
+	if s.Spare && !hidden || !doubt && !mustBeNamed(s) && !p.isTestHelper(s) || p.isOffered(s) {
 		return
 	}
 	const fewTests = 6 // with more uses than that, it is how tests reach other code
@@ -224,32 +238,6 @@ func from(e *edit, f *syntax.File) string {
 		return ""
 	}
 	return ", in " + safe(e.old.Path) + ","
-}
-
-// orphanFiles finds the files that an edit no longer imports, and nothing else does.
-func orphanFiles(p *Pass, e *edit, done map[any]bool) {
-	key := func(i syntax.Import) string { return i.From + " " + i.Member }
-	for _, i := range unmatched(e.old.Imports, key, tally(e.now.Imports, key)) {
-		for _, name := range p.paths() {
-			if !strings.Contains(name, path.Base(i.From)) && (i.Member == "" || !strings.Contains(name, i.Member)) || !e.old.Lang.Reads(name) {
-				continue
-			}
-			if takes, _ := i.Takes(e.old.Lang.Module(name)); !takes || !p.covers(name) || !p.exists(name) || p.apart(e.old.Path, name) {
-				continue
-			}
-			if changed := p.editOf(name); changed != nil && changed.created {
-				continue
-			}
-			f := p.source(name)
-			if f == nil || done[name] || change.Unauthored(name, []byte(f.Text)) != "" {
-				continue
-			}
-			if done[name] = true; p.isLoose(f) {
-				done[f] = true
-				p.Report(aboutFile(name, f.Text, "the last import of this file"+defining(f)+from(e, f)+" was removed; delete it"), false)
-			}
-		}
-	}
 }
 
 func orphanImports(p *Pass, e *edit) {

@@ -91,7 +91,7 @@ func hasHelper(f *syntax.File, s syntax.Span, depth int) bool {
 // takesAllHelpers reports whether a file in a folder of tests imports every name of other test code.
 func takesAllHelpers(f *syntax.File) bool {
 	return isUnder(f.Path, "tests") && !isUnder(f.Path, "src") && slices.ContainsFunc(f.Imports, func(i syntax.Import) bool {
-		return i.Member == "*" && (syntax.Listed("super crate common", path.Base(i.From)) || syntax.IsTest(i.From+"/x"))
+		return i.Member == "*" && (f.Lang.Helpers.Matches(path.Base(i.From)) || syntax.IsTest(i.From+"/x"))
 	})
 }
 

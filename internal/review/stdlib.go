@@ -31,7 +31,7 @@ func stdlib(p *Pass) {
 		}
 		told := map[*syntax.Def]bool{}
 		for _, d := range e.added {
-			if len(d.Body) == 0 || len(d.Body) > maxTokens || e.now.InTest(d.At) && !p.isPrivateHelper(site{e.now, d}) || d.Hooked || d.Async {
+			if len(d.Body) == 0 || len(d.Body) > maxTokens || e.now.InTest(d.At) && !p.isTestHelper(site{e.now, d}) || d.Hooked || d.Async {
 				continue
 			}
 			if s, use := (site{e.now, d}), find(d.Shape(), d.Signature, false); use != "" {

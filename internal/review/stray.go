@@ -41,7 +41,7 @@ func stray(p *Pass) {
 		if message == "" && !p.Lasting {
 			message, sure = leftover(p, f)
 		}
-		if message != "" && !wasMoved(p, f) {
+		if message != "" && path.Base(p.movedFrom(f)) != path.Base(f.Path) {
 			p.Report(aboutFile(f.Path, string(f.New), message), sure)
 		}
 	}
@@ -52,12 +52,6 @@ func isKept(p *Pass, name string) bool {
 	return slices.ContainsFunc(p.Plans, func(glob string) bool {
 		return doublestar.MatchUnvalidated(strings.ToLower(glob), strings.ToLower(name))
 	}) || isTestData(name) || isUnder(name, "corpus", "migrations", "patches", "template", "templates")
-}
-
-func wasMoved(p *Pass, f change.File) bool {
-	return slices.ContainsFunc(p.Change.Files, func(other change.File) bool {
-		return other.New == nil && other.Old != nil && path.Base(other.Path) == path.Base(f.Path)
-	})
 }
 
 // isMentioned reports whether another file has a file's name, bar lists of what to ignore and the change's own notes.

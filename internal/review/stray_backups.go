@@ -46,7 +46,7 @@ func backup(p *Pass, f change.File) (message string, sure bool) {
 	}
 	// In a library, a second version may be for its users.
 	source := p.source(f.Path)
-	sure = isBackup && alike >= 0.5 || source != nil && !source.Runs && p.audience(f.Path).closed && p.isLoose(source)
+	sure = isBackup && alike >= 0.5 || source != nil && !source.Runs && p.audience(f.Path).closed && p.isLoose(source, false)
 	return fmt.Sprintf("this is a second version of %s, and nothing uses it; keep one of them", safe(original)), sure
 }
 

@@ -13,7 +13,7 @@ import (
 func unused(p *Pass) {
 	var fresh []site
 	for e := range p.subjects() {
-		loose, seen := e.created && (len(e.added) > 0 || len(e.now.Defs) == 0 && len(e.now.Imports) > 0 && p.formerly(e).Text == "") && p.isLoose(e.now), map[string]bool{}
+		loose, seen := e.created && (len(e.added) > 0 || len(e.now.Defs) == 0 && len(e.now.Imports) > 0 && p.formerly(e).Text == "") && p.isLoose(e.now, false), map[string]bool{}
 		if loose {
 			p.Report(aboutFile(e.now.Path, e.now.Text, "nothing imports or runs this file"+defining(e.now)+"; use it or delete it"), false)
 		}
@@ -25,7 +25,7 @@ func unused(p *Pass) {
 	}
 	for e := range p.covered() {
 		for _, d := range e.added {
-			if s := (site{e.now, d}); p.isPrivateHelper(s) {
+			if s := (site{e.now, d}); p.isTestHelper(s) {
 				fresh = append(fresh, s)
 			}
 		}
@@ -34,7 +34,7 @@ func unused(p *Pass) {
 	unusedImports(p)
 	unreadParams(p)
 	for e, v := range p.unreadVars(false) {
-		p.Report(aboutVar(e.now, v, "nothing reads %s; use it or delete it"), false)
+		p.Report(aboutVar(e.now, v, "nothing %[2]ss %[1]s; use it or delete it"), false)
 	}
 }
 

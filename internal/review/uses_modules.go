@@ -142,13 +142,28 @@ func distance(a, b string) int {
 	return len(as) + len(bs) - 2
 }
 
-// isLoose reports whether nothing imports, runs, finds or names a source file.
-func (p *Pass) isLoose(f *syntax.File) bool {
+// onlyPassesOn reports whether an import gives a module's default export another name, which nothing uses.
+func (p *Pass) onlyPassesOn(i importer) bool {
+	if !i.Exported || i.Member != "default" || i.Name == "default" || i.file.Count(i.Name) > 2 || p.exposed(i.file) {
+		return false
+	}
+	for name, text := range p.holders(i.Name, func(name string) bool { return name != i.file.Path && !isProse(name) }) {
+		if takes, _ := i.Takes(i.file.Lang.Module(name)); !takes && holds(text, i.Name) {
+			return false
+		}
+	}
+	return true
+}
+
+// isLoose reports whether nothing imports, runs, finds or names a source file. With tested, the tests that are named after it may import it.
+func (p *Pass) isLoose(f *syntax.File, tested bool) bool {
 	if f.Lang.Linked || f.Runs || f.Test || f.Spoiled != nil || isExample(f.Path) || p.published(f) {
 		return false
 	}
-	if p.isImported(f.Path) {
-		return false
+	for i := range p.importers(f.Path, false) {
+		if i.file == nil || !p.onlyPassesOn(i) && (!tested || !i.file.Test || !strings.Contains(path.Base(i.file.Path), stem(f.Path))) {
+			return false
+		}
 	}
 	// Where files share a scope, as a package's or a page's scripts do, they need no import.
 	for _, d := range f.Defs {

@@ -12,10 +12,16 @@ func mustBeNamed(s site) bool {
 	return !s.Hooked && !s.Test && !s.file.Splices && s.Kind != syntax.Impl && !s.file.IsSpoiled(s.At)
 }
 
-// isPrivateHelper reports whether a definition is test code that no runner looks for.
-func (p *Pass) isPrivateHelper(s site) bool {
-	return (s.file.Test || s.Test) && !s.Hooked && !s.Spare && !s.file.Splices && !s.file.Lang.Linked && s.Reach != syntax.Public && s.Owner == "" &&
-		s.Kind != syntax.Impl && s.file.Spoiled == nil && holdsTests(s.file) && !isKept(p, s.file.Path) && !isInTest(s)
+// isTestHelper reports whether a definition is test code that no runner looks for: private beside some tests, or a function of a module that helps them.
+func (p *Pass) isTestHelper(s site) bool {
+	const helps syntax.Pattern = `util|helper|common|support|harness`
+	if !s.file.Test && !s.Test || s.Hooked || s.Spare || s.file.Splices || s.file.Lang.Linked || s.Owner != "" || s.Kind == syntax.Impl || s.file.Spoiled != nil || isKept(p, s.file.Path) {
+		return false
+	}
+	if holdsTests(s.file) && (len(s.file.Tests()) > 0 || s.Reach != syntax.Public) {
+		return s.Reach != syntax.Public && !isInTest(s)
+	}
+	return s.Kind == syntax.Func && s.file.Test && helps.Matches(path.Join(path.Base(path.Dir(s.file.Path)), stem(s.file.Path))) && p.isImported(s.file.Path)
 }
 
 // isInTest reports whether a definition is one test, or is inside one.
@@ -32,17 +38,22 @@ func (p *Pass) isOffered(s site) bool {
 		return true
 	case s.Duck:
 		return p.published(s.file)
-	case s.Kind == syntax.Method: // its type may reach a library's users without its name
-		p.audience(s.file.Path)
-		return !j.closed && (j.fronted || j.manifest.Entries != nil) || j.lang.Found.Matches(j.rel(s.file.Path))
+	case s.Kind == syntax.Method:
+		return p.mayLeave(s.file)
 	}
 	return p.published(s.file)
+}
+
+// mayLeave reports whether a file's types may reach a library's users, or a tool, without their names.
+func (p *Pass) mayLeave(f *syntax.File) bool {
+	j := p.audience(f.Path)
+	return !j.closed && (j.fronted || j.manifest.Entries != nil) || j.lang.Found.Matches(j.rel(f.Path))
 }
 
 // isSurelyDead takes a definition that is idle, and reports whether nothing that stile cannot see could want it.
 // An export is so only in a project that has no users outside the repository, and in a file that no tool finds by its name.
 func (p *Pass) isSurelyDead(s site) bool {
-	if s.Reach != syntax.Public || isExample(s.file.Path) {
+	if s.Reach != syntax.Public || isExample(s.file.Path) || s.file.Test {
 		return !isExample(s.file.Path) && !s.Unsure && !s.file.InTest(s.At)
 	}
 	switch j := p.audience(s.file.Path); {

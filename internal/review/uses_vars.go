@@ -32,6 +32,12 @@ func (p *Pass) unreadVars(orphans bool) iter.Seq2[*edit, syntax.Var] {
 				}
 				key := varKey(e.now, v)
 				isNew := e.gained[v.Line] && (v.Owner == "" || !wasRead[key])
+				if bare := varKey(e.now, unhidden(v)); v.Owner == "" && bare != key && wasRead[bare] && !e.now.InTest(v.At) && e.now.Count(v.Name) > old.Count(v.Name) &&
+					!slices.ContainsFunc(e.now.Vars, func(o syntax.Var) bool { return varKey(e.now, o) == bare }) {
+					key, isNew = bare, false
+				} else if v.Owner == "" && bare != key {
+					continue
+				}
 				if unread[key]--; unread[key] >= 0 || isNew == orphans || orphans && !wasRead[key] {
 					continue
 				}
@@ -41,6 +47,12 @@ func (p *Pass) unreadVars(orphans bool) iter.Seq2[*edit, syntax.Var] {
 			}
 		}
 	}
+}
+
+// unhidden returns a variable less the _ that says it may go unread.
+func unhidden(v syntax.Var) syntax.Var {
+	v.Name = strings.TrimPrefix(v.Name, "_")
+	return v
 }
 
 // goesWithAnother reports whether the running check has already asked for a line to be cut.
@@ -76,8 +88,11 @@ func isReadAtHome(f *syntax.File, v syntax.Var) bool {
 
 func isRead(f *syntax.File, r syntax.Ref, v syntax.Var) bool {
 	const opens, closes syntax.Pattern = `[{,]\s*(?:ref |mut )*$`, `^(?:\s*[,}]| =[^=>]|:.*\} ?[=:)])`
+	const renames syntax.Pattern = `^: \w+\s*[,}=]`
 	before, after := f.Code[max(0, r.Start-80):r.Start], f.Code[r.End:min(len(f.Code), r.End+120)]
 	switch {
+	case v.Data && !f.InString(r.Start), v.Kind == syntax.Method && renames.Matches(after):
+		return true
 	case v.Owner != "" && f.Lang.Unpacks && opens.Matches(before) && closes.Matches(after) && !f.InString(r.Start):
 		return true
 	case r.Written:
@@ -116,7 +131,7 @@ func (p *Pass) isUnread(f *syntax.File, v syntax.Var) bool {
 		return false
 	}
 	if v.Owner == "" { // in a test, a declared type may be what is tried
-		return !strings.HasPrefix(v.Name, "_") && (!f.InTest(v.At) || f.Lang.Static || !strings.HasPrefix(f.Code[name.End:], ":"))
+		return !f.InTest(v.At) || f.Lang.Static || !strings.HasPrefix(f.Code[name.End:], ":")
 	}
 	if f.InTest(v.At) || !f.Lang.Static && (stem(f.Path) == "types" || isUnder(f.Path, "types")) { // those describe what another program sends
 		return false
@@ -126,11 +141,26 @@ func (p *Pass) isUnread(f *syntax.File, v syntax.Var) bool {
 			return false
 		}
 	}
-	// A type none of whose fields is read is used whole: compared, printed, or handed to a library.
-	isReadSibling := func(o syntax.Var) bool {
-		return o.Owner == v.Owner && o.Name != v.Name && (isReadAtHome(f, o) || p.isReadAway(f, o))
+	return (!v.Data || f.Lang.Static || !p.mayLeave(f)) && !p.isOffered(site{f, &v.Def}) && !p.isReadAway(f, v) && !p.isUsedWhole(f, v) && p.isIdle(site{f, &v.Def})
+}
+
+// isUsedWhole reports whether a field's type is compared, printed or handed to a library, going by how few of its other fields are read.
+// A record of functions or of data has to have most of them read.
+func (p *Pass) isUsedWhole(f *syntax.File, v syntax.Var) bool {
+	const sample = 6
+	read, all := 0, 0
+	for _, o := range f.Vars {
+		if o.Owner != v.Owner || o.Name == v.Name {
+			continue
+		}
+		read, all = read+count(isReadAtHome(f, o) || p.isReadAway(f, o)), all+1
+		if !v.Data && v.Kind != syntax.Method && read > 0 {
+			return false
+		} else if (v.Data || v.Kind == syntax.Method) && all == sample {
+			break
+		}
 	}
-	return !p.isReadAway(f, v) && slices.ContainsFunc(f.Vars, isReadSibling) && p.isIdle(site{f, &v.Def})
+	return read < 2 || 2*read <= all
 }
 
 func (p *Pass) isReadAway(f *syntax.File, v syntax.Var) bool {
@@ -142,13 +172,40 @@ func (p *Pass) isReadAway(f *syntax.File, v syntax.Var) bool {
 	return false
 }
 
-// aboutVar is a finding about a local variable or a field, which takes the place of %s in the message.
-func aboutVar(f *syntax.File, v syntax.Var, message string) Finding {
-	what := "the variable "
-	if v.Owner != "" {
-		what = "the field "
+// A field is one, and its file.
+type field struct {
+	file *syntax.File
+	syntax.Var
+}
+
+// fieldsReadBefore returns a file's old fields by some name, if another file's old code read that.
+func fieldsReadBefore(p *Pass, e *edit, home *syntax.File, word string) (found []field) {
+	if home == e.now || home.Test || e.old.Test || isExample(home.Path) || p.project(e.old.Path) != p.project(home.Path) {
+		return nil
 	}
-	return Finding{Path: f.Path, Line: v.Line, Message: fmt.Sprintf(message, what+safe(v.FullName())), Subject: v.Name, about: "var " + identity(varKey(f, v))}
+	for _, v := range home.Vars {
+		if changed := p.editOf(home.Path); v.Name != word || v.Owner == "" || changed != nil && changed.gained[v.Line] || !canName(e.old.Path, site{home, &v.Def}) {
+			continue
+		}
+		if slices.ContainsFunc(slices.Collect(e.old.Refs(word)), func(r syntax.Ref) bool { return !e.old.InString(r.Start) && isRead(e.old, r, v) }) {
+			found = append(found, field{home, v})
+		}
+	}
+	return found
+}
+
+// aboutVar is a finding about a local variable or a field. The message is given its name, and the word for using it.
+func aboutVar(f *syntax.File, v syntax.Var, message string) Finding {
+	what, verb := "the field ", "read"
+	switch {
+	case v.Owner == "":
+		what = "the variable "
+	case v.Kind == syntax.Method:
+		what, verb = "the function ", "call"
+	case v.Data:
+		verb = "use"
+	}
+	return Finding{Path: f.Path, Line: v.Line, Message: fmt.Sprintf(message, what+safe(v.FullName()), verb), Subject: v.Name, about: "var " + identity(varKey(f, v))}
 }
 
 // holdsTests reports whether a file of test code is run, and is not what tests or a type checker are run on.

@@ -80,6 +80,7 @@ type Language struct {
 	Stubs    Pattern   // starts a statement that stands in for work
 	Asserts  Pattern   // can fail a test, besides the words that all languages use
 	Inert    Pattern   // a whole name or module that a test can use without trying any of the project's code
+	Helpers  Pattern   // a whole module that, in a folder of tests, is test code whatever its name suggests
 	Insecure []Pattern // switches certificate checks off
 	TLS      Pattern   // if set, what a file must hold for Insecure to mean that
 	Swallows Pattern   // drops every error
@@ -114,7 +115,7 @@ type Language struct {
 	tidy    func(*File, *node)
 	define  func(f *File, n *node, d, outer *Def) bool // completes a definition, or turns it down
 	params  func(fn *node, d *Def) (list []param, result string)
-	fields  func(n *node, outer *Def) []Var // those that only code which names them can read
+	fields  func(n *node, outer *Def) []Var // those that are of no use unless code names them
 	imports func(*File, *node)
 	tests   func(*File) []Test
 	finish  func(*File)

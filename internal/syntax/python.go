@@ -60,9 +60,13 @@ func python() *Language {
 			"function_definition": "name", "as_pattern_target": "", "default_parameter": "name", "typed_default_parameter": "name",
 			"parameters": "plain", "lambda_parameters": "plain",
 		},
-		tidy: pyTidy, define: pyDefine, params: pyParams, fields: pyFields, imports: pyImport, finish: pyFinish,
-		tests: testDefs(`(?:def|class) (?i:test)\w*$`, `@(?:\w+\.)*skip[(\s]|\n(?:pytest\.skip|@self\.skipTest)$`),
+		tidy: pyTidy, define: pyDefine, params: pyParams, fields: pyFields, imports: pyImport, tests: pyTests, finish: pyFinish,
 	}
+}
+
+func pyTests(f *File) []Test {
+	tests := testDefs(`(?:def|class) (?i:test)\w*$`, `@(?:\w+\.)*skip[(\s]|\n(?:pytest\.skip|@self\.skipTest)$`)(f)
+	return slices.DeleteFunc(tests, func(t Test) bool { return strings.HasPrefix(f.Source(t.Span), "@property") })
 }
 
 func pyTidy(f *File, n *node) {
@@ -180,6 +184,8 @@ func pyFields(n *node, outer *Def) []Var {
 	switch name := left.role("attribute"); {
 	case left.has(isName) && outer.Kind == Type && isOptions(outer.Name) && n.role("type") != nil && left.text != "model_config":
 		return []Var{fieldOf(outer.Name, n, left, InProject)}
+	case left.has(isName) && outer.Kind == Type && n.role("right") != nil && slices.Contains(pyDecorators(class), "dataclass"): // one with no default may be set by its position
+		return []Var{dataField(outer.Name, n, left)}
 	case outer.Kind == Method && left.role("object").String() == "self" && class.role("superclasses") == nil && strings.HasPrefix(name.String(), "_"):
 		return []Var{fieldOf(outer.Owner, n, name, InProject)}
 	}

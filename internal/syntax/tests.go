@@ -32,7 +32,7 @@ func testDefs(is, skipped Pattern) func(*File) []Test {
 				continue
 			}
 			head := f.Code[d.Start : d.At+len(d.Name)]
-			if is.Matches(head) && !strings.HasPrefix(head, "@property") {
+			if is.Matches(head) {
 				opening := head + "\n" + strings.Join(d.Body[:min(3, len(d.Body))], "")
 				tests = append(tests, Test{Span: d.Span, Line: d.Line, Name: d.Name, Group: !d.IsFunc(), Skipped: skipped.Matches(opening)})
 			}

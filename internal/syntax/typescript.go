@@ -189,18 +189,6 @@ func tsMethod(n *node, d, class *Def) {
 		d.Reach == Public && class.Bases != nil || computes && d.Reach != InFile
 }
 
-func tsFields(n *node, outer *Def) []Var {
-	switch name := n.role("name"); {
-	case outer == nil || outer.IsFunc() || name == nil:
-	case n.is("public_field_definition") && n.function() == nil && n.child("decorator") == nil && n.child("declare") == nil && n.child("override_modifier") == nil &&
-		(n.child("accessibility_modifier").String() == "private" || name.text[0] == '#'):
-		return []Var{fieldOf(outer.Name, n, name, InFile)}
-	case n.is("property_signature") && isOptions(outer.Name) && name.is("property_identifier") && n.parent.parent.role("name").String() == outer.Name:
-		return []Var{fieldOf(outer.Name, n, name, InProject)}
-	}
-	return nil
-}
-
 func tsBases(clause *node) (bases []string) {
 	clause.walk(func(n *node) bool {
 		if n.is("identifier", "type_identifier", "member_expression", "nested_type_identifier") {
@@ -287,8 +275,9 @@ func tsImport(f *File, n *node) {
 // It takes a module that is named like a test, but is not among tests and has none, for product code.
 func tsFinish(f *File) {
 	if strings.Contains(f.Path, ".d.") { // declarations of what is defined elsewhere
-		f.Defs = nil
+		f.Defs, f.Vars = nil, nil
 	}
+	tsDropPassedProps(f)
 	if f.Test && Pattern(`[_-](?:test|spec)\.\w+$`).Matches(f.Path) && !inTestDir(f.Path) { // as in ab-test.ts
 		f.Test = Pattern(`\b(?:test|it|describe|expect|assert)\b`).Matches(f.Code)
 	}

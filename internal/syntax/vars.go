@@ -3,9 +3,11 @@ package syntax
 import "strings"
 
 // A Var is a local variable or, with an Owner, a field. A name that is bound again is listed once.
+// A function in a record is a field of the kind Method.
 type Var struct {
 	Def
 	Within Span // the function that a local variable belongs to
+	Data   bool // an encoder may read the field, so to set it is to use it
 }
 
 // variables notes the local variables and the fields that a node declares.
@@ -20,14 +22,14 @@ func (w *walker) variables(n *node, at position) {
 	}
 	for _, name := range n.roles(w.Lang.binds[n.kind]) {
 		if name.has(isName) {
-			w.declared(Var{Def: Def{Span: n.Span, At: name.Start, Name: name.text}, Within: at.scope.Span}, at.scope.Start)
+			w.declared(Var{Def: Def{Span: n.Span, At: name.Start, Kind: Value, Name: name.text}, Within: at.scope.Span}, at.scope.Start)
 		}
 	}
 }
 
 func (w *walker) declared(v Var, scope int) {
 	if key := (varKey{scope, v.Owner, v.Name}); !w.seen[key] && !strings.HasPrefix(v.Name, "__") && v.Name != "_" {
-		v.Kind, v.Line, w.seen[key] = Value, w.Line(v.At), true
+		v.Line, w.seen[key] = w.Line(v.At), true
 		w.Vars = append(w.Vars, v)
 	}
 }
@@ -39,7 +41,14 @@ type varKey struct {
 
 // fieldOf makes the field that a node declares, under the name at another.
 func fieldOf(owner string, n, name *node, reach Reach) Var {
-	return Var{Def: Def{Span: n.Span, At: name.Start, Name: name.text, Owner: owner, Reach: reach}}
+	return Var{Def: Def{Span: n.Span, At: name.Start, Kind: Value, Name: name.text, Owner: owner, Reach: reach}}
+}
+
+// dataField is fieldOf for a public field of a plain type.
+func dataField(owner string, n, name *node) Var {
+	v := fieldOf(owner, n, name, Public)
+	v.Data = true
+	return v
 }
 
 // isOptions reports whether a type's name says that its fields are there to be read by the project itself, however they are filled.
