@@ -54,7 +54,7 @@ func (s reviewScope) dropIncoming(ctx context.Context, c *change.Change, report 
 	}
 	second := review.Run(ctx, other, options)
 	incoming := func(f review.Finding) bool {
-		return !slices.ContainsFunc(slices.Concat(second.Findings, second.Waived), func(g review.Finding) bool { return g.Key() == f.Key() })
+		return !slices.ContainsFunc(slices.Concat(second.Findings, second.Waived, second.Spared), func(g review.Finding) bool { return g.Key() == f.Key() })
 	}
 	report.Findings, report.Waived = slices.DeleteFunc(report.Findings, incoming), slices.DeleteFunc(report.Waived, incoming)
 	report.Skipped = slices.Compact(slices.Sorted(slices.Values(append(report.Skipped, second.Skipped...))))

@@ -153,7 +153,7 @@ type Diff struct {
 
 	Findings []Finding // blocking first
 	Waived   []Finding // by comments that the agent added
-	Exported []Finding // new code with no use here, which is no finding only because others may use it
+	Spared   []Finding // no findings, only because others may use the code, or the copy is small for so large a change
 	Skipped  []string  // what was not reviewed, and why
 	Unread   []string  // the languages of changed source that no check reads
 }

@@ -81,7 +81,7 @@ func (t *step) note() {
 
 // fixes reports whether the finding with this digest is gone, and not just out of sight.
 func (d Diff) fixes(key string) bool {
-	return len(d.Skipped) == 0 && !slices.ContainsFunc(slices.Concat(d.Findings, d.Waived, d.Exported), func(f Finding) bool { return digest(f.Key) == key })
+	return len(d.Skipped) == 0 && !slices.ContainsFunc(slices.Concat(d.Findings, d.Waived, d.Spared), func(f Finding) bool { return digest(f.Key) == key })
 }
 
 // account closes the chief's turn: it counts what came of it, and writes the receipt.

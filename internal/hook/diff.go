@@ -108,7 +108,7 @@ func (r *report) add(root string, from review.Report) {
 		}
 		r.Findings = slices.Insert(r.Findings, at, f)
 	}
-	r.Waived, r.Exported = append(r.Waived, convert(from.Waived)...), append(r.Exported, convert(from.Exported)...)
+	r.Waived, r.Spared = append(r.Waived, convert(from.Waived)...), append(r.Spared, convert(from.Spared)...)
 	r.Unread = slices.Compact(slices.Sorted(slices.Values(append(r.Unread, from.Unread...))))
 	for _, skipped := range from.Skipped {
 		if root != r.here {

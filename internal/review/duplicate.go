@@ -19,11 +19,12 @@ type copies struct {
 	fresh        map[*syntax.Def]bool
 	told, pasted map[*syntax.Def]bool // the functions that have a finding, and those with a block that has
 	surplus      *surplus
+	enough       int // what a copy has to save
 }
 
 // duplicate finds code that the change wrote again. Each function draws one finding, the surest.
 func duplicate(p *Pass) {
-	c := copies{Pass: p, fresh: map[*syntax.Def]bool{}, told: map[*syntax.Def]bool{}, pasted: map[*syntax.Def]bool{}, surplus: &surplus{}}
+	c := copies{Pass: p, fresh: map[*syntax.Def]bool{}, told: map[*syntax.Def]bool{}, pasted: map[*syntax.Def]bool{}, surplus: &surplus{}, enough: p.bar()}
 	var fresh []site
 	for e := range p.subjects() {
 		for _, d := range e.added {

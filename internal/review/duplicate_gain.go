@@ -15,10 +15,40 @@ type excerpt struct {
 
 func bodyOf(s site) excerpt { return excerpt{s.file, syntax.Join(s.Stmts)} }
 
-// pays reports whether sharing a copy saves more than it costs. Lines and tokens are what it saves, and each difference takes a parameter.
+// The least and the most that a copy has to save, in lines.
+const lowBar, highBar = 19, 36
+
+// bar is what a copy in this change has to save. A few lines stand out in a small change, and are beneath notice in a large one.
+func (p *Pass) bar() int {
+	const small, linesPerStep = 100, 8
+	if p.Audit {
+		return lowBar
+	}
+	lines := 0
+	for e := range p.subjects() {
+		for n, gained := range e.gained {
+			lines += count(gained && !e.now.InTest(e.now.LineSpan(n).End-1))
+		}
+	}
+	return min(highBar, lowBar+max(0, lines-small)/linesPerStep)
+}
+
+// pays reports whether a copy saves enough to tell of. With plain, it need save nothing in a small change. One that only a smaller change would be told of is spared.
+func (c copies) pays(about Finding, mine, theirs excerpt, diffs int, plain bool) bool {
+	if plain && c.enough == lowBar {
+		return true
+	}
+	gain := c.gain(mine, theirs, diffs)
+	if gain < c.enough && (plain || gain >= lowBar) {
+		c.spare(about)
+	}
+	return gain >= c.enough
+}
+
+// gain counts what sharing a copy saves, until that is enough. Lines and tokens are what it saves, and each difference takes a parameter.
 // Rare words show that the code was pasted, and is not how anyone would write that.
-func (c copies) pays(mine, theirs excerpt, diffs int) bool {
-	const enough, perRare, maxRare, perDiff, maxDiffs = 19, 3, 5, 4, 8 // in lines
+func (c copies) gain(mine, theirs excerpt, diffs int) int {
+	const perRare, maxRare, perDiff, maxDiffs = 3, 5, 4, 8
 	gain := codeLines(mine.file, mine.Span) + len(mine.Tokens)/10 - perDiff*min(diffs, maxDiffs)
 	in := mine.file.DefAt(mine.Start)
 	if diffs == 0 && (mine.file == theirs.file || in != nil && len(in.Stmts) > 0 && spanOf(in.Stmts) == mine.Span) { // it takes no import, or no new function
@@ -30,13 +60,13 @@ func (c copies) pays(mine, theirs excerpt, diffs int) bool {
 	}
 	rare := 0
 	for _, t := range mine.Tokens {
-		if gain+perRare*rare >= enough || rare == maxRare {
+		if gain+perRare*rare >= c.enough || rare == maxRare {
 			break
 		}
 		rare += count(common[t.Text] && c.isRare(mine.file.Lang, strings.TrimPrefix(t.Text, `"`)))
 		common[t.Text] = false
 	}
-	return gain+perRare*rare >= enough
+	return gain + perRare*rare
 }
 
 // isRare reports whether few files of a language hold a name or a string.
@@ -61,10 +91,10 @@ func (c copies) isTakenFromBeside(mine, theirs excerpt, lines int) bool {
 // isWorthTelling reports whether a function that is not surely a copy is enough of one to advise on.
 func (c copies) isWorthTelling(s, twin site, diffs int) bool {
 	mine, theirs := bodyOf(s), bodyOf(twin)
-	return diffs <= 1 && c.isTakenFromBeside(mine, theirs, minBlockLines) || c.pays(mine, theirs, diffs)
+	return c.pays(s.finding(""), mine, theirs, diffs, diffs <= 1 && c.isTakenFromBeside(mine, theirs, minBlockLines))
 }
 
 // isWorthMoving is isWorthTelling for a run of statements.
 func (c copies) isWorthMoving(mine, theirs excerpt, diffs int) bool {
-	return diffs == 0 && c.isTakenFromBeside(mine, theirs, minBlockLines+1) || c.pays(mine, theirs, diffs)
+	return c.pays(aboutCode(mine.file, mine.Span, ""), mine, theirs, diffs, diffs == 0 && c.isTakenFromBeside(mine, theirs, minBlockLines+1))
 }

@@ -49,8 +49,8 @@ func headEnd(d *syntax.Def) int {
 
 // silencedTools finds suppressions that give no reason, unless the project has a habit of them.
 func silencedTools(p *Pass) {
-	// The name of a rule on size or style is its reason.
-	const style syntax.Pattern = `^(?:[\w:@/-]*(?i:too.many|too.long|excessive|complexity|cyclo|cognit|funlen|max-|cast_|needless_|redundant_|naming|camel|snake_case|large_enum|variant_names|if_let|control-regex)[\w-]*[, ]*|(?i:e402|e501|c901|plr09\d+|n8\d+|lll)[, ]*)+$`
+	// The name of a rule on size, style or a library without types is its reason.
+	const style syntax.Pattern = `^(?:[\w:@/-]*(?i:too.many|too.long|excessive|complexity|cyclo|cognit|funlen|max-|cast_|needless_|redundant_|naming|camel|snake_case|large_enum|variant_names|if_let|control-regex|large_err|prop-types|constant-condition|array-index-key|unused_mut)[\w-]*[, ]*|type: ?ignore\[import[\w-]*\]|(?i:e402|e501|c901|plr09\d+|n8\d+|lll)[, ]*)+$`
 	told := map[string]bool{}
 	key := func(f *syntax.File, s syntax.Suppression) string { return s.Rules + lineKey(f, s.Span) }
 	for e, s := range introduced(p, (*syntax.File).Suppressions, key) {

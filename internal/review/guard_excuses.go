@@ -33,7 +33,7 @@ func isBestEffort(f *syntax.File, m syntax.Span) bool {
 	const reads, skips syntax.Pattern = `(?i)parse\(|\bloads?\(|\bread\w*\(`, `\bcontinue\b`
 	const decodes, fetches syntax.Pattern = `(?i)parse\(|\bloads\(|new URL\(|decode\w*\(`, `(?i)read|open|fetch|await`
 	const saysNothing syntax.Pattern = `^[^(]*\breturn (?:null|undefined|None|0|false|False|["'/]+)(?:;|\s|$)`
-	const owns syntax.Pattern = `(?i)\b(?:skipping|non.?fatal|continuing)\b|\b(?:ok|success)["']?: false|(?:state|status|kind)["']?: ["'](?:error|fail|invalid|unknown)`
+	const owns syntax.Pattern = `(?i)\b(?:skipping|non.?fatal|continuing)\b|\b(?:ok|success)["']?: false|(?:state|status|kind)["']?: ["'](?:error|fail|invalid|unknown)|stderr.*\s*return [12]\s`
 	code, handler, lines := f.Source(attempt), f.Source(m), codeLines(f, attempt)
 	return isExcused(f, attempt) || owns.Matches(handler) || // it says that it goes on, or tells its caller that it failed
 		lines <= 5 && (tidies.Matches(code) || probes.Matches(code) || decodes.Matches(code) && !fetches.Matches(code) && saysNothing.Matches(handler)) ||

@@ -58,6 +58,7 @@ type Options struct {
 	Allow  []string               // dependencies that are wanted
 	Plans  []string               // globs, in any letter case, of files that are never stray
 	Only   func(path string) bool // if set, report only in these files
+	Audit  bool                   // the change is a whole repository, whose size says nothing of what is worth telling
 	// Lasting asks only for what further work will not resolve: copies, replaceable dependencies and backups.
 	// A change that adds nothing of the sort then costs no look at the repository.
 	Lasting bool
@@ -79,7 +80,7 @@ func (o Options) covers(path string) bool {
 type Report struct {
 	Findings []Finding // blocking first, then by place
 	Waived   []Finding // waived by a comment or a suppression that the change added
-	Exported []Finding // new code with no use here, which is no finding only because others may use it
+	Spared   []Finding // no findings, only because others may use the code, or the copy is small for so large a change
 	Skipped  []string  // what was not examined, and why
 	Unread   []string  // the languages of changed source files that stile does not read
 }
@@ -121,6 +122,13 @@ func (p *Pass) Report(f Finding, sure bool) {
 	}
 	f.Check, f.Blocking = p.check, sure && slices.Contains(p.Block, p.check)
 	p.report.Findings = append(p.report.Findings, f)
+}
+
+// spare records what is no finding, and is not fixed either.
+func (p *Pass) spare(f Finding) {
+	if f.Check = p.check; p.failure == nil {
+		p.report.Spared = append(p.report.Spared, f)
+	}
 }
 
 // Skip records that a file could not be examined. The reason must hold no text from the repository.

@@ -102,7 +102,7 @@ func TestExportedKeepsTheKey(t *testing.T) {
 		if strings.Contains(fmt.Sprint(before.Skipped), syntax.ErrNoCgo.Error()) {
 			continue
 		}
-		if len(before.Findings) != 1 || len(after.Findings) > 0 || len(after.Exported) != 1 || after.Exported[0].Key() != before.Findings[0].Key() {
+		if len(before.Findings) != 1 || len(after.Findings) > 0 || len(after.Spared) != 1 || after.Spared[0].Key() != before.Findings[0].Key() {
 			t.Errorf("%q: got %+v, then %+v", tt.public, before, after)
 		}
 	}

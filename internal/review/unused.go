@@ -92,10 +92,8 @@ func deadDefinitions(p *Pass, fresh []site) {
 		if !s.Spare && !p.fillsInterface(s) && p.isIdle(s) {
 			continue
 		}
-		if settle(s.Def); callers[s.Def] == nil && s.Reach == syntax.Public && p.failure == nil {
-			spared := s.finding("")
-			spared.Check = p.check
-			p.report.Exported = append(p.report.Exported, spared)
+		if settle(s.Def); callers[s.Def] == nil && s.Reach == syntax.Public {
+			p.spare(s.finding(""))
 		}
 	}
 	deadTypes := map[string]bool{}
