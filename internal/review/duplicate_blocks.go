@@ -96,8 +96,9 @@ func (c copies) blocks() {
 					continue
 				}
 				mine, theirs := excerpt{e.now, syntax.Join(at.stmts[:n])}, excerpt{twin.file, syntax.Join(twin.stmts[:n])}
-				if c.isWorthSharing(l, at, twin, n) && (diffs != nil || isRenaming(mine.Tokens, theirs.Tokens)) &&
-					c.isWorthMoving(mine, theirs, len(diffs)) && c.claim(e.now, mine.Span) {
+				places, added := l.places(at, n)
+				if c.isWorthSharing(at, twin, n, places, added) && (diffs != nil || isRenaming(mine.Tokens, theirs.Tokens)) &&
+					c.isWorthMoving(mine, theirs, len(diffs), places) && c.claim(e.now, mine.Span) {
 					told, c.pasted[e.now.DefAt(mine.Start)] = append(told, mine.Span), true
 					c.tellBlock(e.now, mine.Span, twin, diffs)
 				}

@@ -15,8 +15,8 @@ type excerpt struct {
 
 func bodyOf(s site) excerpt { return excerpt{s.file, syntax.Join(s.Stmts)} }
 
-// The least and the most that a copy has to save, in lines.
-const lowBar, highBar = 19, 36
+// What a copy has to save, in lines: at least, at most if it stands in many places, and at most.
+const lowBar, habitBar, highBar = 19, 25, 36
 
 // bar is what a copy in this change has to save. A few lines stand out in a small change, and are beneath notice in a large one.
 func (p *Pass) bar() int {
@@ -94,7 +94,10 @@ func (c copies) isWorthTelling(s, twin site, diffs int) bool {
 	return c.pays(s.finding(""), mine, theirs, diffs, diffs <= 1 && c.isTakenFromBeside(mine, theirs, minBlockLines))
 }
 
-// isWorthMoving is isWorthTelling for a run of statements.
-func (c copies) isWorthMoving(mine, theirs excerpt, diffs int) bool {
+// isWorthMoving is isWorthTelling for a run of statements that stands in so many places.
+func (c copies) isWorthMoving(mine, theirs excerpt, diffs, places int) bool {
+	if places >= 4 { // sharing it saves the same again in each
+		c.enough = min(c.enough, habitBar)
+	}
 	return c.pays(aboutCode(mine.file, mine.Span, ""), mine, theirs, diffs, diffs == 0 && c.isTakenFromBeside(mine, theirs, minBlockLines+1))
 }

@@ -9,9 +9,8 @@ import (
 )
 
 // isWorthSharing reports whether the first n statements at a spot, which its twin has too, are better written once.
-func (c copies) isWorthSharing(l ledger, at, twin spot, n int) bool {
+func (c copies) isWorthSharing(at, twin spot, n, places, added int) bool {
 	run := syntax.Join(at.stmts[:n])
-	places, added := l.places(at, n)
 	lines, other := codeLines(at.file, run.Span), c.editOf(twin.file.Path)
 	loops, conditions, operators := logicOf(run.Tokens)
 	switch {

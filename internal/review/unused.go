@@ -13,7 +13,7 @@ import (
 func unused(p *Pass) {
 	var fresh []site
 	for e := range p.subjects() {
-		loose, seen := e.created && (len(e.added) > 0 || len(e.now.Defs) == 0 && len(e.now.Imports) > 0 && p.formerly(e).Text == "") && p.isLoose(e.now, false), map[string]bool{}
+		loose, seen := e.created && len(e.added) > 0 && p.isLoose(e.now, false), map[string]bool{}
 		if loose {
 			p.Report(aboutFile(e.now.Path, e.now.Text, "nothing imports or runs this file"+defining(e.now)+"; use it or delete it"), false)
 		}
@@ -178,7 +178,7 @@ func unreadParams(p *Pass) {
 			}
 			for _, param := range d.Inputs {
 				isOld := was != nil && slices.ContainsFunc(was.Inputs, func(t syntax.Token) bool { return t.Text == param.Text })
-				if !isOld && !strings.HasPrefix(param.Text, "_") && !reads(s, param, false) && p.freeToDrop(s, param) {
+				if !isOld && !strings.HasPrefix(param.Text, "_") && !reads(s, param, false) && !isCustomary(s, param) && p.freeToDrop(s, param) {
 					p.Report(aboutParam(s, param, fmt.Sprintf("%s never reads its parameter %s; drop it", s.name(), safe(param.Text))), false)
 				}
 			}

@@ -120,6 +120,15 @@ func (p *Pass) freeToDrop(s site, param syntax.Token) bool {
 	return calls > 0
 }
 
+// isCustomary reports whether a function takes a parameter because its like do: a context, or what two others in its file take.
+func isCustomary(s site, param syntax.Token) bool {
+	alike := 0
+	for _, d := range s.file.Defs {
+		alike += count(d != s.Def && d.Signature == s.Signature && slices.EqualFunc(d.Inputs, s.Inputs, func(a, b syntax.Token) bool { return a.Text == b.Text }))
+	}
+	return alike >= 2 || param.Text == "ctx"
+}
+
 // aboutParam is a finding about one parameter.
 func aboutParam(s site, param syntax.Token, message string) Finding {
 	return Finding{Path: s.file.Path, Line: s.file.Line(int(param.At)), Message: message, Subject: param.Text, about: identity(s.FullName() + " " + param.Text)}

@@ -21,7 +21,7 @@ func (p *Pass) isTestHelper(s site) bool {
 	if holdsTests(s.file) && (len(s.file.Tests()) > 0 || s.Reach != syntax.Public) {
 		return s.Reach != syntax.Public && !isInTest(s)
 	}
-	return s.Kind == syntax.Func && s.file.Test && helps.Matches(path.Join(path.Base(path.Dir(s.file.Path)), stem(s.file.Path))) && p.isImported(s.file.Path)
+	return s.Kind == syntax.Func && s.file.Test && helps.Matches(path.Join(path.Base(path.Dir(s.file.Path)), stem(s.file.Path)))
 }
 
 // isInTest reports whether a definition is one test, or is inside one.
@@ -34,20 +34,21 @@ func (p *Pass) isOffered(s site) bool {
 	switch j := p.project(s.file.Path); {
 	case s.Reach != syntax.Public:
 		return false
-	case isExample(s.file.Path), isUnder(s.file.Path, "ui") && p.exists(path.Join(j.dir, "components.json")): // stock components are kept whole
+	case isExample(s.file.Path), p.isStock(s.file.Path):
 		return true
 	case s.Duck:
 		return p.published(s.file)
-	case s.Kind == syntax.Method:
-		return p.mayLeave(s.file)
+	case s.Kind == syntax.Method: // its type may reach a library's users without its name
+		p.audience(s.file.Path)
+		return !j.closed && (j.fronted || j.manifest.Entries != nil) || j.lang.Found.Matches(j.rel(s.file.Path))
 	}
 	return p.published(s.file)
 }
 
-// mayLeave reports whether a file's types may reach a library's users, or a tool, without their names.
-func (p *Pass) mayLeave(f *syntax.File) bool {
-	j := p.audience(f.Path)
-	return !j.closed && (j.fronted || j.manifest.Entries != nil) || j.lang.Found.Matches(j.rel(f.Path))
+// isStock reports whether a file is one of the components that shadcn installs, which are kept whole. They may be a project to themselves.
+func (p *Pass) isStock(name string) bool {
+	j := p.project(name)
+	return (isUnder(j.rel(name), "ui") || path.Base(j.dir) == "ui" && path.Base(path.Dir(name)) == "components") && p.exists(path.Join(j.dir, "components.json"))
 }
 
 // isSurelyDead takes a definition that is idle, and reports whether nothing that stile cannot see could want it.

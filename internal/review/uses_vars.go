@@ -88,10 +88,11 @@ func isReadAtHome(f *syntax.File, v syntax.Var) bool {
 
 func isRead(f *syntax.File, r syntax.Ref, v syntax.Var) bool {
 	const opens, closes syntax.Pattern = `[{,]\s*(?:ref |mut )*$`, `^(?:\s*[,}]| =[^=>]|:.*\} ?[=:)])`
-	const renames syntax.Pattern = `^: \w+\s*[,}=]`
 	before, after := f.Code[max(0, r.Start-80):r.Start], f.Code[r.End:min(len(f.Code), r.End+120)]
 	switch {
-	case v.Data && !f.InString(r.Start), v.Kind == syntax.Method && renames.Matches(after):
+	case r.Unpacked:
+		return v.Owner != ""
+	case v.Owner == "" && strings.HasSuffix(before, "#"): // a macro puts it into the code that it writes
 		return true
 	case v.Owner != "" && f.Lang.Unpacks && opens.Matches(before) && closes.Matches(after) && !f.InString(r.Start):
 		return true
@@ -141,11 +142,11 @@ func (p *Pass) isUnread(f *syntax.File, v syntax.Var) bool {
 			return false
 		}
 	}
-	return (!v.Data || f.Lang.Static || !p.mayLeave(f)) && !p.isOffered(site{f, &v.Def}) && !p.isReadAway(f, v) && !p.isUsedWhole(f, v) && p.isIdle(site{f, &v.Def})
+	return !p.isOffered(site{f, &v.Def}) && !p.isReadAway(f, v) && !p.isUsedWhole(f, v) && p.isIdle(site{f, &v.Def})
 }
 
 // isUsedWhole reports whether a field's type is compared, printed or handed to a library, going by how few of its other fields are read.
-// A record of functions or of data has to have most of them read.
+// A record of functions has to have most of them called.
 func (p *Pass) isUsedWhole(f *syntax.File, v syntax.Var) bool {
 	const sample = 6
 	read, all := 0, 0
@@ -154,9 +155,9 @@ func (p *Pass) isUsedWhole(f *syntax.File, v syntax.Var) bool {
 			continue
 		}
 		read, all = read+count(isReadAtHome(f, o) || p.isReadAway(f, o)), all+1
-		if !v.Data && v.Kind != syntax.Method && read > 0 {
+		if v.Kind != syntax.Method && read > 0 {
 			return false
-		} else if (v.Data || v.Kind == syntax.Method) && all == sample {
+		} else if v.Kind == syntax.Method && all == sample {
 			break
 		}
 	}
@@ -202,8 +203,6 @@ func aboutVar(f *syntax.File, v syntax.Var, message string) Finding {
 		what = "the variable "
 	case v.Kind == syntax.Method:
 		what, verb = "the function ", "call"
-	case v.Data:
-		verb = "use"
 	}
 	return Finding{Path: f.Path, Line: v.Line, Message: fmt.Sprintf(message, what+safe(v.FullName()), verb), Subject: v.Name, about: "var " + identity(varKey(f, v))}
 }

@@ -116,6 +116,7 @@ func goDefine(f *File, n *node, d, _ *Def) bool {
 	return true
 }
 
+// goFields leaves out the exported ones, which encoders and templates read.
 func goFields(n *node, outer *Def) (fields []Var) {
 	if n.kind != "Field" || outer == nil || outer.Kind != Type || !n.parent.up().is("StructType") {
 		return nil
@@ -125,8 +126,6 @@ func goFields(n *node, outer *Def) (fields []Var) {
 			fields = append(fields, fieldOf(outer.Name, n, name, InScope))
 		} else if isOptions(outer.Name) {
 			fields = append(fields, fieldOf(outer.Name, n, name, InProject))
-		} else {
-			fields = append(fields, dataField(outer.Name, n, name))
 		}
 	}
 	return fields

@@ -115,7 +115,7 @@ type Language struct {
 	tidy    func(*File, *node)
 	define  func(f *File, n *node, d, outer *Def) bool // completes a definition, or turns it down
 	params  func(fn *node, d *Def) (list []param, result string)
-	fields  func(n *node, outer *Def) []Var // those that are of no use unless code names them
+	fields  func(n *node, outer *Def) []Var // those that only code which names them can read
 	imports func(*File, *node)
 	tests   func(*File) []Test
 	finish  func(*File)

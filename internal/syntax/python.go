@@ -184,8 +184,6 @@ func pyFields(n *node, outer *Def) []Var {
 	switch name := left.role("attribute"); {
 	case left.has(isName) && outer.Kind == Type && isOptions(outer.Name) && n.role("type") != nil && left.text != "model_config":
 		return []Var{fieldOf(outer.Name, n, left, InProject)}
-	case left.has(isName) && outer.Kind == Type && n.role("right") != nil && slices.Contains(pyDecorators(class), "dataclass"): // one with no default may be set by its position
-		return []Var{dataField(outer.Name, n, left)}
 	case outer.Kind == Method && left.role("object").String() == "self" && class.role("superclasses") == nil && strings.HasPrefix(name.String(), "_"):
 		return []Var{fieldOf(outer.Owner, n, name, InProject)}
 	}

@@ -24,7 +24,7 @@ func rust() *Language {
 		Pauses:   []Pattern{`dbg!\(`},
 		Prints:   `^e?print(?:ln)?!\(`,
 		Stubs:    `^(?:todo!\(|(?:unimplemented|panic)!\("(?i:todo|.*\byet\b|not implemented))|^unimplemented!\(\)`,
-		Asserts:  `\bunwrap|trybuild|trycmd|\?[;.)\s]|should_panic|\b(?:[^pev\W]\w*|panic|eq)!|: [\w:<>]+ = `,
+		Asserts:  `\bunwrap|trybuild|trycmd|\?[;.)\s]|should_panic|return Err\(|\b(?:[^pev\W]\w*|panic|eq)!|: [\w:<>]+ = `,
 		Inert:    `^(?:assert(?:_eq|_ne)?|format|vec|println|String|Vec|Some|None|Ok|Err|Option|PathBuf|Path|HashMap|HashSet|[iuf](?:\d+|size)|str|bool)$`,
 		Helpers:  `^(?:super|crate|common)$`,
 		Insecure: []Pattern{`danger_accept_invalid_\w+\(\s*true`, `set_verify\(SslVerifyMode::NONE`},

@@ -52,6 +52,7 @@ type File struct {
 
 	strings, docs, errors []Span
 	offers                []Span        // the names in a list of exports, and those of declarations
+	unpacked              []Span        // the fields that a pattern takes out under another name
 	suppressions          []Suppression // those that are not comments
 	tokens                []Token
 	bindings              []Token // the names that functions bind

@@ -103,6 +103,8 @@ func tsTidy(f *File, n *node) {
 		n.class = 0
 	case n.is("jsx_element") && n.field == "": // its children are pasted as statements are
 		n.class |= isBlock
+	case n.is("property_identifier") && n.parent.is("pair_pattern"):
+		f.unpacked = append(f.unpacked, n.Span)
 	case n.is("regex"):
 		n.become(n.text, 0)
 	case n.is("jsx_text"):
@@ -224,7 +226,7 @@ func tsModule(file, from string) string {
 		from = strings.TrimSuffix(from, path.Ext(from))
 	}
 	if strings.HasPrefix(from, ".") {
-		from = path.Join("/", path.Dir(file), from)
+		from = path.Join("/", path.Dir(file), strings.Replace(from, "/dist/", "/src/", 1)) // what is built stands for its source
 	}
 	return cmp.Or(strings.TrimSuffix(strings.TrimPrefix(from, "node:"), "/index"), "/")
 }

@@ -18,11 +18,8 @@ func tsFields(n *node, outer *Def) []Var {
 	case !n.is("property_signature") || !name.is("property_identifier") || n.parent.parent.role("name").String() != outer.Name:
 	case isOptions(outer.Name):
 		return []Var{fieldOf(outer.Name, n, name, InProject)}
-	case Listed("children key ref", name.text): // JSX fills these
-	case strings.HasSuffix(outer.Name, "Props"):
+	case strings.HasSuffix(outer.Name, "Props") && !Listed("children key ref", name.text): // JSX has a use for those
 		return []Var{fieldOf(outer.Name, n, name, outer.Reach)}
-	case n.role("type").child("function_type") == nil:
-		return []Var{dataField(outer.Name, n, name)}
 	}
 	return nil
 }

@@ -7,7 +7,6 @@ import "strings"
 type Var struct {
 	Def
 	Within Span // the function that a local variable belongs to
-	Data   bool // an encoder may read the field, so to set it is to use it
 }
 
 // variables notes the local variables and the fields that a node declares.
@@ -42,13 +41,6 @@ type varKey struct {
 // fieldOf makes the field that a node declares, under the name at another.
 func fieldOf(owner string, n, name *node, reach Reach) Var {
 	return Var{Def: Def{Span: n.Span, At: name.Start, Kind: Value, Name: name.text, Owner: owner, Reach: reach}}
-}
-
-// dataField is fieldOf for a public field of a plain type.
-func dataField(owner string, n, name *node) Var {
-	v := fieldOf(owner, n, name, Public)
-	v.Data = true
-	return v
 }
 
 // isOptions reports whether a type's name says that its fields are there to be read by the project itself, however they are filled.

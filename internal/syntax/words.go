@@ -44,6 +44,7 @@ type Ref struct {
 	Qualified bool // it follows a dot or ::
 	Called    bool // it is called, or opens an element
 	Offered   bool // it is in a list of exports, or is only declared
+	Unpacked  bool // it is a field that a pattern takes out under another name
 	Written   bool // a statement gives it a value, and does no more with it
 	Discarded bool // it is only there to look used, as in _ = name
 }
@@ -101,7 +102,7 @@ func (f *File) RefsIn(word string, in Span) iter.Seq[Ref] {
 			offsets = offsets[from:to]
 		}
 		for _, offset := range offsets {
-			r := Ref{Span: Span{int(offset), int(offset) + len(word)}, Offered: within(f.offers, int(offset))}
+			r := Ref{Span: Span{int(offset), int(offset) + len(word)}, Offered: within(f.offers, int(offset)), Unpacked: within(f.unpacked, int(offset))}
 			before, after := f.Code[:r.Start], f.Code[r.End:]
 			r.Member = strings.HasSuffix(before, ".") && !strings.HasSuffix(before, "..")
 			r.Qualified = r.Member || strings.HasSuffix(before, "::")
