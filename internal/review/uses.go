@@ -166,7 +166,9 @@ func (p *Pass) refers(f *syntax.File, r syntax.Ref, s site) bool {
 	case f.IsSpoiled(r.Start) && f.DefAt(r.Start) == nil:
 		return true
 	case f.InString(r.Start):
-		return s.Reach != syntax.InScope && imported == nil && !inSentence(f.Code, r.Span)
+		const message syntax.Pattern = `^(?:\(\))?:? [a-z%{]` // where a compiler resolves names, a string that starts with one is about it
+		return s.Reach != syntax.InScope && imported == nil && !inSentence(f.Code, r.Span) &&
+			(!s.file.Lang.Static || s.file.Lang.Linked || f.Code[r.Start-1] != '"' || !message.Matches(f.Code[r.End:]))
 	case s.Reach == syntax.Reflected && !together:
 		return false
 	case f.Lang.Family != s.file.Lang.Family, imported != nil && imported.Member == "*" && s.IsFunc(): // a module of the same name
@@ -183,13 +185,13 @@ func (p *Pass) refers(f *syntax.File, r syntax.Ref, s site) bool {
 	if s.Owner != "" && s.Kind != syntax.Closure {
 		return true
 	}
-	if together { // x.name is something else, except where the top level is an object too
-		return !r.Member || !f.Lang.Static && s.Reach != syntax.InFile
-	}
 	const ownMember syntax.Pattern = `[^\w.](?:this|self)\.$`
 	if s.Reach == syntax.Public && !f.Lang.Linked && !f.Lang.Markup && in != nil && in.Kind == syntax.Method &&
 		(in.At == r.Start || ownMember.Matches(f.Code[max(0, r.Start-6):r.Start])) { // a method of that name
 		return false
+	}
+	if together { // x.name is something else, except where the top level is an object too
+		return !r.Member || !f.Lang.Static && s.Reach != syntax.InFile
 	}
 	g, defined := f.Globals[s.Name]
 	return r.Qualified || !defined || g.From != "" || imported != nil
