@@ -1,6 +1,7 @@
 package review
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -21,11 +22,11 @@ func (p *Pass) formerly(e *edit) *syntax.File {
 
 // movedFrom returns the path of the deleted file that a new one was, or "". The more alike their paths end, the less of the text need have stayed.
 func (p *Pass) movedFrom(f change.File) string {
-	gone := slices.DeleteFunc(slices.Clone(p.Change.Files), func(other change.File) bool { return other.New != nil || len(other.Old) == 0 })
+	gone := slices.DeleteFunc(slices.Clone(p.Change.Files), func(other change.File) bool { return other.New != nil || other.Old == nil })
 	for tail := f.Path; tail != ""; _, tail, _ = strings.Cut(tail, "/") {
 		for _, other := range gone {
-			if strings.HasSuffix("/"+other.Path, "/"+tail) &&
-				(strings.Contains(tail, "/") || max(overlapOf(string(f.New), string(other.Old)), overlapOf(string(other.Old), string(f.New))) >= 0.4) {
+			if strings.HasSuffix("/"+other.Path, "/"+tail) && (strings.Contains(tail, "/") || bytes.Equal(f.New, other.Old) ||
+				max(overlapOf(string(f.New), string(other.Old)), overlapOf(string(other.Old), string(f.New))) >= 0.4) {
 				return other.Path
 			}
 		}

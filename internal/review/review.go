@@ -99,6 +99,7 @@ type Pass struct {
 	index    index
 	projects map[string]*project
 	bundles  map[string]bool // by folder
+	wholes   map[string]bool // by file and type
 	exposure map[*syntax.File]bool
 
 	mu    sync.Mutex
@@ -108,7 +109,8 @@ type Pass struct {
 func newPass(ctx context.Context, c *change.Change, o Options) *Pass {
 	return &Pass{
 		Context: ctx, Change: c, Options: o, report: &Report{},
-		files: map[string]*syntax.File{}, projects: map[string]*project{}, bundles: map[string]bool{}, exposure: map[*syntax.File]bool{},
+		files: map[string]*syntax.File{}, projects: map[string]*project{}, bundles: map[string]bool{}, wholes: map[string]bool{},
+		exposure: map[*syntax.File]bool{},
 	}
 }
 

@@ -142,26 +142,24 @@ func (p *Pass) isUnread(f *syntax.File, v syntax.Var) bool {
 			return false
 		}
 	}
-	return !p.isOffered(site{f, &v.Def}) && !p.isReadAway(f, v) && !p.isUsedWhole(f, v) && p.isIdle(site{f, &v.Def})
+	return !p.isOffered(site{f, &v.Def}) && !p.isUsedWhole(f, v) && !p.isReadAway(f, v) && p.isIdle(site{f, &v.Def})
 }
 
-// isUsedWhole reports whether a field's type is compared, printed or handed to a library, going by how few of its other fields are read.
-// A record of functions has to have most of them called.
+// isUsedWhole reports whether a field's type is compared, printed or handed to a library, going by how few of its fields are read.
+// A record of functions has to have half of them called.
 func (p *Pass) isUsedWhole(f *syntax.File, v syntax.Var) bool {
-	const sample = 6
-	read, all := 0, 0
-	for _, o := range f.Vars {
-		if o.Owner != v.Owner || o.Name == v.Name {
-			continue
+	const sample = 7
+	key, isRecord := f.Path+" "+v.Owner, v.Kind == syntax.Method
+	if _, known := p.wholes[key]; !known {
+		read, all := 0, 0
+		for _, o := range f.Vars {
+			if o.Owner == v.Owner && (isRecord && all < sample || !isRecord && read == 0) {
+				read, all = read+count(isReadAtHome(f, o) || p.isReadAway(f, o)), all+1
+			}
 		}
-		read, all = read+count(isReadAtHome(f, o) || p.isReadAway(f, o)), all+1
-		if v.Kind != syntax.Method && read > 0 {
-			return false
-		} else if v.Kind == syntax.Method && all == sample {
-			break
-		}
+		p.wholes[key] = read == 0 || isRecord && (read < 2 || 2*read < all)
 	}
-	return read < 2 || 2*read <= all
+	return p.wholes[key]
 }
 
 func (p *Pass) isReadAway(f *syntax.File, v syntax.Var) bool {

@@ -30,7 +30,9 @@ func tsRecordFunctions(record *node, outer *Def) (fields []Var) {
 	const own Pattern = `^[a-z]+[A-Z]`
 	holder, owner := record.parent, ""
 	for ; holder.is("pair", "object", "parenthesized_expression", "as_expression", "satisfies_expression"); holder = holder.parent {
-		owner = cmp.Or(owner, holder.role("key").String())
+		if owner == "" && holder.is("pair") {
+			owner = holder.role("key").String()
+		}
 	}
 	if !holder.is("variable_declarator", "public_field_definition", "return_statement", "arrow_function") {
 		return nil
