@@ -128,11 +128,11 @@ func isOtherField(f *syntax.File, r syntax.Ref, v syntax.Var) bool {
 // isUnread takes a variable or field that its own file does not read, and reports whether nothing else can.
 func (p *Pass) isUnread(f *syntax.File, v syntax.Var) bool {
 	name := syntax.Span{Start: v.At, End: v.At + len(v.Name)}
-	if f.Spoiled != nil || f.Splices || f.Lang.Reflects.Matches(f.Source(cmp.Or(v.Within, f.Whole()))) || keepsAlive(f, name) {
+	if f.Spoiled != nil || f.Splices || keepsAlive(f, name) {
 		return false
 	}
 	if v.Owner == "" { // in a test, a declared type may be what is tried
-		return !f.InTest(v.At) || f.Lang.Static || !strings.HasPrefix(f.Code[name.End:], ":")
+		return !f.Lang.Reflects.Matches(f.Source(v.Within)) && (!f.InTest(v.At) || f.Lang.Static || !strings.HasPrefix(f.Code[name.End:], ":"))
 	}
 	if f.InTest(v.At) || !f.Lang.Static && (stem(f.Path) == "types" || isUnder(f.Path, "types")) { // those describe what another program sends
 		return false
@@ -145,7 +145,7 @@ func (p *Pass) isUnread(f *syntax.File, v syntax.Var) bool {
 	return !p.isOffered(site{f, &v.Def}) && !p.isUsedWhole(f, v) && !p.isReadAway(f, v) && p.isIdle(site{f, &v.Def})
 }
 
-// isUsedWhole reports whether a field's type is compared, printed or handed to a library, going by how few of its fields are read.
+// isUsedWhole reports whether a field's type is reflected on, or is compared, printed or handed to a library, going by how few of its fields are read.
 // A record of functions has to have half of them called.
 func (p *Pass) isUsedWhole(f *syntax.File, v syntax.Var) bool {
 	const sample = 7
@@ -157,7 +157,7 @@ func (p *Pass) isUsedWhole(f *syntax.File, v syntax.Var) bool {
 				read, all = read+count(isReadAtHome(f, o) || p.isReadAway(f, o)), all+1
 			}
 		}
-		p.wholes[key] = read == 0 || isRecord && (read < 2 || 2*read < all)
+		p.wholes[key] = read == 0 || isRecord && (read < 2 || 2*read < all) || f.Lang.Reflects.Matches(f.Code)
 	}
 	return p.wholes[key]
 }
