@@ -78,7 +78,7 @@ def functions(path: str, text: str) -> Iterator[Function]:
         above = code[:m.start()].rstrip()
         owner = re.findall(r"^[^\s{}].*", above, re.M)[-1:] if indent else []
         is_method = owner and re.match(r"(export )?(abstract )?class |impl\b(?!.* for )", owner[0]) and len(indent) <= 4 and depth(above) <= 1
-        if (indent and not is_method) or re.match(r"\s*(@|#\[)", above.rsplit("\n", 1)[-1]) or name in ("main", "init"):
+        if (indent and not is_method) or re.match(r"\s*(@|#\[)", above.rsplit("\n", 1)[-1]) or name in ("main", "init", "default"):
             continue
         # The signature, with any lines that it wraps onto; the deeper lines of the body; the closing brace.
         deeper = rf"(?:{indent}[ \t]+\S.*\n|[ \t]*\n)"

@@ -10,7 +10,7 @@ import (
 
 // emptyTests finds new tests that cannot fail but by a crash, and do not say that this is their point.
 func emptyTests(p *Pass, e *edit) {
-	const smoke syntax.Pattern = `(?i)panic|crash|throw|raise|error|exception|fail|compil|smoke|import|hang|leak|race|safe|no.?op|without|type|main$|helper_?process|succeed|ignored|accept|allow|valid(?:[^a]|$)|\bok|_ok`
+	const smoke syntax.Pattern = `(?i)panic|crash|throw|raise|error|exception|fail|compil|smoke|import|hang|leak|race|concurren|safe|no.?op|without|type|main$|helper_?process|succeed|ignored|accept|allow|valid(?:[^a]|$)|\bok|_ok`
 	if isKept(p, e.now.Path) || isScript(e.now) && e.now.Runs {
 		return
 	}

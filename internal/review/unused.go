@@ -115,7 +115,7 @@ func deadDefinitions(p *Pass, fresh []site) {
 	allSure := !slices.ContainsFunc(left, func(s site) bool { return !p.isSurelyDead(s) })
 	for _, s := range left {
 		message := "no code refers to " + s.name() + "; delete it"
-		if i := slices.IndexFunc(callers[s.Def], func(d *syntax.Def) bool { return d.Name != s.Name }); i >= 0 { // a namesake only has the name
+		if i := slices.IndexFunc(callers[s.Def], func(d *syntax.Def) bool { return d.Name != s.Name || slices.Contains(d.Body, s.Name) }); i >= 0 { // a namesake may only have the name
 			message = fmt.Sprintf("no code refers to %s but %s, which is dead too; delete them", s.name(), safe(callers[s.Def][i].FullName()))
 		}
 		p.Report(s.finding(message), allSure)

@@ -112,7 +112,7 @@ func isRead(f *syntax.File, r syntax.Ref, v syntax.Var) bool {
 
 // keepsAlive reports whether a line sets a name to something that works for as long as it is held, or says so.
 func keepsAlive(f *syntax.File, at syntax.Span) bool {
-	const held syntax.Pattern = `(?i)_task\(|ensure_future|(?:\b|_)lock|guard|permit|temp(?:orary)?_?(?:dir|file)|tray|window\(|image\(|sender|phantom|ballast|alive|garbage`
+	const held syntax.Pattern = `(?i)_task\(|ensure_future|(?:\b|_)lock|guard|permit|temp(?:orary)?_?(?:dir|file)|tray|window\(|image\(|sender|phantom|ballast|\bsink|alive|garbage`
 	return held.Matches(around(f.Code, at, 0)) || held.Matches(commentsIn(f, syntax.Span{Start: f.LineSpan(max(1, f.Line(at.Start)-1)).Start, End: f.LineSpan(f.Line(at.Start)).End})) ||
 		syntax.Pattern(`[a-z]Lock\b`).Matches(f.Source(at))
 }
@@ -137,8 +137,11 @@ func (p *Pass) isUnread(f *syntax.File, v syntax.Var) bool {
 	if f.InTest(v.At) || !f.Lang.Static && (stem(f.Path) == "types" || isUnder(f.Path, "types")) { // those describe what another program sends
 		return false
 	}
+	if strings.HasSuffix(v.Owner, "Key") { // its fields are compared
+		return false
+	}
 	for _, text := range p.holders(v.Owner, func(name string) bool { return f.Lang.Static && inScope(name, f) }) {
-		if strings.Contains(text, "["+v.Owner+"]") { // the fields of a map's key are compared
+		if strings.Contains(text, "["+v.Owner+"]") { // a map's key by another name
 			return false
 		}
 	}

@@ -52,9 +52,14 @@ func golang() *Language {
 		binds: map[string]string{
 			"Define": "lhs", "RangeStmt": "key value", "ValueSpec": "names", "TypeSpec": "name", "LabeledStmt": "label", "Field": "names",
 		},
-		tidy: goTidy, define: goDefine, params: goParams, fields: goFields, imports: goImport, finish: goFinish,
-		tests: testDefs(`^func (?:\(.*\) )?Test(?:[^a-z]\w*)?$`, `\n@p1\.Skip`),
+		tidy: goTidy, define: goDefine, params: goParams, fields: goFields, imports: goImport, tests: goTests, finish: goFinish,
 	}
+}
+
+// goTests leaves out what has a result: that is a double's method, not a suite's.
+func goTests(f *File) []Test {
+	tests := testDefs(`^func (?:\(.*\) )?Test(?:[^a-z]\w*)?$`, `\n@p1\.Skip`)(f)
+	return slices.DeleteFunc(tests, func(t Test) bool { return !strings.HasSuffix(f.DefAt(t.Start).Signature, ")") })
 }
 
 func goTidy(f *File, n *node) {

@@ -15,7 +15,7 @@ func python() *Language {
 	)
 	return &Language{
 		Name: "Python", Family: "Python", Manifests: []string{"pyproject.toml", "setup.py", "requirements.txt"}, Comment: "#", Borrows: true,
-		Found: `(?:^|/)(?:(?:migrations|versions|alembic|management|commands|templatetags|plugins|pages|dags|spiders|settings|scripts?|bin|tools|api|functions|\.\w+)/|` +
+		Found: `(?:^|/)(?:(?:migrations|versions|alembic|management|commands|templatetags|plugins|pages|dags|spiders|settings|scripts?|bin|tools|api|functions|\.[\w-]+)/|` +
 			`(?:__\w+__|main|app|manage|setup|conf|config|settings|[aw]sgi|urls|models|admin|apps|tasks|signals|env|handler|lambda_\w+|(?:nox|fab|locust|conan)file|sitecustomize|\w+\.\w+|\w*hooks?)\.py$)`,
 		Fronts: `.`, Hidden: `(?:^|/)_[a-z]\w*\.py$|/_(?:internal|private|impl)/`, Mains: `^(?:\w+/)?(?:main|manage|[aw]sgi)\.py$|^(?:app|server|run|bot)\.py$|(?:^|/)__main__\.py$`,
 

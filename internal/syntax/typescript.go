@@ -17,7 +17,7 @@ func typescript() *Language {
 	return &Language{
 		Name: "TypeScript and JavaScript", Family: "Node", Manifests: []string{"package.json", "deno.json"}, Comment: "//", Unpacks: true,
 		Found: `(?:^|/)(?:pages|routes|api|migrations|seed(?:er)?s|commands|plugins|middlewares?|layouts|composables|functions|convex|workers?|public|static|assets|` +
-			`bin|scripts?|locales|theme|\.\w+)/|^(?:src/)?app/|^(?:server|config|tools)/|` +
+			`bin|scripts?|locales|theme|\.[\w-]+)/|^(?:src/)?app/|^(?:server|config|tools)/|` +
 			`(?:^|/)(?:[+_.][^/]*|.*\.(?:config|d|setup|ios|android|native|web)|.*rc|(?:[Gg](?:ulp|runt)|[Jj]ake|[dD]anger|knex|plop)file|main|cli|.*worker|background|content|preload|handler)\.\w+$|` +
 			`^(?:\w+/)?(?:index|[aA]pp|server|middleware|proxy|instrumentation.*|entry.*|hooks\..*|sw|extension|gatsby-.*|mdx-components|config)\.\w+$`,
 		Fronts: `^(?:src/|lib/|source/)?(?:index|main|mod)\.\w+$`,
