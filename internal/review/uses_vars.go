@@ -32,11 +32,10 @@ func (p *Pass) unreadVars(orphans bool) iter.Seq2[*edit, syntax.Var] {
 				}
 				key := varKey(e.now, v)
 				isNew := e.gained[v.Line] && (v.Owner == "" || !wasRead[key])
-				if bare := varKey(e.now, unhidden(v)); v.Owner == "" && bare != key && wasRead[bare] && !e.now.InTest(v.At) && e.now.Count(v.Name) > old.Count(v.Name) &&
-					!slices.ContainsFunc(e.now.Vars, func(o syntax.Var) bool { return varKey(e.now, o) == bare }) {
-					key, isNew = bare, false
-				} else if v.Owner == "" && bare != key {
-					continue
+				if v.Owner == "" && strings.HasPrefix(v.Name, "_") {
+					if key, isNew = hiddenKey(old, e.now, v), false; key == "" {
+						continue
+					}
 				}
 				if unread[key]--; unread[key] >= 0 || isNew == orphans || orphans && !wasRead[key] {
 					continue
@@ -49,10 +48,16 @@ func (p *Pass) unreadVars(orphans bool) iter.Seq2[*edit, syntax.Var] {
 	}
 }
 
-// unhidden returns a variable less the _ that says it may go unread.
-func unhidden(v syntax.Var) syntax.Var {
-	v.Name = strings.TrimPrefix(v.Name, "_")
-	return v
+// hiddenKey takes a variable whose _ says that it may go unread. It returns the key that it had if the change put that there, or "".
+func hiddenKey(old, now *syntax.File, v syntax.Var) string {
+	if now.InTest(v.At) || now.Count(v.Name) <= old.Count(v.Name) {
+		return ""
+	}
+	v.Name = v.Name[1:]
+	if key := varKey(now, v); !slices.ContainsFunc(now.Vars, func(o syntax.Var) bool { return o.Name == v.Name && varKey(now, o) == key }) {
+		return key
+	}
+	return ""
 }
 
 // goesWithAnother reports whether the running check has already asked for a line to be cut.
