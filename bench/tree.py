@@ -49,7 +49,7 @@ class Tree:
         report = json.loads(self.run(program("stile"), "review", "--format", "json", *args, worst=1))
         for skipped in report["skipped"]:
             print(self.name, self.git("rev-parse", "--short=9", "HEAD").strip(), "skipped", skipped)
-        return [*report["findings"], *report["waived"][:None if waived else 0]]
+        return [*report["findings"], *(report["waived"] if waived else [])]
 
 
 def trees(clones: str, names: list[str] | None = None) -> Iterator[Tree]:

@@ -17,7 +17,7 @@ func swallowedErrors(p *Pass) {
 		}
 	}
 	habits := map[*edit]bool{}
-	isHabit := func(e *edit) bool { // the file already lets errors go, so that is its design
+	letsErrorsGo := func(e *edit) bool { // the file did so before, so that is its design
 		if _, known := habits[e]; !known {
 			habits[e] = len(e.old.Matches(e.old.Lang.Swallows, e.old.Whole()))+len(e.old.Matches(e.old.Lang.Invents, e.old.Whole())) >= 2
 		}
@@ -26,7 +26,7 @@ func swallowedErrors(p *Pass) {
 	for e, m := range introducedCode(p, func(f *syntax.File) []syntax.Pattern { return []syntax.Pattern{f.Lang.Swallows} }) {
 		if e.created {
 			tell(e, m, "an error is swallowed", true)
-		} else if !isHabit(e) {
+		} else if !letsErrorsGo(e) {
 			tell(e, m, "an error is now swallowed", true)
 		}
 	}
@@ -42,7 +42,7 @@ func swallowedErrors(p *Pass) {
 	// A function whose name says that it may come back with nothing has no other way to say so.
 	const mayFail syntax.Pattern = `^_*(?i:try|maybe|safe|is|has|can|should|exists|probe|detect|find|lookup|parse|check)(?:[A-Z_]|$)|(?i:or_?(?:null|none|default|empty|undefined)|safe(?:ly)?|if_?\w+)$`
 	for e, m := range introducedCode(p, func(f *syntax.File) []syntax.Pattern { return []syntax.Pattern{f.Lang.Invents}[:count(!f.Test)] }) {
-		if in := e.now.DefAt(m.Start); (in == nil || !mayFail.Matches(in.Name) && !declaresNothing(in, e.now.Source(m))) && !isExample(e.now.Path) && !isScript(e.now) && !isHabit(e) {
+		if in := e.now.DefAt(m.Start); (in == nil || !mayFail.Matches(in.Name) && !declaresNothing(in, e.now.Source(m))) && !isExample(e.now.Path) && !isScript(e.now) && !letsErrorsGo(e) {
 			tell(e, m, "any error is swallowed here, and a made-up result takes its place", false)
 		}
 	}

@@ -44,12 +44,13 @@ func orphan(p *Pass) {
 			orphanParams(p, e)
 		}
 	}
+	const lastRemoved = "the last %[2]s of %[1]s was removed; delete it"
 	for e, v := range p.unreadVars(true) {
-		p.Report(aboutVar(e.now, v, "the last %[2]s of %[1]s was removed; delete it"), false)
+		p.Report(aboutVar(e.now, v, lastRemoved), false)
 	}
 	for _, f := range fields {
 		if p.Context.Err() == nil && !p.goesWithAnother(f.file.Path, f.Line) && !isReadAtHome(f.file, f.Var) && p.isUnread(f.file, f.Var) {
-			p.Report(aboutVar(f.file, f.Var, "the last %[2]s of %[1]s was removed; delete it"), false)
+			p.Report(aboutVar(f.file, f.Var, lastRemoved), false)
 		}
 	}
 }

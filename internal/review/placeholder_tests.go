@@ -17,13 +17,14 @@ func emptyTests(p *Pass, e *edit) {
 	tests := e.now.Tests()
 	name := func(t syntax.Test) string { return t.Name }
 	for _, t := range unmatched(tests, name, tally(e.old.Tests(), name)) {
-		var fault string
-		switch {
-		case t.Group || t.Skipped || !e.wrote(t.Span):
+		if t.Group || t.Skipped || !e.wrote(t.Span) {
 			continue
-		case asserts(e.now, t.Span) && triesNothing(e.now, t):
+		}
+		var fault string
+		switch checks := asserts(e.now, t.Span); {
+		case checks && triesNothing(e.now, t):
 			fault = " runs none of the project's code, and checks only its own values; make it call that code, or delete it"
-		case smoke.Matches(t.Name) || asserts(e.now, t.Span) || hasHelper(e.now, t.Span, 0) || smoke.Matches(commentsIn(e.now, t.Span)):
+		case checks || smoke.Matches(t.Name) || hasHelper(e.now, t.Span, 0) || smoke.Matches(commentsIn(e.now, t.Span)):
 			continue
 		default:
 			fault = " asserts nothing; make it check a result, or delete it"

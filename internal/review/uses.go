@@ -168,7 +168,7 @@ func (p *Pass) refers(f *syntax.File, r syntax.Ref, s site) bool {
 	case f.InString(r.Start):
 		const message syntax.Pattern = `^(?:\(\))?:? [a-z%{]` // where a compiler resolves names, a string that starts with one is about it
 		return s.Reach != syntax.InScope && imported == nil && !inSentence(f.Code, r.Span) &&
-			(!s.file.Lang.Static || s.file.Lang.Linked || f.Code[r.Start-1] != '"' || !message.Matches(f.Code[r.End:]))
+			(!s.file.Lang.Static || s.file.Lang.Linked || !strings.HasSuffix(f.Code[:r.Start], `"`) || !message.Matches(f.Code[r.End:]))
 	case s.Reach == syntax.Reflected && !together:
 		return false
 	case f.Lang.Family != s.file.Lang.Family, imported != nil && imported.Member == "*" && s.IsFunc(): // a module of the same name

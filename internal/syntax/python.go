@@ -224,7 +224,7 @@ func pyParams(fn *node, d *Def) (list []param, result string) {
 func pyFinish(f *File) {
 	f.Runs = f.Runs || strings.Contains(f.Code, "__main__")
 	if f.Test && !f.Runs && Pattern(`^test_|_test\.py$`).Matches(path.Base(f.Path)) && !inTestDir(f.Path) && !isTestSupport(PathWords(path.Base(f.Path))) {
-		f.Test = len(f.Tests()) > 0 || strings.Contains(f.Code, "pytest") || strings.Contains(f.Code, "unittest")
+		f.Test = len(pyTests(f)) > 0 || strings.Contains(f.Code, "pytest") || strings.Contains(f.Code, "unittest")
 	}
 }
 

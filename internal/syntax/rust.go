@@ -161,8 +161,11 @@ func rustDefine(f *File, n *node, d, outer *Def) bool {
 // rustFields leaves out the structs whose derived code reads every field, and those laid out for other programs.
 func rustFields(n *node, outer *Def) []Var {
 	const reads Pattern = `Serialize|Eq|Hash|Ord|Error|Template|Encode|repr\(`
+	if n.kind != "field_declaration" || outer == nil || outer.Hooked || !n.parent.up().is("struct_item") {
+		return nil
+	}
 	name := n.role("name")
-	if n.kind != "field_declaration" || outer == nil || outer.Hooked || !n.parent.up().is("struct_item") || name == nil || strings.HasPrefix(name.text, "_") {
+	if name == nil || strings.HasPrefix(name.text, "_") {
 		return nil
 	}
 	if n.child("visibility_modifier") != nil && isOptions(outer.Name) {

@@ -60,7 +60,8 @@ type File struct {
 	masked                string  // if set, what the grammar is shown of Text
 	lineStarts            []int
 	words                 map[string][]int32
-	wordsOnce             sync.Once
+	tests                 []Test
+	wordsOnce, testsOnce  sync.Once
 }
 
 // A Global is what a top-level name stands for in a file.

@@ -15,12 +15,12 @@ type Test struct {
 	Group, Skipped bool
 }
 
-// Tests returns a file's tests.
+// Tests returns a file's tests. They are found once, so the list must not be changed, nor asked for until the file is parsed.
 func (f *File) Tests() []Test {
-	if f.Lang.tests == nil {
-		return nil
+	if f.Lang.tests != nil {
+		f.testsOnce.Do(func() { f.tests = f.Lang.tests(f) })
 	}
-	return f.Lang.tests(f)
+	return f.tests
 }
 
 // testDefs finds the tests of a language in which they are definitions. Its patterns
