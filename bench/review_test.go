@@ -103,6 +103,12 @@ func BenchmarkReviewRepetition(b *testing.B) {
 			}
 			return text
 		},
+		"10000 similar lines": func(times int) (text string) {
+			for i := range 1000 * times {
+				text += fmt.Sprintf("  out.push(out.length + %d);\n", i)
+			}
+			return "export function fill(out: any) {\n" + text + "}\n"
+		},
 		"10000 repeated lines": func(times int) string {
 			return "export function fill(out: any) {\n" + strings.Repeat("  out.push(out.length + 1);\n", 1000*times) + "}\n"
 		},

@@ -106,7 +106,7 @@ func runReview(scope reviewScope) (reviewResult, error) {
 	}
 	limited, cancel := context.WithTimeout(ctx, reviewTimeout)
 	defer cancel()
-	options := review.Options{Block: cfg.Review.Block, Ignore: cfg.Review.Ignore, Allow: cfg.Review.Allow, Plans: cfg.Plans(), Only: only, Audit: scope.all}
+	options := review.Options{Block: cfg.Review.Block, Ignore: cfg.Review.Ignore, Allow: cfg.Review.Allow, Plans: cfg.Plans(), Only: only}
 	report := review.Run(limited, c, options)
 	if scope.base == "" && !scope.all && c.Merging(ctx) {
 		if err := scope.dropIncoming(limited, c, &report, options); err != nil {

@@ -11,6 +11,10 @@ import (
 // A difference is where two bodies part: what the copy has there, and what the original has.
 type difference struct{ mine, theirs []syntax.Token }
 
+func (d difference) equal(other difference) bool {
+	return slices.EqualFunc(d.mine, other.mine, sameToken) && slices.EqualFunc(d.theirs, other.theirs, sameToken)
+}
+
 // A likeness is how two runs of tokens compare.
 type likeness struct {
 	diffs           []difference // the distinct ones
@@ -27,9 +31,7 @@ func compare(a, b []syntax.Token) (l likeness, near bool) {
 	l.shared = own(a)
 	for _, d := range diffs {
 		l.shared -= own(d.mine)
-		if !slices.ContainsFunc(l.diffs, func(o difference) bool {
-			return slices.EqualFunc(o.mine, d.mine, sameToken) && slices.EqualFunc(o.theirs, d.theirs, sameToken)
-		}) {
+		if !slices.ContainsFunc(l.diffs, d.equal) {
 			l.diffs, l.changed = append(l.diffs, d), l.changed+max(len(d.mine), len(d.theirs))
 		}
 	}
@@ -98,6 +100,53 @@ func align(a, b []syntax.Token, limit int) (diffs []difference, ok bool) {
 		}
 	}
 	return nil, false
+}
+
+// An agreement is a stretch in which two runs of tokens are equal.
+type agreement struct {
+	start, end int          // in the first run
+	shift      int          // how much further on it is in the second
+	score      int          // the tokens that are equal up to its end, less a price for each difference
+	diffs      []difference // the distinct ones before it
+}
+
+// agreements follows two runs of tokens from their start, past small differences, for as long as they are mostly equal.
+func agreements(a, b []syntax.Token) (found []agreement) {
+	const maxTokens, maxDiffs, perDiff, maxLoss = 2000, 12, 6, 40
+	a = a[:min(len(a), maxTokens)]
+	var now agreement
+	for most := 0; now.score > most-maxLoss && len(now.diffs) <= maxDiffs; {
+		for now.end = now.start; now.end < min(len(a), len(b)-now.shift) && sameToken(a[now.end], b[now.end+now.shift]); {
+			now.end++
+		}
+		if now.end < lead {
+			break
+		}
+		now.score += now.end - now.start
+		found, most = append(found, now), max(most, now.score)
+		d, ok := rejoin(a[now.end:], b[now.end+now.shift:])
+		if !ok {
+			break
+		}
+		if !slices.ContainsFunc(now.diffs, d.equal) {
+			now.diffs, now.score = append(slices.Clip(now.diffs), d), now.score-perDiff-max(len(d.mine), len(d.theirs))
+		}
+		now.start, now.shift = now.end+len(d.mine), now.shift+len(d.theirs)-len(d.mine)
+	}
+	return found
+}
+
+// rejoin returns the least that two runs of tokens start with before they agree again.
+func rejoin(a, b []syntax.Token) (difference, bool) {
+	const maxGap, again = 24, 6
+	for gap := 1; gap <= maxGap; gap++ {
+		for x := max(0, gap+again-len(b)); x <= min(gap, len(a)-again); x++ {
+			if y := gap - x; slices.EqualFunc(a[x:x+again], b[y:y+again], sameToken) {
+				return difference{a[:x], b[:y]}, true
+			}
+		}
+	}
+	return difference{}, false
 }
 
 // describe says what the first differences are.

@@ -18,13 +18,14 @@ type copies struct {
 	files        []*syntax.File // the changed ones, and the others that a search by text could not rule out
 	fresh        map[*syntax.Def]bool
 	told, pasted map[*syntax.Def]bool // the functions that have a finding, and those with a block that has
-	surplus      *surplus
-	enough       int // what a copy has to save
+	sketcher     *sketcher
+	surplus      map[uint32]int // see claim
+	enough       int            // what a copy has to count
 }
 
 // duplicate finds code that the change wrote again. Each function draws one finding, the surest.
 func duplicate(p *Pass) {
-	c := copies{Pass: p, fresh: map[*syntax.Def]bool{}, told: map[*syntax.Def]bool{}, pasted: map[*syntax.Def]bool{}, surplus: &surplus{}, enough: p.bar()}
+	c := copies{Pass: p, fresh: map[*syntax.Def]bool{}, told: map[*syntax.Def]bool{}, pasted: map[*syntax.Def]bool{}, sketcher: newSketcher(), surplus: map[uint32]int{}, enough: p.bar()}
 	var fresh []site
 	for e := range p.subjects() {
 		for _, d := range e.added {
@@ -166,7 +167,7 @@ func (c copies) tellCopy(s, twin site, f fit) {
 		twin.Kind == syntax.Method && twin.Owner != s.Owner {
 		advice = "share one of them"
 	}
-	if f == sure || s.Name == twin.Name && twin.Reach == syntax.Public || c.isWorthTelling(s, twin, 0) {
+	if f == sure || s.Name == twin.Name && twin.Reach == syntax.Public || c.isWorthTelling(s, twin, nil) {
 		c.tell(s, f == sure, " is a copy of %s; %s", twin, advice)
 	}
 }

@@ -10,167 +10,178 @@ import (
 	"github.com/stile/stile/internal/syntax"
 )
 
-// A spot is where a run of statements starts, with the rest of its block.
+// A spot is a statement at which a pasted block may start.
 type spot struct {
-	file     *syntax.File
-	stmts    []syntax.Stmt
+	file *syntax.File
+	syntax.Stmt
+	rest     []syntax.Token // from its start to the end of the outermost block that holds it
 	inSwitch int
 }
 
-// A ledger finds statements by their tokens, with any plain name for any other.
-type ledger struct {
-	seed   maphash.Seed
-	spots  map[uint64][]spot
-	growth map[uint64]int // how many more of each the changed files hold than they did
+// spotsOf returns a file's statements, at any depth, in order.
+func spotsOf(f *syntax.File) (spots []spot) {
+	for _, b := range f.Blocks {
+		for _, s := range b.Stmts {
+			spots = append(spots, spot{f, s, f.Through(s, b.Stmts[len(b.Stmts)-1]).Tokens, b.Switch})
+		}
+	}
+	slices.SortFunc(spots, func(a, b spot) int { return cmp.Or(a.Index-b.Index, len(b.Tokens)-len(a.Tokens)) })
+	end := 0
+	for i, s := range spots {
+		end = max(end, s.Index+len(s.rest))
+		spots[i].rest = s.rest[:end-s.Index]
+	}
+	return spots
 }
 
-func (l ledger) key(s syntax.Stmt) (key uint64) {
-	for _, t := range s.Tokens {
-		if key *= 31; t.Class != syntax.Local && t.Class != syntax.Name { // what is local in one place may not be in the other
-			key += maphash.String(l.seed, t.Text)
+// lead is how many tokens a block and its original start with, before they may differ.
+const lead = 8
+
+// key is equal for spots that start alike, with any plain name for any other: what is local in one place may not be in the other.
+func (s spot) key(seed maphash.Seed) (key uint64) {
+	for _, t := range s.rest[:min(len(s.rest), lead)] {
+		if key *= 31; t.Class != syntax.Local && t.Class != syntax.Name {
+			key += maphash.String(seed, t.Text)
 		}
 	}
 	return key
 }
 
-// head is the key under which a statement's like is looked for: its own if it is short, else that of its start.
-func (l ledger) head(s syntax.Stmt) uint64 {
-	if len(s.Tokens) >= minNear {
-		s.Tokens = s.Tokens[:8]
-	}
-	return l.key(s)
-}
-
-func (l ledger) each(f *syntax.File, visit func(key uint64, at spot)) {
-	for _, b := range f.Blocks {
-		for i, s := range b.Stmts {
-			visit(l.key(s), spot{f, b.Stmts[i:], b.Switch})
-		}
-	}
-}
-
-// blocks finds runs of statements that the change wrote and that stand somewhere else too.
+// blocks finds runs of code that the change wrote and that stand somewhere else too.
 func (c copies) blocks() {
-	const maxSpots = 32 // for one statement, so that a file of repeated lines costs no more than another
-	if c.files == nil {
-		return
-	}
-	l := ledger{maphash.MakeSeed(), map[uint64][]spot{}, map[uint64]int{}}
-	for _, e := range c.edits() {
-		l.each(e.old, func(key uint64, _ spot) { l.growth[key]-- })
-		l.each(e.now, func(key uint64, _ spot) { l.growth[key]++ })
-	}
-	wanted := map[uint64]bool{}
+	const maxSpots = 32 // with one start, as originals and as tries in vain, so that a file of like lines costs no more than another
+	seed, alike := maphash.MakeSeed(), map[uint64][]spot{}
+	var written [][]spot
 	for e := range c.subjects() {
-		l.each(e.now, func(key uint64, at spot) {
-			wanted[l.head(at.stmts[0])] = wanted[l.head(at.stmts[0])] || l.growth[key] > 0
-		})
+		if c.files != nil && !isExample(e.now.Path) {
+			written = append(written, writtenSpots(e))
+			for _, at := range written[len(written)-1] {
+				alike[at.key(seed)] = nil
+			}
+		}
 	}
 	for _, f := range c.files {
-		l.each(f, func(key uint64, at spot) {
-			head := l.head(at.stmts[0])
-			for _, key := range slices.Compact([]uint64{key, head}) {
-				if wanted[head] && len(l.spots[key]) < maxSpots {
-					l.spots[key] = append(l.spots[key], at)
-				}
+		for _, at := range spotsOf(f) {
+			key := at.key(seed)
+			if list, wanted := alike[key]; wanted && len(list) < maxSpots && !f.InTest(at.Start) {
+				alike[key] = append(list, at)
 			}
-		})
+		}
 	}
-	for e := range c.subjects() {
-		if isExample(e.now.Path) {
+	for _, spots := range written {
+		done, vain := 0, map[uint64]int{}
+		for i, at := range spots {
+			key := at.key(seed)
+			if at.Start < done || vain[key] == maxSpots || c.isTold(at.file, at.Start) || c.Context.Err() != nil {
+				continue
+			}
+			found, ok := c.original(spots[i:], alike[key])
+			if !ok {
+				vain[key]++
+			} else if done = found.mine.End; isLogic(found.mine) && c.pays(aboutCode(at.file, found.mine.Span, ""), found) && c.claim(at.file, found.mine.Span) {
+				c.tellBlock(found)
+			}
+		}
+	}
+}
+
+// writtenSpots returns the spots in the runs that a change wrote. Each goes on only to the end of its run.
+func writtenSpots(e *edit) (written []spot) {
+	runs := e.writtenRuns()
+	slices.SortStableFunc(runs, func(a, b []syntax.Stmt) int { return a[0].Index - b[0].Index })
+	end := 0
+	for _, at := range spotsOf(e.now) {
+		for ; len(runs) > 0 && runs[0][0].Index <= at.Index; runs = runs[1:] {
+			last := runs[0][len(runs[0])-1]
+			end = max(end, last.Index+len(last.Tokens))
+		}
+		if at.Index < end {
+			at.rest = at.rest[:end-at.Index]
+			written = append(written, at)
+		}
+	}
+	return written
+}
+
+// original returns the longest copy that starts at the first of some spots, which go on from it.
+func (c copies) original(from, alike []spot) (best pair, ok bool) {
+	at, places, old, most := from[0], 0, 0, 0
+	for _, twin := range alike {
+		mine, theirs := at.rest, twin.rest
+		switch {
+		case twin.file != at.file:
+		case at.inSwitch != 0 && twin.inSwitch == at.inSwitch:
+			continue
+		case twin.Index < at.Index:
+			theirs = theirs[:min(len(theirs), at.Index-twin.Index)]
+		default:
+			mine = mine[:min(len(mine), twin.Index-at.Index)]
+		}
+		found, score := follow(from, twin, mine, theirs)
+		if score == 0 || !isSizeable(at.file, found.mine.Stmt) || len(found.diffs)*linesPerEdit > codeLines(at.file, found.mine.Span) {
 			continue
 		}
-		var told []syntax.Span
-		for _, run := range e.writtenRuns() {
-			for i := 0; i < len(run.Stmts) && c.Context.Err() == nil; i++ {
-				at := spot{e.now, run.Stmts[i:], run.Switch}
-				if start := at.stmts[0].Start; c.isTold(e.now, start) || slices.ContainsFunc(told, func(s syntax.Span) bool { return s.Has(start) }) {
-					continue
-				}
-				key, head := l.key(at.stmts[0]), l.head(at.stmts[0])
-				if l.growth[key] <= 0 {
-					continue
-				}
-				twin, n, diffs := c.original(at, l.spots[key], l.spots[head])
-				if n == 0 {
-					continue
-				}
-				mine, theirs := excerpt{e.now, syntax.Join(at.stmts[:n])}, excerpt{twin.file, syntax.Join(twin.stmts[:n])}
-				places, added := l.places(at, n)
-				if c.isWorthSharing(at, twin, n, places, added) && (diffs != nil || isRenaming(mine.Tokens, theirs.Tokens)) &&
-					c.isWorthMoving(mine, theirs, len(diffs), places) && c.claim(e.now, mine.Span) {
-					told, c.pasted[e.now.DefAt(mine.Start)] = append(told, mine.Span), true
-					c.tellBlock(e.now, mine.Span, twin, diffs)
-				}
-				i += n - 1
-			}
+		// Of two that the change wrote, the first is the original.
+		e := c.editOf(twin.file.Path)
+		isNew := e != nil && c.covers(e.now.Path) && e.wrote(found.theirs.Span)
+		places, old = places+1, old+count(!isNew && found.diffs == nil)
+		if score > most && (!isNew || cmp.Or(cmp.Compare(twin.file.Path, at.file.Path), twin.Start-at.Start) < 0) && c.mayBeOriginal(at, twin) {
+			best, most = found, score
 		}
 	}
+	best.others = places - 1
+	isIdiom := old > 2 && len(best.mine.Tokens) < maxIdiom // it is how the project says that
+	return best, most > 0 && !isIdiom && (best.diffs != nil || isRenaming(best.mine.Tokens, best.theirs.Tokens))
 }
 
-// original returns the spot that the most statements from at are a copy of, how many, and what was edited. It takes those that start the same, and alike.
-func (c copies) original(at spot, same, alike []spot) (twin spot, n int, diffs []difference) {
-	twin, n = c.longest(at, same, 0)
-	for _, edited := range []int{4, 2} {
-		other, more := c.longest(at, alike, edited)
-		if more <= n || steps(at, more) < minEditedSteps {
+// follow returns the code from the first of some spots to the end of the statement at which it has repeated the most of a twin's.
+func follow(from []spot, twin spot, mine, theirs []syntax.Token) (best pair, most int) {
+	at, stretches := from[0], agreements(mine, theirs)
+	for _, s := range from {
+		if stretches == nil || s.Index-at.Index >= stretches[len(stretches)-1].end {
 			break
 		}
-		if like, near := compare(syntax.Join(at.stmts[:more]).Tokens, syntax.Join(other.stmts[:more]).Tokens); near &&
-			like.shared >= minSibling-15*count(other.file == at.file)-9*count(at.file.DefAt(at.stmts[0].Start) == other.file.DefAt(other.stmts[0].Start)) &&
-			max(2+count(len(like.diffs) > 1), like.edits())*linesPerEdit <= codeLines(at.file, spanOf(at.stmts[:more])) {
-			return other, more, like.diffs
+		end := s.Index + len(s.Tokens) - at.Index
+		i, _ := slices.BinarySearchFunc(stretches, end, func(a agreement, end int) int { return a.end - end })
+		if i == len(stretches) || stretches[i].start >= end {
+			continue
+		}
+		if in := stretches[i]; in.score-(in.end-end) > most {
+			best, most = pair{mine: excerpt{at.file, at.file.Through(at.Stmt, s.Stmt)}, diffs: in.diffs}, in.score-(in.end-end)
+			best.theirs.Tokens = theirs[:end+in.shift]
 		}
 	}
-	return twin, n, nil
+	best.theirs.file, best.theirs.Start = twin.file, twin.Start
+	for _, t := range best.theirs.Tokens { // one that closes an indented block stands at its start
+		best.theirs.End = max(best.theirs.End, int(t.At)+1)
+	}
+	return best, most
 }
 
-func (c copies) tellBlock(f *syntax.File, block syntax.Span, twin spot, diffs []difference) {
-	in := func(f *syntax.File, offset int) string {
-		if d := f.DefAt(offset); d != nil {
+func (c copies) mayBeOriginal(at, twin spot) bool {
+	if c.isTold(twin.file, twin.Start) {
+		return false
+	}
+	mine, theirs := site{at.file, cmp.Or(at.file.DefAt(at.Start), &syntax.Def{})}, site{twin.file, cmp.Or(twin.file.DefAt(twin.Start), &syntax.Def{})}
+	return mine.Def == theirs.Def || mine.Name+theirs.Name == "" && at.file == twin.file ||
+		c.mayShare(mine, theirs) && (mine.Async == theirs.Async || !areVariants(mine.Name, theirs.Name)) && !opposed(mine.FullName(), theirs.FullName())
+}
+
+func (c copies) tellBlock(found pair) {
+	in := func(code excerpt) string {
+		if d := code.file.DefAt(code.Start); d != nil {
 			return " in " + safe(d.FullName())
 		}
 		return ""
 	}
-	from, kind, how := twin.stmts[0].Start, "copy", ""
-	if len(diffs) > 0 {
-		kind, how = "near copy", ": "+describe(f, diffs)
+	f, block, twin, kind, how := found.mine.file, found.mine.Span, found.theirs, "copy", ""
+	if len(found.diffs) > 0 {
+		kind, how = "near copy", ": "+describe(f, found.diffs)
 	}
 	finding := aboutCode(f, block, fmt.Sprintf("this block of %d lines%s is a %s of one%s (%s)%s; share it",
-		f.Lines(block), in(f, block.Start), kind, in(twin.file, from), place(twin.file.Path, twin.file.Line(from)), how))
-	finding.Cut = f.Lines(block)
+		f.Lines(block), in(found.mine), kind, in(twin), place(twin.file.Path, twin.file.Line(twin.Start)), how))
+	finding.Cut, c.pasted[f.DefAt(block.Start)] = f.Lines(block), true
 	c.Report(finding, false)
-}
-
-// longest returns the spot that could be the original of the most statements from at, and how many.
-// So many of them may have been edited.
-func (c copies) longest(at spot, spots []spot, edited int) (best spot, most int) {
-	const maxStmts = 200
-	start := at.stmts[0].Start
-	for _, twin := range spots {
-		from, n, slack := twin.stmts[0].Start, 0, edited
-		for n < min(len(at.stmts), len(twin.stmts), maxStmts) && (twin.file != at.file || twin.stmts[n].End <= start || at.stmts[n].End <= from) {
-			if a, b := at.stmts[n].Tokens, twin.stmts[n].Tokens; !slices.EqualFunc(a, b, sameToken) {
-				if slack--; slack < 0 || !resembles(a, b) {
-					break
-				}
-			}
-			n++
-		}
-		if n <= most || !isSizeable(at.file, at.stmts[:n]) || twin.file.InTest(from) || c.isTold(twin.file, from) || twin.file == at.file && at.inSwitch != 0 && twin.inSwitch == at.inSwitch {
-			continue
-		}
-		// Of two that the change wrote, the first is the original.
-		if e := c.editOf(twin.file.Path); e != nil && c.covers(e.now.Path) && e.wrote(syntax.Span{Start: from, End: twin.stmts[n-1].End}) &&
-			cmp.Or(cmp.Compare(twin.file.Path, at.file.Path), from-start) > 0 {
-			continue
-		}
-		mine, theirs := site{at.file, cmp.Or(at.file.DefAt(start), &syntax.Def{})}, site{twin.file, cmp.Or(twin.file.DefAt(from), &syntax.Def{})}
-		if mine.Def == theirs.Def || mine.Name+theirs.Name == "" && at.file == twin.file || c.mayShare(mine, theirs) && (mine.Async == theirs.Async || !areVariants(mine.Name, theirs.Name)) && !opposed(mine.FullName(), theirs.FullName()) {
-			best, most = twin, n
-		}
-	}
-	return best, most
 }
 
 // isRenaming takes equal runs of tokens, and reports whether each local name of one stands for the same one of the other throughout.
@@ -184,17 +195,6 @@ func isRenaming(a, b []syntax.Token) bool {
 		}
 	}
 	return true
-}
-
-// resembles reports whether one statement could be another after a small edit.
-func resembles(a, b []syntax.Token) bool {
-	const maxEdits = 24
-	limit := min(maxEdits, max(2*count(len(a) > 5), len(a)/3))
-	if max(len(a)-len(b), len(b)-len(a)) > limit {
-		return false
-	}
-	_, ok := align(a, b, limit)
-	return ok
 }
 
 // areVariants reports whether two names are those of one function, written with and without waiting.

@@ -9,14 +9,14 @@ import (
 
 // filler is a file that adds so many lines to a change.
 func filler(lines int) string {
-	text := "package m\n"
+	text := "package m\nfunc Fill() {\n"
 	for i := range lines {
-		text += fmt.Sprintf("const C%d = %d\n", i, i)
+		text += fmt.Sprintf("\tstep%d()\n", i)
 	}
-	return text
+	return text + "}\n"
 }
 
-func TestLargeChangeTellsOfAHabit(t *testing.T) {
+func TestLargeChangeWeighsABlock(t *testing.T) {
 	const block = `
 	for _, row := range rows {
 		if row.Hidden || row.Owner == nil {
@@ -26,15 +26,30 @@ func TestLargeChangeTellsOfAHabit(t *testing.T) {
 		seen[name] = append(seen[name], row.ID)
 	}
 `
-	endings := []string{"show(seen)", "return", "for range seen { tick() }", "go store(len(seen), rows, true)"}
-	function := func(i int) string {
-		return fmt.Sprintf("func F%d(rows []Row, seen Index) {\n\t%s%s\t%s\n}\n", i, strings.Repeat("defer unlock(rows, 1, 2)\n", 3*i), block, endings[i])
+	const longer = block + "\tsort.Strings(seen.Names)\n\tseen.Total += len(rows) * weight(seen.Kind)\n"
+	function := func(i int, body string) string {
+		return fmt.Sprintf("func F%d(rows []Row, seen Index) {\n\t%s%s\t%s\n}\n", i, strings.Repeat("defer unlock(rows, 1, 2)\n", 3*i), body,
+			[]string{"show(seen)", "return", "for range seen { tick() }", "go store(len(seen), rows, true)"}[i])
 	}
-	old := "package m\n" + function(0)
-	for added, want := range map[string]int{function(1): 0, function(1) + function(2) + function(3): 3} {
-		c := changeOf(t, map[string]string{"a.go": old}, map[string]string{"a.go": old, "b.go": "package m\n" + added, "c.go": filler(400)})
-		if r := run(t.Context(), c, Options{}, Checks()[:1]); len(r.Findings) != want {
-			t.Errorf("got %v, want %d findings", r.Findings, want)
+	for _, tt := range []struct {
+		name, block  string
+		copies, uses int
+		want         int
+	}{
+		{"short", block, 1, 0, 0},
+		{"short, and in four places", block, 3, 0, 3},
+		{"longer", longer, 1, 0, 1},
+		{"longer, and in the project's usual words", longer, 1, 12, 0},
+	} {
+		old := map[string]string{"a.go": "package m\n" + function(0, tt.block)}
+		// A comment's words are not the project's, and a string is no block.
+		old["usual.go"] = "package m\nconst Usual = `" + strings.Repeat(tt.block, tt.uses) + "`\n/*" + strings.Repeat(tt.block, 12) + "*/\n"
+		now := map[string]string{"a.go": old["a.go"], "usual.go": old["usual.go"], "far/b.go": "package m\n", "c.go": filler(400)}
+		for i := range tt.copies {
+			now["far/b.go"] += function(i+1, tt.block)
+		}
+		if r := run(t.Context(), changeOf(t, old, now), Options{}, Checks()[:1]); len(r.Findings) != tt.want {
+			t.Errorf("%s: got %v, want %d findings", tt.name, r.Findings, tt.want)
 		}
 	}
 }
@@ -52,16 +67,14 @@ func TestLargeChangeSparesSmallCopies(t *testing.T) {
 	for _, tt := range []struct {
 		name, path   string
 		lines        int
-		audit        bool
 		told, spared []string
 	}{
-		{"small", "c.go", 10, false, []string{"Brief", "Tall"}, nil},
-		{"large", "c.go", 400, false, []string{"Tall"}, []string{"Brief"}},
-		{"large in tests", "c_test.go", 400, false, []string{"Brief", "Tall"}, nil},
-		{"audit", "c.go", 400, true, []string{"Brief", "Tall"}, nil},
+		{"small", "c.go", 10, []string{"Brief", "Tall"}, nil},
+		{"large", "c.go", 400, []string{"Tall"}, []string{"Brief"}},
+		{"large in tests", "c_test.go", 400, []string{"Brief", "Tall"}, nil},
 	} {
 		c := changeOf(t, map[string]string{"a.go": old}, map[string]string{"a.go": old, "b.go": edited, tt.path: filler(tt.lines)})
-		r := run(t.Context(), c, Options{Audit: tt.audit}, Checks()[:1])
+		r := run(t.Context(), c, Options{}, Checks()[:1])
 		names := func(findings []Finding) (list []string) {
 			for _, f := range findings {
 				if f.Subject != "" {

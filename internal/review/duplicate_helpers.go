@@ -24,7 +24,7 @@ func (c copies) helpers() {
 			continue
 		}
 		switch twin, diffs, ok := c.namesake(s); {
-		case !ok || s.IsFunc() && !c.isWorthTelling(s, twin, len(diffs)):
+		case !ok || s.IsFunc() && !c.isWorthTelling(s, twin, diffs):
 		case len(diffs) == 0:
 			c.tell(s, false, " is a copy of %s; share one of them", twin)
 		default:

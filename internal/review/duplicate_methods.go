@@ -18,7 +18,7 @@ func (c copies) twinMethods(fresh []site) {
 		key := s.file.Lang.Family + s.Name + s.Signature + s.Shape()
 		if twin, ok := first[key]; !ok {
 			first[key] = s
-		} else if twin.Owner != s.Owner && c.comparable(s, twin) && sameMeaning(s, twin, nil) && c.pays(s.finding(""), bodyOf(s), bodyOf(twin), 0, true) {
+		} else if twin.Owner != s.Owner && c.comparable(s, twin) && sameMeaning(s, twin, nil) && c.isWorthTelling(s, twin, nil) {
 			c.tell(s, false, " is a copy of %s; write it once for both types", twin)
 		}
 	}

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -25,7 +26,7 @@ type nearCopy struct {
 func (c copies) near() (found []nearCopy) {
 	const maxPairs = 8
 	probes := c.probes()
-	listener, pairs := probes.listener(), map[*syntax.Def][]site{}
+	listener, pairs := probes.listener(false), map[*syntax.Def][]site{}
 	for _, f := range c.files {
 		for _, d := range f.Defs {
 			if !shareable(d) || f.IsSpoiled(d.At) || c.Context.Err() != nil {
@@ -60,7 +61,7 @@ func (c copies) near() (found []nearCopy) {
 func (c copies) tellNear(found []nearCopy, most int) {
 	for _, n := range found {
 		switch {
-		case len(n.diffs) > most || c.isTold(n.file, n.At) || c.pasted[n.Def] || !c.isWorthTelling(n.site, n.twin, len(n.diffs)) || !c.claim(n.file, spanOf(n.Stmts)):
+		case len(n.diffs) > most || c.isTold(n.file, n.At) || c.pasted[n.Def] || !c.isWorthTelling(n.site, n.twin, n.diffs) || !c.claim(n.file, spanOf(n.Stmts)):
 		case len(n.diffs) == 0:
 			c.tellCopy(n.site, n.twin, likely)
 		default:
@@ -107,7 +108,7 @@ func (c copies) closeEnough(s, twin site) (likeness, bool) {
 	switch {
 	case !near:
 		return l, false
-	case len(l.diffs) == 1 && len(s.Tokens) >= minLoop && !s.Hooked && c.isTakenFromBeside(bodyOf(s), bodyOf(twin), minBlockLines+1):
+	case len(l.diffs) == 1 && len(s.Tokens) >= minLoop && !s.Hooked && c.isTakenFromBeside(s, twin):
 		return l, true
 	case s.Kind == syntax.Method && onlyAssigns(s) || onlyLists(s):
 		return l, false
@@ -119,12 +120,18 @@ func (c copies) closeEnough(s, twin site) (likeness, bool) {
 	case areSiblings(s, twin, l) || isGlue(s, twin, l):
 		return l, false
 	case s.Kind == syntax.Method && l.shared < minSibling: // short methods that each call something else are a facade
-		return l, l.shared >= minBlock && (steps(spot{file: s.file, stmts: s.Stmts}, len(s.Stmts)) >= 5 || !slices.ContainsFunc(l.diffs, func(d difference) bool {
+		return l, l.shared >= minBlock && (steps(bodyOf(s)) >= 5 || !slices.ContainsFunc(l.diffs, func(d difference) bool {
 			return slices.ContainsFunc(d.mine, func(t syntax.Token) bool { return t.Class == syntax.Member })
 		}))
 	}
 	// Short lines hold few tokens.
 	return l, l.shared >= minNear || s.Kind == syntax.Func && l.changed <= 6 && l.shared >= minLoop && codeLines(s.file, s.Span) >= 6
+}
+
+// isTakenFromBeside reports whether a function of some lines has an old twin in its own folder, which its author will have seen.
+func (c copies) isTakenFromBeside(s, twin site) bool {
+	e := c.editOf(twin.file.Path)
+	return (e == nil || !e.wrote(spanOf(twin.Stmts))) && path.Dir(s.file.Path) == path.Dir(twin.file.Path) && codeLines(s.file, spanOf(s.Stmts)) > minBlockLines
 }
 
 // onlyLists reports whether a function does no more than give a table.

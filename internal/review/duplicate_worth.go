@@ -1,62 +1,30 @@
 package review
 
 import (
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/stile/stile/internal/syntax"
 )
 
-// isWorthSharing reports whether the first n statements at a spot, which its twin has too, are better written once.
-func (c copies) isWorthSharing(at, twin spot, n, places, added int) bool {
-	run := syntax.Join(at.stmts[:n])
-	lines, other := codeLines(at.file, run.Span), c.editOf(twin.file.Path)
-	loops, conditions, operators := logicOf(run.Tokens)
-	switch {
-	case len(run.Tokens) < maxIdiom && places-added > 2: // it is how the project says that
-		return false
-	case places > 2 && added > 1: // the change made a habit of it
-		return !isTable(run.Tokens) && len(run.Tokens) >= minNear && lines >= 9 || isLogic(at, n)
-	case lines < 9 && loops == 0 && conditions+operators < 3 && other != nil && other.wrote(spanOf(twin.stmts[:n])): // a few lines that two new functions both need
-		return false
-	case lines < 12 && loops == 0 && conditions < 2 && len(run.Tokens) < maxIdiom && path.Dir(at.file.Path) != path.Dir(twin.file.Path): // too little to bring from afar
-		return false
+// isLogic reports whether code does more than fill in a table, repeat a line, or make a short call and pass on its error.
+func isLogic(code excerpt) bool {
+	const few, long = 3, 10
+	kinds, work := map[string]bool{}, steps(code)
+	for line := range strings.Lines(code.file.Source(code.Span)) {
+		kinds[strings.TrimSpace(line)] = true
 	}
-	return isLogic(at, n)
+	for i, t := range code.Tokens[1:] {
+		work += count(t.Text == "(" && !t.Routine && code.Tokens[i].Class != syntax.Sign)
+	}
+	loops, conditions, _ := logicOf(code.Tokens)
+	return (work+loops+conditions >= few || len(kinds) >= long) && len(kinds) >= few && !isTable(code.Tokens)
 }
 
-// places counts where a run of statements, or its like, stands, and how many of those the change added.
-func (l ledger) places(at spot, n int) (places, added int) {
-	added = l.growth[l.key(at.stmts[0])]
-	for _, s := range at.stmts[:n] {
-		added = min(added, max(1, l.growth[l.key(s)]))
-	}
-	for _, other := range l.spots[l.head(at.stmts[0])] {
-		places += count(len(other.stmts) >= n && slices.EqualFunc(at.stmts[:n], other.stmts[:n], func(a, b syntax.Stmt) bool { return resembles(a.Tokens, b.Tokens) }))
-	}
-	return places, added
-}
-
-// isLogic reports whether the first n statements do more than fill in a table, repeat a line, or make a call or two and pass on their errors.
-func isLogic(at spot, n int) bool {
-	kinds, tokens, work := map[string]bool{}, 0, 0
-	for _, s := range at.stmts[:n] {
-		if shape := s.Shape(); !kinds[shape] && !isTable(s.Tokens) {
-			kinds[shape], tokens = true, tokens+len(s.Tokens)
-		}
-		for i, t := range s.Tokens {
-			calls := t.Text == "(" && i > 0 && s.Tokens[i-1].Class != syntax.Sign
-			work += count(!t.Routine && (calls || t.Class == syntax.Sign && syntax.Listed("if for while match switch foreach unless loop select ? && || and or", t.Text)))
-		}
-	}
-	return isEnough(tokens, codeLines(at.file, spanOf(at.stmts[:n]))) && (work >= minWork || work+steps(at, n) >= minWork)
-}
-
-// steps counts the first n statements and those nested in them, bar those that pass an error on.
-func steps(at spot, n int) (total int) {
-	span := spanOf(at.stmts[:n])
-	for _, b := range at.file.Blocks {
+// steps counts the statements in some code, at any depth, bar those that pass an error on.
+func steps(code excerpt) (total int) {
+	span := code.Span
+	for _, b := range code.file.Blocks {
 		from, _ := slices.BinarySearchFunc(b.Stmts, span.Start, func(s syntax.Stmt, start int) int { return s.Start - start })
 		for _, s := range b.Stmts[from:] {
 			if s.End > span.End {

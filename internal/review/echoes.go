@@ -5,6 +5,7 @@ import "github.com/stile/stile/internal/syntax"
 // A listener finds echoes. It is for one goroutine.
 type listener struct {
 	*probeSet
+	counts   bool // it counts each gram that it meets
 	sketcher *sketcher
 	heard    []hearing // by probe
 	touched  []int32
@@ -16,8 +17,8 @@ type hearing struct {
 	end, longest int     // of the runs of grams that are the probe's own: where the last ends, and the longest that could be a block
 }
 
-func (s *probeSet) listener() *listener {
-	return &listener{probeSet: s, sketcher: newSketcher(), heard: make([]hearing, len(s.list)), seen: map[uint32]int32{}}
+func (s *probeSet) listener(counts bool) *listener {
+	return &listener{probeSet: s, counts: counts, sketcher: newSketcher(), heard: make([]hearing, len(s.list)), seen: map[uint32]int32{}}
 }
 
 func (l *listener) listen(lang *syntax.Language, text []byte) (echoes []echo) {
@@ -26,7 +27,13 @@ func (l *listener) listen(lang *syntax.Language, text []byte) (echoes []echo) {
 		if l.maybe[hash>>22]&(1<<(hash>>16&63)) == 0 {
 			continue
 		}
-		for _, hit := range l.grams[hash] {
+		g := l.grams[hash]
+		if g == nil {
+			continue
+		} else if l.counts {
+			g.meet()
+		}
+		for _, hit := range g.postings {
 			h := &l.heard[hit.probe]
 			if len(h.hits) == 0 {
 				l.touched = append(l.touched, hit.probe)

@@ -26,7 +26,7 @@ const annotation = "\\s*(?://|#) want (blocks|advises|waived) `([^`]*)`"
 //
 // or advises, or waived, after // or #. Annotations are cut before the file is
 // written, so they work in JSON too. Lines of the archive's comment may be
-// "allow: NAME", "ignore: GLOB" and "skipped: regexp". Anything missing or surplus fails.
+// "allow: NAME", "block: CHECK", "ignore: GLOB" and "skipped: regexp". Anything missing or surplus fails.
 func TestFixtures(t *testing.T) {
 	for _, check := range Checks() {
 		archives, _ := filepath.Glob(filepath.Join("testdata", check.Name, "*.txtar"))
@@ -59,6 +59,8 @@ func testFixture(t *testing.T, check Check, archive *txtar.Archive, saved func(s
 		switch key, value, _ := strings.Cut(strings.TrimSpace(line), ": "); key {
 		case "allow":
 			o.Allow = append(o.Allow, value)
+		case "block":
+			o.Block = append(o.Block, value)
 		case "ignore":
 			o.Ignore = append(o.Ignore, value)
 		case "skipped":

@@ -1,7 +1,6 @@
 package review
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/stile/stile/internal/syntax"
@@ -56,7 +55,7 @@ func silencedTools(p *Pass) {
 	for e, s := range introduced(p, (*syntax.File).Suppressions, key) {
 		// One of each rule in a file is enough to say.
 		if id := e.now.Path + " " + s.Rules; !s.Reason && !style.Matches(s.Rules) && !told[id] && !e.now.InTest(s.Start) && !isExample(e.now.Path) {
-			if told[id] = true; isHabit(p, e, s) {
+			if told[id] = true; silencesByHabit(p, e, s) {
 				continue
 			}
 			rule, _, _ := strings.Cut(strings.NewReplacer(" ", "", "@", "").Replace(s.Rules), ",")
@@ -68,21 +67,4 @@ func silencedTools(p *Pass) {
 			p.Report(f, false)
 		}
 	}
-}
-
-// isHabit reports whether a suppression's file had one like it, or several other files have.
-func isHabit(p *Pass, e *edit, s syntax.Suppression) bool {
-	if slices.ContainsFunc(e.old.Suppressions(), func(was syntax.Suppression) bool { return was.Rules == s.Rules }) {
-		return true
-	}
-	own, others := e.now.Text[s.Start:s.End], 0
-	if i := strings.IndexByte(own, '['); i > 1 { // the codes of a type checker are too many to repeat
-		own = own[:i+1]
-	}
-	for _, text := range p.holders(own, func(name string) bool { return e.now.Lang.Reads(name) && p.editOf(name) == nil }) {
-		if others += count(strings.Contains(text, own)); others == 2 {
-			return true
-		}
-	}
-	return false
 }

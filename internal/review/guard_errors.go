@@ -17,17 +17,15 @@ func swallowedErrors(p *Pass) {
 		}
 	}
 	habits := map[*edit]bool{}
-	letsErrorsGo := func(e *edit) bool { // the file did so before, so that is its design
+	letsErrorsGo := func(e *edit) bool {
 		if _, known := habits[e]; !known {
-			habits[e] = len(e.old.Matches(e.old.Lang.Swallows, e.old.Whole()))+len(e.old.Matches(e.old.Lang.Invents, e.old.Whole())) >= 2
+			habits[e] = swallowsByHabit(p, e)
 		}
 		return habits[e]
 	}
 	for e, m := range introducedCode(p, func(f *syntax.File) []syntax.Pattern { return []syntax.Pattern{f.Lang.Swallows} }) {
-		if e.created {
-			tell(e, m, "an error is swallowed", true)
-		} else if !letsErrorsGo(e) {
-			tell(e, m, "an error is now swallowed", true)
+		if !e.now.InTest(m.Start) && !letsErrorsGo(e) {
+			tell(e, m, []string{"an error is now swallowed", "an error is swallowed"}[count(e.created)], true)
 		}
 	}
 	for e := range p.subjects() {

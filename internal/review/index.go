@@ -79,7 +79,7 @@ func (p *Pass) scan(words, echoes bool) *index {
 		var listener *listener
 		splitter := newSplitter()
 		if echoes {
-			listener = x.probes.listener()
+			listener = x.probes.listener(true)
 		}
 		return func(i int) {
 			name := x.paths[i]

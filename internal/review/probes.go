@@ -3,19 +3,19 @@ package review
 import (
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/stile/stile/internal/syntax"
 )
 
 // What is worth sharing.
 const (
-	minCopy        = 14 // tokens in a function
-	minBlock       = 36 // tokens in a run of statements; each line past the fewest stands for some
-	minBlockLines  = 5
-	minWork        = 5  // statements, calls and conditions in a run
-	linesPerEdit   = 4  // in a run that differs from its original, as each difference would take a parameter
-	minEditedSteps = 5  // statements in such a run
-	maxIdiom       = 80 // tokens in a run that a project may have a habit of
+	minCopy       = 14 // tokens in a function
+	minBlock      = 36 // tokens in a run of statements
+	minLongBlock  = 22 // in one of more than the fewest lines
+	minBlockLines = 5
+	linesPerEdit  = 4  // in a run that differs from its original, as each difference would take a parameter
+	maxIdiom      = 80 // tokens in a run that a project may have a habit of
 )
 
 // A probe is a piece of the change's code to look for elsewhere: a new function, or new statements in an old one.
@@ -33,12 +33,30 @@ type probe struct {
 type probeSet struct {
 	list     []probe
 	families map[string]bool
-	grams    map[uint32][]posting
+	grams    map[uint32]*gram
 	maybe    [1 << 10]uint64 // a filter for grams
 }
 
 // maxSharers bounds the probes that answer to one gram, so that a change of many similar functions costs no more than others.
 const maxSharers = 4
+
+// A gram is one that the probes have.
+type gram struct {
+	postings []posting
+	met      atomic.Int32 // how often the product's code has it, counted until it is common
+}
+
+// isCommon reports whether a gram is simply how the project's code is written. One that no probe has is nil, and is not.
+func (g *gram) isCommon() bool {
+	const seldom = 12
+	return g != nil && g.met.Load() > seldom
+}
+
+func (g *gram) meet() {
+	if g != nil && !g.isCommon() {
+		g.met.Add(1)
+	}
+}
 
 // A posting is where a probe first has a gram.
 type posting struct{ probe, at int32 }
@@ -55,7 +73,7 @@ func (p *Pass) probes() *probeSet {
 	if p.index.probes != nil {
 		return p.index.probes
 	}
-	set := &probeSet{families: map[string]bool{}, grams: map[uint32][]posting{}}
+	set := &probeSet{families: map[string]bool{}, grams: map[uint32]*gram{}}
 	p.index.probes = set
 	sketcher := newSketcher()
 	for e := range p.subjects() {
@@ -67,9 +85,16 @@ func (p *Pass) probes() *probeSet {
 			}
 		}
 		for _, run := range e.writtenRuns() {
-			if span := spanOf(run.Stmts); !slices.ContainsFunc(taken, func(s syntax.Span) bool { return s.Has(span.Start) }) {
+			if span := spanOf(run); !slices.ContainsFunc(taken, func(s syntax.Span) bool { return s.Has(span.Start) }) {
 				taken = append(taken, span)
 				set.add(sketcher, site{file: e.now}, span)
+			}
+		}
+	}
+	for _, e := range p.edits() { // the scan meets those of the other files
+		if set.mayBeIn(e.now.Path) {
+			for _, hash := range sketcher.grams(e.now.Lang, []byte(e.now.Text), nil) {
+				set.grams[hash].meet()
 			}
 		}
 	}
@@ -89,8 +114,11 @@ func (s *probeSet) add(sketcher *sketcher, at site, span syntax.Span) {
 	note(span.End - span.Start)
 	p.lines[len(p.lines)-1]++
 	for i, hash := range p.hashes {
-		if list := s.grams[hash]; len(list) < maxSharers && (list == nil || list[len(list)-1].probe != id) {
-			s.grams[hash], own = append(list, posting{id, int32(i)}), own+1
+		if s.grams[hash] == nil {
+			s.grams[hash] = &gram{}
+		}
+		if g := s.grams[hash]; len(g.postings) < maxSharers && (g.postings == nil || g.postings[len(g.postings)-1].probe != id) {
+			g.postings, own = append(g.postings, posting{id, int32(i)}), own+1
 			s.maybe[hash>>22] |= 1 << (hash >> 16 & 63)
 		}
 	}
@@ -112,31 +140,24 @@ func codeLines(f *syntax.File, s syntax.Span) (n int) {
 }
 
 // writtenRuns returns the runs of statements in product code that the change wrote and that are worth sharing, outermost first.
-func (e *edit) writtenRuns() (runs []syntax.Block) {
+func (e *edit) writtenRuns() (runs [][]syntax.Stmt) {
 	for _, b := range slices.Backward(e.now.Blocks) {
 		for i := 0; i < len(b.Stmts); i++ {
 			from := i
 			for i < len(b.Stmts) && e.wrote(b.Stmts[i].Span) {
 				i++
 			}
-			if run := b.Stmts[from:i]; isSizeable(e.now, run) && !e.now.InTest(run[0].Start) {
-				runs = append(runs, syntax.Block{Stmts: run, Switch: b.Switch})
+			if run := b.Stmts[from:i]; len(run) > 0 && isSizeable(e.now, e.now.Through(run[0], run[len(run)-1])) && !e.now.InTest(run[0].Start) {
+				runs = append(runs, run)
 			}
 		}
 	}
 	return runs
 }
 
-func isSizeable(f *syntax.File, run []syntax.Stmt) bool {
-	tokens := 0
-	for _, s := range run {
-		tokens += len(s.Tokens)
-	}
-	return tokens >= minCopy && isEnough(tokens, codeLines(f, spanOf(run)))
-}
-
-func isEnough(tokens, lines int) bool {
-	return lines >= minBlockLines && tokens >= minBlock-14*min(1, lines-minBlockLines)
+func isSizeable(f *syntax.File, code syntax.Stmt) bool {
+	tokens := len(code.Tokens)
+	return tokens >= minLongBlock && codeLines(f, code.Span) >= minBlockLines+count(tokens < minBlock)
 }
 
 // mayBeIn reports whether a file could hold the original of a probe.

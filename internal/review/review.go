@@ -58,7 +58,6 @@ type Options struct {
 	Allow  []string               // dependencies that are wanted
 	Plans  []string               // globs, in any letter case, of files that are never stray
 	Only   func(path string) bool // if set, report only in these files
-	Audit  bool                   // the change is a whole repository, whose size says nothing of what is worth telling
 	// Lasting asks only for what further work will not resolve: copies, replaceable dependencies and backups.
 	// A change that adds nothing of the sort then costs no look at the repository.
 	Lasting bool

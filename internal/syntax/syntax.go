@@ -166,6 +166,7 @@ const (
 type Stmt struct {
 	Span
 	Tokens []Token
+	Index  int // of its first token among the file's
 }
 
 // A Block is a list of statements inside a function.
@@ -256,6 +257,11 @@ func (f *File) Tokens(s Span) []Token {
 		return sort.Search(len(f.tokens), func(i int) bool { return int(f.tokens[i].At) >= offset })
 	}
 	return f.tokens[at(s.Start):at(s.End)]
+}
+
+// Through returns the code from the start of one statement to the end of another, however the two are nested.
+func (f *File) Through(first, last Stmt) Stmt {
+	return Stmt{Span{first.Start, last.End}, f.tokens[first.Index : last.Index+len(last.Tokens)], first.Index}
 }
 
 // Bound lists the local names that are bound in a span.

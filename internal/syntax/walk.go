@@ -233,7 +233,7 @@ func (w *walker) statements(n *node) (list []Stmt) {
 	}
 	for _, k := range kids {
 		if k.to > k.from && !k.is("{", "}", "@{", "@}") && !k.has(isArm) {
-			list = append(list, Stmt{k.Span, w.tokens[k.from:k.to:k.to]})
+			list = append(list, Stmt{k.Span, w.tokens[k.from:k.to:k.to], int(k.from)})
 		}
 	}
 	return list
@@ -244,7 +244,7 @@ func Join(list []Stmt) Stmt {
 	if len(list) == 0 {
 		return Stmt{}
 	}
-	all := Stmt{Span: Span{list[0].Start, list[len(list)-1].End}}
+	all := Stmt{Span: Span{list[0].Start, list[len(list)-1].End}, Index: list[0].Index}
 	for _, s := range list {
 		all.Tokens = append(all.Tokens, s.Tokens...)
 	}
