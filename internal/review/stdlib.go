@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -57,7 +58,7 @@ func stdlib(p *Pass) {
 					both = pair[1]
 					use = find(both.Shape(), "", true)
 				}
-				if use != "" {
+				if use != "" && !isOverOtherThanList(p, e.now, pair[loop]) {
 					f := aboutCode(e.now, both.Span, fmt.Sprintf("this loop does what %s does; use that", use))
 					f.Cut = e.now.Lines(both.Span) - 1
 					p.Report(f, false)
@@ -65,6 +66,24 @@ func stdlib(p *Pass) {
 			}
 		}
 	}
+}
+
+// isOverOtherThanList reports whether a file's scope declares what a loop goes over as no list.
+func isOverOtherThanList(p *Pass, f *syntax.File, loop syntax.Stmt) bool {
+	body := slices.IndexFunc(loop.Tokens, func(t syntax.Token) bool { return t.Text == "{" })
+	if f.Lang.Unlisted == "" || body < 1 {
+		return false
+	}
+	over := loop.Tokens[body-1]
+	if over.Class == syntax.Local {
+		return f.Lang.Unlisted.About(over.Text).Matches(f.Source(cmp.Or(f.DefAt(loop.Start), &syntax.Def{}).Span))
+	}
+	for _, text := range p.holders(over.Text, func(name string) bool { return inScope(name, f) }) {
+		if f.Lang.Unlisted.About(over.Text).Matches(text) {
+			return true
+		}
+	}
+	return false
 }
 
 func patternOf(idiom syntax.Idiom) syntax.Pattern {

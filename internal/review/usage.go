@@ -42,7 +42,9 @@ func usageOf(a addition) usage {
 	if u.Partial {
 		u.names = append(u.names, manifest.Guesses(a.Name)...)
 	} else if u.Guessed {
-		u.names = append(u.names, manifest.Guesses(u.names[0])...)
+		u.names = append(u.names, slices.DeleteFunc(manifest.Guesses(u.names[0]), func(guess string) bool { // tokio is no use of tokio-util
+			return slices.ContainsFunc(a.in.Dependencies, func(d manifest.Dependency) bool { return d.Name != a.Name && d.Alias == guess })
+		})...)
 	}
 	quoted := make([]string, len(u.names))
 	for i, name := range u.names {

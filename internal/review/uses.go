@@ -77,7 +77,9 @@ func mayQuote(text, word string) bool {
 // usedByOtherNames reports whether some file has a definition's alias, or puts its name together.
 func (p *Pass) usedByOtherNames(s site) bool {
 	if s.Alias != "" {
-		for _, text := range p.holders(s.Alias, s.file.Lang.Reads) {
+		for _, text := range p.holders(s.Alias, func(name string) bool { // a field has its alias for programs in other languages
+			return syntax.IsSource(name, nil) && s.file.Lang.Reads(name) != (s.Kind == syntax.Value)
+		}) {
 			if holds(text, s.Alias) {
 				return true
 			}

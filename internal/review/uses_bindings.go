@@ -23,7 +23,7 @@ func isNamed(f *syntax.File, i syntax.Import, discards bool) bool {
 		scope = in.Span
 	}
 	for r := range f.RefsIn(i.Name, scope) {
-		if f.ImportAt(r.Start) == nil && !r.Member && (!discards || !r.Discarded) && (!f.InString(r.Start) || !inSentence(f.Code, r.Span)) {
+		if f.ImportAt(r.Start) == nil && !r.Member && (!discards || !r.Discarded) && (!f.InString(r.Start) || !f.Lang.Sealed && !inSentence(f.Code, r.Span)) {
 			return true
 		}
 	}

@@ -15,11 +15,12 @@ func golang() *Language {
 		madeUp = `(?:nil|` + value + `)`
 	)
 	return &Language{
-		Name: "Go", Family: "Go", Manifests: []string{"go.mod"}, Comment: "//", Static: true,
+		Name: "Go", Family: "Go", Manifests: []string{"go.mod"}, Comment: "//", Static: true, Sealed: true,
 		Fronts: `.`, Hidden: `(?:^|/)internal/`, Mains: `^main\.go$`,
 
 		LooksUp:  `MethodByName\(`,
 		Realises: `\.\(NAME\b`,
+		Unlisted: `\bNAME(?: +| *:?= (?:make\()?)map\[`,
 		Pauses:   []Pattern{`runtime\.Breakpoint\(\)`, `spew\.Dump\(`},
 		Prints:   `^(?:fmt\.Print(?:ln|f)?\(|fmt\.Fprint(?:ln|f)?\(os\.Std\w+,|log\.Print(?:ln|f)?\(|print(?:ln)?\()`,
 		Stubs:    `^panic\((?:errors\.New\()?"(?i:todo|not (?:yet )?implemented|unimplemented|implement me)`,
@@ -130,7 +131,11 @@ func goFields(n *node, outer *Def) (fields []Var) {
 		if !token.IsExported(name.text) {
 			fields = append(fields, fieldOf(outer.Name, n, name, InScope))
 		} else if isOptions(outer.Name) {
-			fields = append(fields, fieldOf(outer.Name, n, name, InProject))
+			field := fieldOf(outer.Name, n, name, InProject)
+			if tag := Pattern(`json:"(\w+)`).Find(n.text); tag != nil {
+				field.Alias = tag[1]
+			}
+			fields = append(fields, field)
 		}
 	}
 	return fields

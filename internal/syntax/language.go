@@ -51,6 +51,7 @@ type Language struct {
 	Static    bool      // a compiler checks types and resolves names
 
 	Borrows   bool   // one file can use what another imports
+	Sealed    bool   // no string can use a name that its file imports
 	Unpacks   bool   // a pattern in braces can read a field by its bare name
 	Linked    bool   // a class path, linker or loader finds its definitions, so imports do not show which files are used
 	Overloads bool   // several definitions in one scope may have one name
@@ -73,6 +74,7 @@ type Language struct {
 	Located  Pattern   // a whole token that means something else in another file
 	Wraps    Pattern   // a whole callee that is a conversion or a constructor
 	Realises Pattern   // implements the interface NAME with no declaration
+	Unlisted Pattern   // declares NAME as something that can be looped over, and that the functions for lists do not take
 	Reflects Pattern   // reads a function's parameters without naming them
 	Pauses   []Pattern // stops in a debugger, or has no use but in debugging
 	Focuses  Pattern   // runs one test alone

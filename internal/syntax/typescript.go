@@ -15,7 +15,7 @@ func typescript() *Language {
 		madeUp = `(?:` + literal + `|null|undefined|` + record + `)`
 	)
 	return &Language{
-		Name: "TypeScript and JavaScript", Family: "Node", Manifests: []string{"package.json", "deno.json"}, Comment: "//", Unpacks: true,
+		Name: "TypeScript and JavaScript", Family: "Node", Manifests: []string{"package.json", "deno.json"}, Comment: "//", Unpacks: true, Sealed: true,
 		Found: `(?:^|/)(?:pages|routes|api|migrations|seed(?:er)?s|commands|plugins|middlewares?|layouts|composables|functions|convex|workers?|public|static|assets|` +
 			`bin|scripts?|locales|theme|\.[\w-]+)/|^(?:src/)?app/|^(?:server|config|tools)/|` +
 			`(?:^|/)(?:[+_.][^/]*|.*\.(?:config|d|setup|ios|android|native|web)|.*rc|(?:[Gg](?:ulp|runt)|[Jj]ake|[dD]anger|knex|plop)file|main|cli|.*worker|background|content|preload|handler)\.\w+$|` +
