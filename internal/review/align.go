@@ -155,9 +155,9 @@ func describe(f *syntax.File, diffs []difference) string {
 	var parts []string
 	for _, d := range diffs[:min(len(diffs), shown)] {
 		switch {
-		case len(d.mine) == 0:
+		case isWithin(d.mine, d.theirs):
 			parts = append(parts, "lacks "+gist(d.theirs))
-		case len(d.theirs) == 0:
+		case isWithin(d.theirs, d.mine):
 			parts = append(parts, fmt.Sprintf("adds %s on line %d", gist(d.mine), f.Line(int(d.mine[len(d.mine)/2].At))))
 		case gist(d.mine) == gist(d.theirs):
 			parts = append(parts, fmt.Sprintf("differs in %s on line %d", gist(d.mine), f.Line(int(d.mine[0].At))))
@@ -169,6 +169,16 @@ func describe(f *syntax.File, diffs []difference) string {
 		parts = append(parts, fmt.Sprintf("differs in %d more", len(diffs)-shown))
 	}
 	return "it " + strings.Join(parts, ", ")
+}
+
+// isWithin reports whether a longer run of tokens has all those of another, in order.
+func isWithin(short, long []syntax.Token) bool {
+	for _, t := range long {
+		if len(short) > 0 && sameToken(short[0], t) {
+			short = short[1:]
+		}
+	}
+	return len(short) == 0
 }
 
 // gist names some tokens by the most telling of them. It quotes no string but a single word.

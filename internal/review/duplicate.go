@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/stile/stile/internal/change"
@@ -164,12 +165,18 @@ func (c copies) bodyGrowth() map[string]int {
 func (c copies) tellCopy(s, twin site, f fit) {
 	advice := "call that"
 	if (twin.Reach != syntax.Public || twin.file.Runs && twin.file.Lang.Static) && s.file.Scope != twin.file.Scope || twin.Kind == syntax.Closure ||
-		twin.Kind == syntax.Method && twin.Owner != s.Owner {
+		twin.Kind == syntax.Method && twin.Owner != s.Owner || isHiddenFrom(twin.file, s.file) {
 		advice = "share one of them"
 	}
 	if f == sure || s.Name == twin.Name && twin.Reach == syntax.Public || c.isWorthTelling(s, twin, nil) {
 		c.tell(s, f == sure, " is a copy of %s; %s", twin, advice)
 	}
+}
+
+// isHiddenFrom reports whether a compiler lets only the files near one import it, and another is not among them.
+func isHiddenFrom(f, other *syntax.File) bool {
+	m := f.Lang.Hidden.Find(f.Path)
+	return f.Lang.Static && m != nil && !strings.HasPrefix(other.Path, f.Path[:strings.LastIndex(f.Path, m[0])])
 }
 
 // twinKey is equal for functions with one body and, if they are methods, one type.

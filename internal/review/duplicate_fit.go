@@ -84,7 +84,7 @@ func (p *Pass) qualifiedFitness(s, twin site) fit {
 func unqualified(s site, other *syntax.File, known map[string]bool) *syntax.Def {
 	d := *s.Def
 	for _, i := range s.file.Imports {
-		if takes, whole := i.Takes(other.Lang.Module(other.Path)); !takes || !whole || i.Name == "" {
+		if takes, whole := i.Takes(other.Lang.Module(other.Path)); (!takes || !whole || i.Name == "") && other.Scope != "./"+i.Name+"/" { // a package at the root has no folder to be named after
 			continue
 		}
 		qualifier := syntax.Pattern(`\bNAME ?(?:\.|::) ?(\w+)`).About(i.Name)

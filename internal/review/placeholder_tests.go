@@ -10,7 +10,7 @@ import (
 
 // emptyTests finds new tests that cannot fail but by a crash, and do not say that this is their point.
 func emptyTests(p *Pass, e *edit) {
-	const smoke syntax.Pattern = `(?i)panic|crash|throw|raise|error|exception|fail|compil|smoke|import|hang|leak|race|concurren|safe|no.?op|without|type|main$|helper_?process|succeed|ignored|accept|allow|valid(?:[^a]|$)|\bok|_ok`
+	const smoke syntax.Pattern = `(?i)panic|crash|throw|raise|error|exception|fail|compil|smoke|import|hang|leak|race|concurren|safe|no.?op|without|type|implements|main$|helper_?process|succeed|ignored|accept|allow|valid(?:[^a]|$)|\bok|_ok`
 	if isKept(p, e.now.Path) || isScript(e.now) && e.now.Runs {
 		return
 	}
@@ -24,7 +24,7 @@ func emptyTests(p *Pass, e *edit) {
 		switch checks := asserts(e.now, t.Span); {
 		case checks && triesNothing(e.now, t):
 			fault = " runs none of the project's code, and checks only its own values; make it call that code, or delete it"
-		case checks || smoke.Matches(t.Name) || hasHelper(e.now, t.Span, 0) || smoke.Matches(commentsIn(e.now, t.Span)):
+		case checks || smoke.Matches(t.Name) || p.hasHelper(e.now, t.Span, 0) || smoke.Matches(commentsIn(e.now, t.Span)):
 			continue
 		default:
 			fault = " asserts nothing; make it check a result, or delete it"
@@ -54,7 +54,7 @@ func asserts(f *syntax.File, s syntax.Span) bool {
 }
 
 // hasHelper reports whether code calls something that asserts, or that comes from other test code and so may.
-func hasHelper(f *syntax.File, s syntax.Span, depth int) bool {
+func (p *Pass) hasHelper(f *syntax.File, s syntax.Span, depth int) bool {
 	code := f.Source(s)
 	for at, word := range syntax.Words(code) {
 		if in := f.DefAt(s.Start); f.InString(s.Start+at) || in != nil && in.At == s.Start+at {
@@ -62,8 +62,8 @@ func hasHelper(f *syntax.File, s syntax.Span, depth int) bool {
 		} else if in != nil && slices.ContainsFunc(in.Inputs, func(t syntax.Token) bool { return t.Text == word }) && strings.HasPrefix(code[at+len(word):], "(") {
 			return true // a fixture
 		}
-		if from := f.Globals[word].From; from != "" && (strings.Contains(from, "helper") || strings.Contains(from, "util") || syntax.IsTest(from+"/x")) &&
-			!syntax.Listed("testing node:test test", from) {
+		if from := f.Globals[word].From; from != "" && !syntax.Listed("testing node:test test", from) &&
+			(syntax.IsTest(from+"/x") || (strings.Contains(from, "helper") || strings.Contains(from, "util")) && !p.isTriedBy(f, from)) {
 			return true
 		}
 		if _, named := f.Globals[word]; !named && strings.HasPrefix(code[at+len(word):], "::") && takesAllHelpers(f) {
@@ -75,7 +75,7 @@ func hasHelper(f *syntax.File, s syntax.Span, depth int) bool {
 		known := false
 		for r := range f.Refs(word) { // its definition here, which may be nested too deep to be a Def
 			if d := f.DefAt(r.Start); d != nil && d.At == r.Start && !d.Has(s.Start) {
-				if known = true; f.InTest(d.At) && (depth > 2 || asserts(f, d.Span) || hasHelper(f, d.Span, depth+1)) {
+				if known = true; f.InTest(d.At) && (depth > 2 || asserts(f, d.Span) || p.hasHelper(f, d.Span, depth+1)) {
 					return true
 				}
 			} else if !s.Has(r.Start) && syntax.Pattern(`(?:function|const|let) $`).Matches(f.Code[max(0, r.Start-9):r.Start]) {
@@ -87,6 +87,21 @@ func hasHelper(f *syntax.File, s syntax.Span, depth int) bool {
 		}
 	}
 	return false
+}
+
+// isTriedBy reports whether a module is the product's, and a file of tests is named after it.
+func (p *Pass) isTriedBy(f *syntax.File, module string) (tried bool) {
+	if !slices.Contains(syntax.PathWords(path.Base(f.Path)), path.Base(module)) {
+		return false
+	}
+	for _, name := range p.paths() {
+		if takes, _ := (syntax.Import{From: module}).Takes(f.Lang.Module(name)); takes && f.Lang.Reads(name) && name != f.Path {
+			if tried = !syntax.IsTest(name); !tried {
+				break
+			}
+		}
+	}
+	return tried
 }
 
 // takesAllHelpers reports whether a file in a folder of tests imports every name of other test code.

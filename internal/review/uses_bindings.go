@@ -98,7 +98,7 @@ func reads(s site, param syntax.Token, discards bool) bool {
 	return false
 }
 
-// freeToDrop reports whether a parameter could go: the function is called, is only ever called, and has to match no other.
+// freeToDrop reports whether a parameter could go: the product calls the function, it is only ever called, and has to match no other.
 func (p *Pass) freeToDrop(s site, param syntax.Token) bool {
 	lang := s.file.Lang
 	if s.Hooked || s.Spare || s.Duck || s.Test || s.Variant != "" || len(s.Body) < 3 || onlyFails(s.Def) || s.file.IsSpoiled(s.At) || isExample(s.file.Path) ||
@@ -113,7 +113,7 @@ func (p *Pass) freeToDrop(s site, param syntax.Token) bool {
 		if in := u.file.DefAt(u.Start); in != nil && (in.At == u.Start || in.Kind == syntax.Interface || in.Kind == syntax.Type) {
 			return false
 		}
-		if calls += count(u.Called); calls > maxParsed {
+		if calls += count(u.Called && !u.file.InTest(u.Start)); calls > maxParsed {
 			break
 		}
 	}
