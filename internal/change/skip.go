@@ -116,7 +116,7 @@ func isNotice(words string) bool {
 
 // isBundle looks for the lines that esbuild, Bun, webpack and compilers leave in their output.
 func isBundle(text []byte) bool {
-	return slices.ContainsFunc([]string{"\n//# sourceMappingURL=", "\nvar __defProp = ", "\nvar __commonJS = ", "\nvar __require = ", "\n/******/", "\n// @bun\n"}, func(mark string) bool {
+	return slices.ContainsFunc([]string{"\n//# sourceMappingURL=", "\nvar __defProp = ", "\nvar __commonJS = ", "\nvar __require = ", "\n/******/", "\n// @bun\n", "\n(function(f){if(typeof exports==="}, func(mark string) bool {
 		return bytes.HasPrefix(text, []byte(mark[1:])) || bytes.Contains(text, []byte(mark))
 	})
 }

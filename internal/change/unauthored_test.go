@@ -11,6 +11,7 @@ func TestUnauthored(t *testing.T) {
 		{"a.py", "\"\"\"API.\n\nThis file was automatically generated.\n\"\"\"\n", Generated},
 		{"a.ts", "/* eslint-disable */\n/**\n * @generated\n */\n", Generated},
 		{"a.js", "#!/usr/bin/env node\nvar __defProp = Object.defineProperty;\n", Generated},
+		{"a.js", "(function(f){if(typeof exports===\"object\"){module.exports=f()}})\n", Generated},
 		{"app_de.ts", "<?xml version=\"1.0\"?>\n<TS/>\n", Generated},
 		{"Form.Designer.cs", "", Generated},
 		{"api_pb2.py", "", Generated},

@@ -173,10 +173,14 @@ func (c copies) tellCopy(s, twin site, f fit) {
 	}
 }
 
-// isHiddenFrom reports whether a compiler lets only the files near one import it, and another is not among them.
+// isHiddenFrom reports whether a compiler would keep another file from importing one: it is for those near it, or that would make a cycle.
 func isHiddenFrom(f, other *syntax.File) bool {
 	m := f.Lang.Hidden.Find(f.Path)
-	return f.Lang.Static && m != nil && !strings.HasPrefix(other.Path, f.Path[:strings.LastIndex(f.Path, m[0])])
+	return f.Lang.Static && (m != nil && !strings.HasPrefix(other.Path, f.Path[:strings.LastIndex(f.Path, m[0])]) ||
+		f.Scope != f.Path && slices.ContainsFunc(f.Imports, func(i syntax.Import) bool {
+			takes, _ := i.Takes(other.Lang.Module(other.Path))
+			return takes
+		}))
 }
 
 // twinKey is equal for functions with one body and, if they are methods, one type.

@@ -143,7 +143,7 @@ func standsAlone(f *syntax.File) bool {
 // standsApart reports whether two files are kept separate on purpose: one has
 // to be whole in itself, or they are for different platforms or module systems.
 func standsApart(a, b string) bool {
-	if strings.TrimSuffix(a, path.Ext(a)) == strings.TrimSuffix(b, path.Ext(b)) {
+	if strings.TrimSuffix(a, path.Ext(a)) == strings.TrimSuffix(b, path.Ext(b)) || isBuiltFrom(a, b) || isBuiltFrom(b, a) {
 		return true
 	}
 	const plugin syntax.Pattern = `(?:^|[/-])(?:plugins|integrations|extensions|skills)/[^/]+/[^/]+/` // one that is large enough to have folders is shipped by itself
@@ -164,6 +164,11 @@ func standsApart(a, b string) bool {
 	}
 	return !slices.Equal(platforms[0], platforms[1]) &&
 		(platforms[0] != nil && platforms[1] != nil || stem(a) == stem(b) && path.Dir(a) == path.Dir(b))
+}
+
+// isBuiltFrom reports whether a file may be what a compiler made of another.
+func isBuiltFrom(built, source string) bool {
+	return stem(built) == stem(source) && path.Ext(built) != path.Ext(source) && isUnder(built, "build", "out", "lib") && isUnder(source, "src")
 }
 
 // inStep reports whether two files of one name had the same definitions before the change and have after it,

@@ -22,12 +22,12 @@ type pair struct {
 	whole        bool // the copy is a function
 }
 
-// What a copy has to count: in the smallest change, if it is a block that was edited, and in a large change.
-const lowBar, editedBar, highBar = 6, 24, 38
+// What a copy has to count: in the smallest change, if it is a block that was edited, in a change of about 100 lines, and at most.
+const lowBar, editedBar, usualBar, highBar = 6, 24, 38, 58
 
 // bar is what a copy in this change has to count. A few lines stand out in a small change, and are beneath notice in a large one.
 func (p *Pass) bar() int {
-	const linesPerStep = 3
+	const small, steep, gentle = 96, 3, 25 // lines, and lines for each step of the bar up to there and past it
 	lines := 0
 	for e := range p.subjects() {
 		for _, d := range e.now.Defs {
@@ -38,15 +38,15 @@ func (p *Pass) bar() int {
 			}
 		}
 	}
-	return min(highBar, lowBar+lines/linesPerStep)
+	return min(lowBar+lines/steep, usualBar+max(0, lines-small)/gentle, highBar)
 }
 
-// pays reports whether a copy counts enough to tell of. An exact copy of a function has to only in a large change.
+// pays reports whether a copy counts enough to tell of. An exact copy of a function need not in a small change.
 // One that only a smaller change would be told of is spared.
 func (c copies) pays(about Finding, found pair) bool {
 	gain, least := c.gain(found), lowBar
 	switch {
-	case found.whole && found.diffs == nil && c.enough < highBar:
+	case found.whole && found.diffs == nil && c.enough < usualBar:
 		return true
 	case !found.whole && found.diffs != nil:
 		least = editedBar
@@ -63,7 +63,7 @@ func (c copies) gain(found pair) int {
 	loops, conditions, _ := logicOf(found.mine.Tokens)
 	near := path.Dir(found.mine.file.Path) == path.Dir(found.theirs.file.Path)
 	return min(c.rareGrams(found), 30) + min(len(found.mine.Tokens)/5, 40) + 3*min(loops+conditions, 3) +
-		3*min(found.others, 2) + 3*count(near) + 8*count(found.whole) - 5*min(len(found.diffs), 6)
+		3*min(found.others, 2) + 3*count(near) + 8*count(found.whole) - 14*count(found.mine.file.InTest(found.mine.Start)) - 5*min(len(found.diffs), 6)
 }
 
 // rareGrams counts those that a pair has in common and the product has seldom. They show that it was pasted, and is not how anyone there would write that.

@@ -44,7 +44,7 @@ func TestLargeChangeWeighsABlock(t *testing.T) {
 		old := map[string]string{"a.go": "package m\n" + function(0, tt.block)}
 		// A comment's words are not the project's, and a string is no block.
 		old["usual.go"] = "package m\nconst Usual = `" + strings.Repeat(tt.block, tt.uses) + "`\n/*" + strings.Repeat(tt.block, 12) + "*/\n"
-		now := map[string]string{"a.go": old["a.go"], "usual.go": old["usual.go"], "far/b.go": "package m\n", "c.go": filler(400)}
+		now := map[string]string{"a.go": old["a.go"], "usual.go": old["usual.go"], "far/b.go": "package m\n", "c.go": filler(100)}
 		for i := range tt.copies {
 			now["far/b.go"] += function(i+1, tt.block)
 		}

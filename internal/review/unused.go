@@ -152,7 +152,8 @@ func unusedImports(p *Pass) {
 			case has[key(i)] <= had[key(i)] || i.Name == "" || i.Name == "_" || e.now.IsSpoiled(i.Start):
 			case again && (!i.Implicit || !earlier.Implicit && in != nil) && i.Exported == earlier.Exported &&
 				(earlier.Within == i.Within || earlier.Within == 0 && in != nil && in.IsFunc() && !in.Test):
-				if mine := placed(e.now)(i); hasIn[mine] > hadIn[mine] || hadIn[placed(e.now)(earlier)] == 0 {
+				habit := e.now.Test && i.Within != 0 && had[key(i)] > 2 // each of its tests imports that for itself
+				if mine := placed(e.now)(i); !habit && (hasIn[mine] > hadIn[mine] || hadIn[placed(e.now)(earlier)] == 0) {
 					p.Report(aboutImport(e.now, i, fmt.Sprintf("%s is imported on line %d already; delete this import", safe(earlier.Name), e.now.Line(earlier.At))), false)
 				}
 			case (!again && named[i.Name] == 0 || in != nil && in.IsFunc() && hadIn[placed(e.now)(i)] == 0 && e.gained[e.now.Line(i.At)]) && !hides(e.old, i) && p.idleImport(e.now, i, false):

@@ -71,7 +71,9 @@ func number(tokens []Token, roles map[string]string) (body, free []string) {
 // function completes the definition of the function fn, given the names that it binds.
 func (w *walker) function(d *Def, fn *node, bound []binding) {
 	roles := rolesOf(bound)
-	if d.Kind != Method && !w.Lang.Overloads {
+	if slices.ContainsFunc(w.Imports, func(i Import) bool { return i.Member == d.Name && d.Has(i.At) }) { // its name is another module's too
+		delete(roles, d.Name)
+	} else if d.Kind != Method && !w.Lang.Overloads {
 		roles[d.Name] = "@v"
 	}
 	params, result := w.Lang.params(fn, d)
