@@ -63,7 +63,7 @@ func (c copies) gain(found pair) int {
 	loops, conditions, _ := logicOf(found.mine.Tokens)
 	near := path.Dir(found.mine.file.Path) == path.Dir(found.theirs.file.Path)
 	return min(c.rareGrams(found), 30) + min(len(found.mine.Tokens)/5, 40) + 3*min(loops+conditions, 3) +
-		3*min(found.others, 2) + 3*count(near) + 8*count(found.whole) - 14*count(found.mine.file.InTest(found.mine.Start)) - 5*min(len(found.diffs), 6)
+		3*min(found.others, 2) + 3*count(near) + 8*count(found.whole) - 5*min(len(found.diffs), 6)
 }
 
 // rareGrams counts those that a pair has in common and the product has seldom. They show that it was pasted, and is not how anyone there would write that.

@@ -7,7 +7,7 @@ import (
 	"github.com/stile/stile/internal/syntax"
 )
 
-// helpers finds a test helper, a nested function or a type that was taken, name and all, from somewhere else. The tests themselves may repeat.
+// helpers finds a nested function or a type that was taken, name and all, from somewhere else.
 func (c copies) helpers() {
 	key := func(f *syntax.File, d *syntax.Def) string {
 		return d.FullName() + lineKey(f, syntax.Span{Start: d.Start, End: d.Start})
@@ -34,12 +34,8 @@ func (c copies) helpers() {
 }
 
 func helpersOf(f *syntax.File) []*syntax.Def {
-	tests := f.Tests()
 	return slices.DeleteFunc(slices.Concat(f.Defs, f.Nested), func(d *syntax.Def) bool {
-		return len(tokensOf(f, d)) < minLoop || codeLines(f, d.Span) <= minBlockLines+2*count(f.InTest(d.At)) || f.IsSpoiled(d.At) ||
-			!f.InTest(d.At) && d.Kind != syntax.Closure && d.Kind != syntax.Type ||
-			d.Kind == syntax.Method && d.Reach == syntax.Public || // a double's, or one that a runner calls
-			slices.ContainsFunc(tests, func(t syntax.Test) bool { return t.Has(d.At) && (!t.Group || t.Name == d.Name) })
+		return d.Kind != syntax.Closure && d.Kind != syntax.Type || f.InTest(d.At) || len(tokensOf(f, d)) < minLoop || codeLines(f, d.Span) <= minBlockLines || f.IsSpoiled(d.At)
 	})
 }
 
@@ -55,7 +51,7 @@ func tokensOf(f *syntax.File, d *syntax.Def) []syntax.Token {
 func (c copies) namesake(s site) (twin site, diffs []difference, ok bool) {
 	const maxFiles = 8
 	names := slices.DeleteFunc(slices.Collect(c.mayHold(s.Name)), func(name string) bool {
-		return syntax.IsTest(name) != syntax.IsTest(s.file.Path) || !s.file.Lang.Reads(name) || c.Ignores(name)
+		return syntax.IsTest(name) || !s.file.Lang.Reads(name) || c.Ignores(name)
 	})
 	far := func(name string) int { return distance(name, s.file.Path) + count(name != s.file.Path) }
 	slices.SortStableFunc(names, func(a, b string) int { return far(a) - far(b) })
@@ -67,10 +63,10 @@ func (c copies) namesake(s site) (twin site, diffs []difference, ok bool) {
 		for _, d := range slices.Concat(f.Defs, f.Nested) {
 			// Of two that the change wrote, the first is the original.
 			twin := site{f, d}
-			if d.Name != s.Name || d == s.Def || c.fresh[d] && c.order(twin, s) > 0 || d.Async != s.Async || f != s.file && !c.comparable(s, twin) {
+			if d.Name != s.Name || d == s.Def || f.InTest(d.At) || c.fresh[d] && c.order(twin, s) > 0 || d.Async != s.Async || f != s.file && !c.comparable(s, twin) {
 				continue
 			}
-			if l, near := compare(tokensOf(s.file, s.Def), tokensOf(f, d)); near && (len(l.diffs) == 0 || l.shared >= minBlock && (!f.InTest(d.At) || len(l.diffs) == 1 && l.shared >= minSibling)) { // a test's own may differ for its sake
+			if l, near := compare(tokensOf(s.file, s.Def), tokensOf(f, d)); near && (len(l.diffs) == 0 || l.shared >= minBlock) {
 				return twin, l.diffs, true
 			}
 		}

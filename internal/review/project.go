@@ -112,7 +112,7 @@ func isExample(name string) bool {
 
 // isTestData reports whether a file is what tests are run on, or expect.
 func isTestData(name string) bool {
-	return isUnder(name, "testdata", "test_data", "test-data", "fixtures", "testfixtures", "snapshots", "golden") ||
+	return isUnder(name, "testdata", "test_data", "test-data", "test_files", "fixtures", "testfixtures", "snapshots", "golden") ||
 		isUnder(name, "artifacts", "repos", "samples") && syntax.IsTest(path.Join(path.Dir(name), "file")) ||
 		isUnder(name, "data", "cases") && syntax.IsTest(name) && !syntax.IsTest(path.Base(name))
 }

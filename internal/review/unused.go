@@ -145,13 +145,13 @@ func unusedImports(p *Pass) {
 		for _, i := range e.now.Imports {
 			source := i.From + " " + i.Member // under whatever name
 			earlier, again := first[source]
-			if !again || i.Within == 0 && earlier.Within != 0 || earlier.Name == "" || earlier.Name == "_" || i.Name != earlier.Name && i.Exported {
+			if !again || i.Within == 0 && earlier.Within != 0 || earlier.Name == "" || earlier.Name == "_" || i.Name != earlier.Name && i.Exported || earlier.Exported && !i.Exported {
 				first[source], again = i, false
 			}
 			switch in := e.now.DefAt(i.Start); {
 			case has[key(i)] <= had[key(i)] || i.Name == "" || i.Name == "_" || e.now.IsSpoiled(i.Start):
 			case again && (!i.Implicit || !earlier.Implicit && in != nil) && i.Exported == earlier.Exported &&
-				(earlier.Within == i.Within || earlier.Within == 0 && in != nil && in.IsFunc() && !in.Test):
+				(earlier.Within == i.Within || earlier.Within == 0 && in != nil && in.IsFunc() && !in.Test && (!in.Hooked || i.Name == earlier.Name)): // a notebook's cell names it for other cells
 				habit := e.now.Test && i.Within != 0 && had[key(i)] > 2 // each of its tests imports that for itself
 				if mine := placed(e.now)(i); !habit && (hasIn[mine] > hadIn[mine] || hadIn[placed(e.now)(earlier)] == 0) {
 					p.Report(aboutImport(e.now, i, fmt.Sprintf("%s is imported on line %d already; delete this import", safe(earlier.Name), e.now.Line(earlier.At))), false)

@@ -23,11 +23,18 @@ func isNamed(f *syntax.File, i syntax.Import, discards bool) bool {
 		scope = in.Span
 	}
 	for r := range f.RefsIn(i.Name, scope) {
-		if f.ImportAt(r.Start) == nil && !r.Member && (!discards || !r.Discarded) && (!f.InString(r.Start) || !f.Lang.Sealed && !inSentence(f.Code, r.Span)) {
+		if f.ImportAt(r.Start) == nil && !r.Member && !isFromElsewhere(f, r) && (!discards || !r.Discarded) && (!f.InString(r.Start) || !f.Lang.Sealed && !inSentence(f.Code, r.Span)) {
 			return true
 		}
 	}
 	return false
+}
+
+// isFromElsewhere reports whether a name is the end of a path that starts in another project, and so needs no import.
+func isFromElsewhere(f *syntax.File, r syntax.Ref) bool {
+	const long syntax.Pattern = `[^\w:](\w+)(?:::\w+)*::$`
+	start := long.Find(f.Code[max(0, r.Start-80):r.Start])
+	return f.Lang.Static && f.Lang.Borrows && start != nil && !syntax.Listed("crate self super", start[1])
 }
 
 // isPlainType reports whether the repository defines a type by this name, and no interface.

@@ -27,7 +27,7 @@ func (p *Pass) unreadVars(orphans bool) iter.Seq2[*edit, syntax.Var] {
 				wasRead[key] = unread[key] == 0
 			}
 			for _, v := range e.now.Vars {
-				if isReadAtHome(e.now, v) || p.Context.Err() != nil {
+				if isReadAtHome(e.now, v) || e.now.ImportAt(v.At) != nil || p.Context.Err() != nil {
 					continue
 				}
 				key := varKey(e.now, v)
