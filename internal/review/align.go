@@ -102,53 +102,6 @@ func align(a, b []syntax.Token, limit int) (diffs []difference, ok bool) {
 	return nil, false
 }
 
-// An agreement is a stretch in which two runs of tokens are equal.
-type agreement struct {
-	start, end int          // in the first run
-	shift      int          // how much further on it is in the second
-	score      int          // the tokens that are equal up to its end, less a price for each difference
-	diffs      []difference // the distinct ones before it
-}
-
-// agreements follows two runs of tokens from their start, past small differences, for as long as they are mostly equal.
-func agreements(a, b []syntax.Token) (found []agreement) {
-	const maxTokens, maxDiffs, perDiff, maxLoss = 2000, 12, 6, 40
-	a = a[:min(len(a), maxTokens)]
-	var now agreement
-	for most := 0; now.score > most-maxLoss && len(now.diffs) <= maxDiffs; {
-		for now.end = now.start; now.end < min(len(a), len(b)-now.shift) && sameToken(a[now.end], b[now.end+now.shift]); {
-			now.end++
-		}
-		if now.end < lead {
-			break
-		}
-		now.score += now.end - now.start
-		found, most = append(found, now), max(most, now.score)
-		d, ok := rejoin(a[now.end:], b[now.end+now.shift:])
-		if !ok {
-			break
-		}
-		if !slices.ContainsFunc(now.diffs, d.equal) {
-			now.diffs, now.score = append(slices.Clip(now.diffs), d), now.score-perDiff-max(len(d.mine), len(d.theirs))
-		}
-		now.start, now.shift = now.end+len(d.mine), now.shift+len(d.theirs)-len(d.mine)
-	}
-	return found
-}
-
-// rejoin returns the least that two runs of tokens start with before they agree again.
-func rejoin(a, b []syntax.Token) (difference, bool) {
-	const maxGap, again = 24, 6
-	for gap := 1; gap <= maxGap; gap++ {
-		for x := max(0, gap+again-len(b)); x <= min(gap, len(a)-again); x++ {
-			if y := gap - x; slices.EqualFunc(a[x:x+again], b[y:y+again], sameToken) {
-				return difference{a[:x], b[:y]}, true
-			}
-		}
-	}
-	return difference{}, false
-}
-
 // describe says what the first differences are.
 func describe(f *syntax.File, diffs []difference) string {
 	const shown = 3

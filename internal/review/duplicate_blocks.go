@@ -4,48 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"hash/maphash"
-	"slices"
 	"strings"
 
 	"github.com/stile/stile/internal/syntax"
 )
-
-// A spot is a statement at which a pasted block may start.
-type spot struct {
-	file *syntax.File
-	syntax.Stmt
-	rest     []syntax.Token // from its start to the end of the outermost block that holds it
-	inSwitch int
-}
-
-// spotsOf returns a file's statements, at any depth, in order.
-func spotsOf(f *syntax.File) (spots []spot) {
-	for _, b := range f.Blocks {
-		for _, s := range b.Stmts {
-			spots = append(spots, spot{f, s, f.Through(s, b.Stmts[len(b.Stmts)-1]).Tokens, b.Switch})
-		}
-	}
-	slices.SortFunc(spots, func(a, b spot) int { return cmp.Or(a.Index-b.Index, len(b.Tokens)-len(a.Tokens)) })
-	end := 0
-	for i, s := range spots {
-		end = max(end, s.Index+len(s.rest))
-		spots[i].rest = s.rest[:end-s.Index]
-	}
-	return spots
-}
-
-// lead is how many tokens a block and its original start with, before they may differ.
-const lead = 8
-
-// key is equal for spots that start alike, with any plain name for any other: what is local in one place may not be in the other.
-func (s spot) key(seed maphash.Seed) (key uint64) {
-	for _, t := range s.rest[:min(len(s.rest), lead)] {
-		if key *= 31; t.Class != syntax.Local && t.Class != syntax.Name {
-			key += maphash.String(seed, t.Text)
-		}
-	}
-	return key
-}
 
 // blocks finds runs of code that the change wrote and that stand somewhere else too.
 func (c copies) blocks() {
@@ -85,24 +47,6 @@ func (c copies) blocks() {
 	}
 }
 
-// writtenSpots returns the spots in the runs that a change wrote. Each goes on only to the end of its run.
-func writtenSpots(e *edit) (written []spot) {
-	runs := e.writtenRuns()
-	slices.SortStableFunc(runs, func(a, b []syntax.Stmt) int { return a[0].Index - b[0].Index })
-	end := 0
-	for _, at := range spotsOf(e.now) {
-		for ; len(runs) > 0 && runs[0][0].Index <= at.Index; runs = runs[1:] {
-			last := runs[0][len(runs[0])-1]
-			end = max(end, last.Index+len(last.Tokens))
-		}
-		if at.Index < end {
-			at.rest = at.rest[:end-at.Index]
-			written = append(written, at)
-		}
-	}
-	return written
-}
-
 // original returns the longest copy that starts at the first of some spots, which go on from it.
 func (c copies) original(from, alike []spot) (best pair, ok bool) {
 	at, places, old, most := from[0], 0, 0, 0
@@ -132,30 +76,6 @@ func (c copies) original(from, alike []spot) (best pair, ok bool) {
 	best.others = places - 1
 	isIdiom := old > 2 && len(best.mine.Tokens) < maxIdiom // it is how the project says that
 	return best, most > 0 && !isIdiom && (best.diffs != nil || isRenaming(best.mine.Tokens, best.theirs.Tokens))
-}
-
-// follow returns the code from the first of some spots to the end of the statement at which it has repeated the most of a twin's.
-func follow(from []spot, twin spot, mine, theirs []syntax.Token) (best pair, most int) {
-	at, stretches := from[0], agreements(mine, theirs)
-	for _, s := range from {
-		if stretches == nil || s.Index-at.Index >= stretches[len(stretches)-1].end {
-			break
-		}
-		end := s.Index + len(s.Tokens) - at.Index
-		i, _ := slices.BinarySearchFunc(stretches, end, func(a agreement, end int) int { return a.end - end })
-		if i == len(stretches) || stretches[i].start >= end {
-			continue
-		}
-		if in := stretches[i]; in.score-(in.end-end) > most {
-			best, most = pair{mine: excerpt{at.file, at.file.Through(at.Stmt, s.Stmt)}, diffs: in.diffs}, in.score-(in.end-end)
-			best.theirs.Tokens = theirs[:end+in.shift]
-		}
-	}
-	best.theirs.file, best.theirs.Start = twin.file, twin.Start
-	for _, t := range best.theirs.Tokens { // one that closes an indented block stands at its start
-		best.theirs.End = max(best.theirs.End, int(t.At)+1)
-	}
-	return best, most
 }
 
 func (c copies) mayBeOriginal(at, twin spot) bool {

@@ -16,13 +16,7 @@ func swallowedErrors(p *Pass) {
 			p.Report(aboutCode(e.now, m, what+"; handle it, pass it on, or say why in a comment"), sure)
 		}
 	}
-	habits := map[*edit]bool{}
-	letsErrorsGo := func(e *edit) bool {
-		if _, known := habits[e]; !known {
-			habits[e] = swallowsByHabit(p, e)
-		}
-		return habits[e]
-	}
+	letsErrorsGo := swallowsByHabit(p)
 	for e, m := range introducedCode(p, func(f *syntax.File) []syntax.Pattern { return []syntax.Pattern{f.Lang.Swallows} }) {
 		if !e.now.InTest(m.Start) && !letsErrorsGo(e) {
 			tell(e, m, []string{"an error is now swallowed", "an error is swallowed"}[count(e.created)], true)
