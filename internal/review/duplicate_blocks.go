@@ -12,10 +12,13 @@ import (
 // blocks finds runs of code that the change wrote and that stand somewhere else too.
 func (c copies) blocks() {
 	const maxSpots = 32 // with one start, as originals and as tries in vain, so that a file of like lines costs no more than another
+	if c.files == nil {
+		return
+	}
 	seed, alike := maphash.MakeSeed(), map[uint64][]spot{}
 	var written [][]spot
 	for e := range c.subjects() {
-		if c.files != nil && !isExample(e.now.Path) {
+		if !isExample(e.now.Path) {
 			written = append(written, writtenSpots(e))
 			for _, at := range written[len(written)-1] {
 				alike[at.key(seed)] = nil

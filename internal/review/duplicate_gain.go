@@ -27,7 +27,8 @@ const lowBar, editedBar, usualBar, highBar = 6, 24, 38, 58
 
 // bar is what a copy in this change has to count. A few lines stand out in a small change, and are beneath notice in a large one.
 func (p *Pass) bar() int {
-	const small, steep, gentle = 96, 3, 25 // lines, and lines for each step of the bar up to there and past it
+	const steep, gentle = 3, 25 // lines for each step of the bar, up to the usual one and past it
+	const small = (usualBar - lowBar) * steep
 	lines := 0
 	for e := range p.subjects() {
 		for _, d := range e.now.Defs {

@@ -14,8 +14,7 @@ func (c copies) helpers() {
 	}
 	var fresh []site
 	for e, d := range introduced(c.Pass, helpersOf, key) {
-		if s := (site{e.now, d}); e.wrote(d.Span) && !c.isTold(e.now, d.At) && !c.pasted[e.now.DefAt(d.At)] && !isKept(c.Pass, e.now.Path) &&
-			!isUnder(e.now.Path, "bench", "benches", "benchmarks") { // each contender has the same work to do
+		if s := (site{e.now, d}); e.wrote(d.Span) && !c.isTold(e.now, d.At) && !c.pasted[e.now.DefAt(d.At)] && !isKept(c.Pass, e.now.Path) {
 			fresh, c.fresh[d] = append(fresh, s), true
 		}
 	}

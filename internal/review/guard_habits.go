@@ -46,16 +46,11 @@ func silencesByHabit(p *Pass, e *edit, s syntax.Suppression) bool {
 // isHabitAround reports whether two of some files do something. It asks the unchanged product files that are nearest to an edit.
 func isHabitAround(p *Pass, e *edit, among iter.Seq[string], does func(name string) bool) bool {
 	const sample = 60
-	var names []string
-	far := map[string]int{}
-	for name := range among {
-		if e.now.Lang.Reads(name) && p.editOf(name) == nil && !syntax.IsTest(name) {
-			names, far[name] = append(names, name), distance(name, e.now.Path)
-		}
-	}
-	slices.SortStableFunc(names, func(a, b string) int { return far[a] - far[b] })
+	names := slices.DeleteFunc(slices.Collect(among), func(name string) bool {
+		return !e.now.Lang.Reads(name) || p.editOf(name) != nil || syntax.IsTest(name)
+	})
 	others := 0
-	for _, name := range names[:min(len(names), sample)] {
+	for _, name := range nearestFirst(names, e.now.Path)[:min(len(names), sample)] {
 		if others += count(p.Context.Err() == nil && does(name)); others == 2 {
 			return true
 		}

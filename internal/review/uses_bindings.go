@@ -33,8 +33,11 @@ func isNamed(f *syntax.File, i syntax.Import, discards bool) bool {
 // isFromElsewhere reports whether a name is the end of a path that starts in another project, and so needs no import.
 func isFromElsewhere(f *syntax.File, r syntax.Ref) bool {
 	const long syntax.Pattern = `[^\w:](\w+)(?:::\w+)*::$`
+	if !r.Qualified || !f.Lang.Static || !f.Lang.Borrows {
+		return false
+	}
 	start := long.Find(f.Code[max(0, r.Start-80):r.Start])
-	return f.Lang.Static && f.Lang.Borrows && start != nil && !syntax.Listed("crate self super", start[1])
+	return start != nil && !syntax.Listed("crate self super", start[1])
 }
 
 // isPlainType reports whether the repository defines a type by this name, and no interface.

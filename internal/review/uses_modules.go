@@ -1,7 +1,6 @@
 package review
 
 import (
-	"cmp"
 	"iter"
 	"path"
 	"slices"
@@ -95,8 +94,7 @@ func (p *Pass) importers(name string, wide bool) iter.Seq[importer] {
 		names := slices.DeleteFunc(slices.Collect(p.mayHold(word)), func(other string) bool {
 			return other == name || !lang.Reads(other) || wide && syntax.IsTest(other)
 		})
-		slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(distance(a, name), distance(b, name)) })
-		for _, other := range names {
+		for _, other := range nearestFirst(names, name) {
 			if p.Context.Err() != nil || !mayImport(other, p.text(other), module, wide) {
 				continue
 			}
@@ -131,6 +129,16 @@ func mayImport(name, text, module string, wide bool) bool {
 		}
 	}
 	return false
+}
+
+// nearestFirst sorts files by their distance from one, and returns them.
+func nearestFirst(names []string, from string) []string {
+	far := make(map[string]int, len(names))
+	for _, name := range names {
+		far[name] = distance(name, from)
+	}
+	slices.SortStableFunc(names, func(a, b string) int { return far[a] - far[b] })
+	return names
 }
 
 // distance counts the steps from one file's directory to another's.

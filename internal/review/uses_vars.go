@@ -125,9 +125,12 @@ func keepsAlive(f *syntax.File, at syntax.Span) bool {
 // isOtherField reports whether a mention is in a method of another type that has a field by that name, and is on the method's receiver.
 func isOtherField(f *syntax.File, r syntax.Ref, v syntax.Var) bool {
 	const receiver syntax.Pattern = `[^\w.)\]](\w+)\.$`
-	in, via := f.DefAt(r.Start), receiver.Find(f.Code[max(0, r.Start-20):r.Start])
-	return v.Owner != "" && f.Lang.Static && in != nil && in.Owner != v.Owner && via != nil && (via[1] == "self" || via[1] == "this" || strings.Contains(f.Code[in.Start:in.At], "("+via[1]+" ")) &&
-		!strings.Contains(f.Source(in.Span), v.Owner) &&
+	in := f.DefAt(r.Start)
+	if v.Owner == "" || !f.Lang.Static || in == nil || in.Owner == v.Owner {
+		return false
+	}
+	via := receiver.Find(f.Code[max(0, r.Start-20):r.Start])
+	return via != nil && (via[1] == "self" || via[1] == "this" || strings.Contains(f.Code[in.Start:in.At], "("+via[1]+" ")) && !strings.Contains(f.Source(in.Span), v.Owner) &&
 		slices.ContainsFunc(f.Vars, func(o syntax.Var) bool { return o.Name == v.Name && o.Owner != "" && o.Owner == in.Owner })
 }
 

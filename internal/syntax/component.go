@@ -59,7 +59,7 @@ func componentFinish(f *File) {
 	inMarkup := func(name string) bool {
 		return slices.ContainsFunc(dashed, func(word string) bool { return strings.EqualFold(word, name) })
 	}
-	f.Vars = slices.DeleteFunc(f.Vars, func(v Var) bool { return strings.HasSuffix(v.Owner, "Props") }) // markup reads one by its bare name
+	f.Vars = slices.DeleteFunc(f.Vars, isProp) // markup reads one by its bare name
 	for i := range f.Imports {
 		f.Imports[i].Implicit = f.Imports[i].Implicit || inMarkup(f.Imports[i].Name)
 	}

@@ -51,8 +51,9 @@ func tsRecordFunctions(record *node, outer *Def) (fields []Var) {
 // tsDropPassedProps forgets a file's props if it may hand them on without naming them.
 func tsDropPassedProps(f *File) {
 	const passes Pattern = `\bprops\b[^.:]|\{\.\.\.\w+\}|\.\.\.\w+,?\s*\}\s*[:,)]`
-	isProp := func(v Var) bool { return strings.HasSuffix(v.Owner, "Props") }
 	if slices.ContainsFunc(f.Vars, isProp) && passes.Matches(f.Code) {
 		f.Vars = slices.DeleteFunc(f.Vars, isProp)
 	}
 }
+
+func isProp(v Var) bool { return strings.HasSuffix(v.Owner, "Props") }

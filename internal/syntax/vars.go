@@ -19,11 +19,17 @@ func (w *walker) variables(n *node, at position) {
 	if !n.has(isVariable) || at.scope == nil {
 		return
 	}
+	declare := func(name *node) {
+		w.declared(Var{Def: Def{Span: n.Span, At: name.Start, Kind: Value, Name: name.text}, Within: at.scope.Span}, at.scope.Start)
+	}
 	for _, pattern := range n.roles(w.Lang.binds[n.kind]) {
+		if pattern.has(isName) {
+			declare(pattern)
+		}
 		// A record that is taken apart has a variable for each bare name, unless that is there to keep it out of the rest.
-		for _, name := range append([]*node{pattern}, pattern.kids...) {
-			if name == pattern && name.has(isName) || name.has(isShorthand) && !strings.Contains(pattern.text, "..") {
-				w.declared(Var{Def: Def{Span: n.Span, At: name.Start, Kind: Value, Name: name.text}, Within: at.scope.Span}, at.scope.Start)
+		for _, name := range pattern.kids {
+			if name.has(isShorthand) && !strings.Contains(pattern.text, "..") {
+				declare(name)
 			}
 		}
 	}
