@@ -28,14 +28,20 @@ func Doctrine(level Level, p Ponytail) string {
 	}
 	ladder, marker := text("ladder"), text("marker")
 	if level == Lite { // which builds what was asked, as it was asked
-		above, rule, _ := strings.Cut(ladder, "- Take the narrowest")
-		_, below, _ := strings.Cut(rule, "\n")
-		ladder = above + below
+		ladder = withoutRule(ladder, "- Take the narrowest reading")
+		ladder = withoutRule(ladder, "- Before writing over 20 lines")
 	}
 	if p.When == Findings {
 		marker = ""
 	}
 	return paragraphs(ladder, text("level-"+string(level)), strings.TrimSpace(text("mandate")+" "+marker), strings.TrimSpace(p.Extra))
+}
+
+// withoutRule drops the line of the ladder that opens with these words.
+func withoutRule(ladder, opening string) string {
+	above, rule, _ := strings.Cut(ladder, opening)
+	_, below, _ := strings.Cut(rule, "\n")
+	return above + below
 }
 
 // forgotten is Member.Told after compaction.

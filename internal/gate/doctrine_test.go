@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"strings"
 	"testing"
@@ -9,15 +10,26 @@ import (
 func TestDoctrineSize(t *testing.T) {
 	for _, level := range []Level{Lite, Full, Ultra} {
 		doctrine := Doctrine(level, Ponytail{})
-		if holds(t, doctrine, "the ladder", "Level: "+string(level), "PONYTAIL: PASS"); len(doctrine) > 2000 {
+		if holds(t, doctrine, "the ladder", "Level: "+string(level), "a short test", "PONYTAIL: PASS"); len(doctrine) > 2200 {
 			t.Errorf("%s is %d bytes", level, len(doctrine))
 		}
-		if strings.Contains(doctrine, "narrowest") == (level == Lite) {
-			t.Errorf("the narrowest reading is for every level but lite, and %s has:\n%s", level, doctrine)
+		for _, rule := range []string{"narrowest reading", "half as many"} {
+			if strings.Contains(doctrine, rule) == (level == Lite) {
+				t.Errorf("%q is for every level but lite, and %s has:\n%s", rule, level, doctrine)
+			}
 		}
 		if unmarked := Doctrine(level, Ponytail{When: Findings}); strings.Contains(unmarked, "PASS") {
 			t.Errorf("%s asks for a marker that is not needed:\n%s", level, unmarked)
 		}
+	}
+}
+
+// The figures in docs/gates.md are of these very bytes. Another wording needs another trial.
+func TestTheDefaultDoctrineIsTheOneMeasured(t *testing.T) {
+	const measured = "5da4c30b4c9c9e94ca0e6eb157259e93d547cdd681facbd8612d81fbfde94acc"
+	doctrine := Doctrine(Full, Ponytail{}) + "\n"
+	if sum := fmt.Sprintf("%x", sha256.Sum256([]byte(doctrine))); sum != measured || len(doctrine) > 2000 {
+		t.Errorf("%d bytes, with the digest %s", len(doctrine), sum)
 	}
 }
 
