@@ -121,7 +121,7 @@ func TestNames(t *testing.T) {
 		"Add Cart.total":                                      "total",
 		"请用lodash实现":                                          "lodash",
 		"Why?\n```\nnpm i lodash\n```\n> use moment\n$ axios": "!lodash !moment !axios",
-		"fix slug.go":                                         "!slug.go.bak",
+		"fix slug.go": "!slug.go.bak",
 	} {
 		names := Parse(text).Names()
 		for name := range strings.FieldsSeq(want) {
@@ -283,4 +283,19 @@ func FuzzProse(f *testing.F) {
 			t.Errorf("%q passes", fenced)
 		}
 	})
+}
+
+func TestQuote(t *testing.T) {
+	for name, want := range map[string]string{
+		"app/(auth)/[id].go":      "app/(auth)/[id].go",
+		"My App/a.go":             `"My App/a.go"`,
+		"हिन्दी/می\u200cشود.py":   "\"हिन्दी/می\u200cشود.py\"",
+		`a" b\c`:                  `"a\" b\\c"`,
+		"a\n\x1b\u202e\u2028\xff": "\"a\ufffd\ufffd\ufffd\ufffd\ufffd\"",
+		strings.Repeat("a", 999):  `"…` + strings.Repeat("a", maxQuoted) + `"`,
+	} {
+		if got := Quote(name); got != want {
+			t.Errorf("%.40q: got %q, want %q", name, got, want)
+		}
+	}
 }
