@@ -28,7 +28,7 @@ func debtCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			debts, unread, err := review.Debts(ctx, c)
+			debts, skipped, err := review.Debts(ctx, c)
 			if err != nil {
 				return err
 			}
@@ -42,8 +42,8 @@ func debtCommand() *cobra.Command {
 				}
 				fmt.Fprintln(&b, color.New(color.Bold).Sprintf("%s:%d", prose.Printable(d.Path), d.Line), prose.Printable(d.Ceiling)+upgrade)
 			}
-			for _, name := range unread {
-				fmt.Fprintln(&b, color.YellowString("skipped:"), prose.Printable(name)+": unreadable or larger than 16 MiB")
+			for _, s := range skipped {
+				fmt.Fprintln(&b, color.YellowString("skipped:"), prose.Printable(s))
 			}
 			if len(debts) == 0 {
 				b.WriteString("No ponytail: comments.\n")

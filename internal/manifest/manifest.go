@@ -101,6 +101,8 @@ const (
 	maxDependencies = 5000
 )
 
+var errInternal = errors.New("internal error")
+
 type format struct {
 	ecosystem Ecosystem
 	parse     func(m *Manifest, text []byte) error
@@ -142,7 +144,12 @@ func Is(file string) bool {
 
 // Parse reads the manifest at a slash-separated path. A declaration whose name
 // its registry would refuse is left out. Empty text declares nothing.
-func Parse(file string, text []byte) (*Manifest, error) {
+func Parse(file string, text []byte) (m *Manifest, err error) {
+	defer func() {
+		if recover() != nil { // its value may quote the file
+			m, err = nil, errInternal
+		}
+	}()
 	f, ok := formatOf(file)
 	if !ok {
 		return nil, errors.New("not a manifest")
@@ -150,7 +157,7 @@ func Parse(file string, text []byte) (*Manifest, error) {
 	if bytes.IndexByte(text, 0) >= 0 {
 		return nil, errors.New("not UTF-8 text")
 	}
-	m := &Manifest{Path: file, Ecosystem: f.ecosystem}
+	m = &Manifest{Path: file, Ecosystem: f.ecosystem}
 	text = bytes.TrimPrefix(text, []byte("\ufeff"))
 	if len(bytes.TrimSpace(text)) == 0 {
 		return m, nil

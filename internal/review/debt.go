@@ -3,10 +3,10 @@ package review
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/stile/stile/internal/change"
+	"github.com/stile/stile/internal/syntax"
 )
 
 // A Debt is a shortcut that a comment records: "ponytail: <ceiling>, <upgrade path>".
@@ -17,20 +17,31 @@ type Debt struct {
 	Upgrade string // "" if the comment gives none
 }
 
-// Debts lists the ponytail: comments of the work tree in order, and the files that could not be read.
-func Debts(ctx context.Context, c *change.Change) (debts []Debt, unread []string, err error) {
-	p := newPass(ctx, c, Options{})
+// Debts lists the ponytail: comments of the work tree in order, and what was not examined, as Report.Skipped does.
+func Debts(ctx context.Context, c *change.Change) (debts []Debt, skipped []string, err error) {
+	return newPass(ctx, c, Options{}).debts()
+}
+
+func (p *Pass) debts() (debts []Debt, skipped []string, err error) {
 	for name, text := range p.holders("ponytail", func(name string) bool { return change.Unauthored(name, nil) == "" }) {
 		if change.Unauthored(name, []byte(text)) != "" {
 			continue
 		}
-		for _, n := range p.notes(name, text) {
+		var notes []syntax.Note
+		if panics(func() { notes = p.notes(name, text) }) {
+			p.Skip(name, syntax.ErrInternal.Error())
+		}
+		for _, n := range notes {
 			ceiling, upgrade := splitNote(n.Text)
 			debts = append(debts, Debt{name, n.Line, ceiling, upgrade})
 		}
 	}
-	unread = slices.DeleteFunc(p.index.unread, func(name string) bool { return change.Unauthored(name, nil) != "" })
-	return debts, unread, cmp.Or(p.failure, ctx.Err())
+	for _, name := range p.index.unread {
+		if change.Unauthored(name, nil) == "" {
+			p.Skip(name, "unreadable or larger than 16 MiB")
+		}
+	}
+	return debts, sortedSet(p.report.Skipped), cmp.Or(p.failure, p.Context.Err())
 }
 
 // splitNote cuts at the first comma or semicolon that is not in brackets or a number.

@@ -42,11 +42,11 @@ func (p *Pass) edits() []*edit {
 			f := files[i/2]
 			text := [][]byte{f.Old, f.New}[i%2]
 			if sides[i], errs[i] = syntax.Empty(f.Path), p.Context.Err(); errs[i] == nil && text != nil {
-				sides[i], errs[i] = syntax.Parse(p.Context, f.Path, text)
+				sides[i], errs[i] = p.parse(p.Context, f.Path, text)
 			}
 		}
 	})
-	p.parsed = []*edit{}
+	parsed := []*edit{}
 	for i, f := range files {
 		switch err := errors.Join(errs[2*i+1], errs[2*i]); {
 		case p.Context.Err() != nil: // run says so
@@ -62,15 +62,16 @@ func (p *Pass) edits() []*edit {
 			p.Skip(f.Path, reason)
 		default:
 			e := &edit{old: sides[2*i], now: sides[2*i+1], created: f.Old == nil}
-			p.parsed, p.files[f.Path] = append(p.parsed, e), e.now
+			parsed, p.files[f.Path] = append(parsed, e), e.now
 		}
 	}
-	findAdded(p.parsed)
-	findGained(p.parsed)
-	for _, e := range p.parsed {
+	findAdded(parsed)
+	findGained(parsed)
+	for _, e := range parsed {
 		p.saySpoiled(e)
 	}
-	return p.parsed
+	p.parsed = parsed
+	return parsed
 }
 
 // saySpoiled names the first syntax error that kept some of the change from being examined.
@@ -92,7 +93,17 @@ func (p *Pass) saySpoiled(e *edit) {
 func (p *Pass) covered() iter.Seq[*edit] {
 	return func(yield func(*edit) bool) {
 		for _, e := range p.edits() {
-			if p.Context.Err() != nil || p.covers(e.now.Path) && !yield(e) {
+			if p.Context.Err() != nil {
+				return
+			}
+			if !p.covers(e.now.Path) || slices.Contains(p.broken, e) {
+				continue
+			}
+			outer := p.current
+			p.current = e
+			more := yield(e)
+			p.current = outer // not deferred: after a panic, attempt wants to know the file
+			if !more {
 				return
 			}
 		}

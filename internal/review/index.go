@@ -73,7 +73,7 @@ func (p *Pass) scan(words, echoes bool) *index {
 		x.echoes = make([][]echo, len(x.paths))
 		p.probes()
 	}
-	failed := make([]bool, len(x.paths))
+	failed, panicked := make([]bool, len(x.paths)), make([]bool, len(x.paths))
 	parallel(len(x.paths), func() func(int) {
 		var buf []byte
 		var listener *listener
@@ -81,7 +81,7 @@ func (p *Pass) scan(words, echoes bool) *index {
 		if echoes {
 			listener = x.probes.listener(true)
 		}
-		return func(i int) {
+		read := func(i int) {
 			name := x.paths[i]
 			listens := echoes && x.probes.mayBeIn(name) && p.editOf(name) == nil && !p.Ignores(name)
 			if !listens && (!words || isOpaque(name)) || p.Context.Err() != nil {
@@ -98,9 +98,13 @@ func (p *Pass) scan(words, echoes bool) *index {
 				x.echoes[i] = listener.listen(syntax.LangOf(name), text)
 			}
 		}
+		return func(i int) { panicked[i] = panics(func() { read(i) }) }
 	})
 	for i, name := range x.paths {
-		if failed[i] {
+		if panicked[i] {
+			p.Skip(name, syntax.ErrInternal.Error())
+		}
+		if failed[i] || panicked[i] {
 			x.unread = append(x.unread, name)
 		}
 	}
@@ -170,11 +174,15 @@ func (p *Pass) source(name string) *syntax.File {
 	if ok || syntax.LangOf(name) == nil {
 		return f
 	}
-	if text, err := p.Change.Read(name); err == nil && syntax.IsSource(name, text) {
-		f, _ = syntax.Parse(p.Context, name, text) // what it would hold is then in doubt
+	text, err := p.Change.Read(name)
+	if err == nil && syntax.IsSource(name, text) {
+		f, err = p.parse(p.Context, name, text) // on an error, what it would hold is in doubt
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if errors.Is(err, syntax.ErrInternal) {
+		p.Skip(name, err.Error())
+	}
 	p.files[name] = f
 	return f
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // parallel works on 0 to n-1 on a few goroutines, each of which calls start once for its own
-// function. A panic comes out on the caller's goroutine, where a hook can catch it.
+// function. A panic comes out on the caller's goroutine, where the engine catches it.
 func parallel(n int, start func() (work func(i int))) {
 	const maxWorkers = 4 // each may hold a whole syntax tree
 	var next atomic.Int64

@@ -91,7 +91,10 @@ type Pass struct {
 	Options
 
 	check    string
-	failure  error // why the running check cannot be trusted
+	failure  error   // why the running check cannot be trusted
+	current  *edit   // the one that the running check has in hand, if any
+	broken   []*edit // those on which it has panicked
+	parse    func(context.Context, string, []byte) (*syntax.File, error)
 	report   *Report
 	added    []addition // nil until additions has run
 	parsed   []*edit    // nil until edits has run
@@ -106,11 +109,16 @@ type Pass struct {
 }
 
 func newPass(ctx context.Context, c *change.Change, o Options) *Pass {
-	return &Pass{
-		Context: ctx, Change: c, Options: o, report: &Report{},
-		files: map[string]*syntax.File{}, projects: map[string]*project{}, bundles: map[string]bool{}, wholes: map[string]bool{},
-		exposure: map[*syntax.File]bool{},
-	}
+	p := &Pass{Context: ctx, Change: c, Options: o, parse: syntax.Parse, report: &Report{}, files: map[string]*syntax.File{}}
+	p.forget()
+	return p
+}
+
+// forget empties what checks have worked out about the repository. The parsed files stay.
+func (p *Pass) forget() {
+	p.added, p.index = nil, index{}
+	p.projects, p.exposure = map[string]*project{}, map[*syntax.File]bool{}
+	p.bundles, p.wholes = map[string]bool{}, map[string]bool{}
 }
 
 // Report records a finding. One that is sure blocks if the policy says that this check does; any other is advice.
@@ -155,7 +163,7 @@ func run(ctx context.Context, c *change.Change, o Options, checks []Check) Repor
 			continue
 		}
 		if p.check, p.failure = check.Name, nil; ctx.Err() == nil {
-			check.Run(p)
+			p.attempt(check)
 		}
 		if ctx.Err() != nil {
 			r.Skipped = append(r.Skipped, check.Name+": out of time")

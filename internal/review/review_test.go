@@ -72,6 +72,7 @@ func TestWholeTrees(t *testing.T) {
 			}
 			c := changeOf(t, nil, files)
 			first := Run(t.Context(), c, Options{})
+			wantNoPanic(t, first)
 			for _, f := range first.Findings {
 				if dated.MatchString(f.Message) {
 					t.Errorf("speaks of a change: %s", f)
@@ -198,7 +199,9 @@ func FuzzEdit(f *testing.F) {
 	f.Fuzz(func(t *testing.T, i uint8, old, now []byte) {
 		file := &c.Files[0]
 		file.Path, file.Old, file.New = names[int(i)%len(names)], old, now
-		for _, finding := range Run(t.Context(), c, Options{}).Findings {
+		r := Run(t.Context(), c, Options{})
+		wantNoPanic(t, r)
+		for _, finding := range r.Findings {
 			if finding.Line < 1 || finding.Line > 1+strings.Count(string(now), "\n") || strings.ContainsAny(finding.String(), "\n\r\x1b`\"") {
 				t.Errorf("%q", finding)
 			}

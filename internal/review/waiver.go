@@ -16,10 +16,14 @@ type waiver struct {
 
 // waive takes out the findings that a waiver covers, and lists those whose waiver the change added.
 func (p *Pass) waive(checks []Check) {
-	byPath := map[string][]waiver{}
+	byPath, broken := map[string][]waiver{}, map[string]bool{}
 	p.report.Findings = slices.DeleteFunc(p.report.Findings, func(f Finding) bool {
-		if _, ok := byPath[f.Path]; !ok {
-			byPath[f.Path] = p.waivers(f.Path)
+		if _, known := broken[f.Path]; !known {
+			broken[f.Path] = panics(func() { byPath[f.Path] = p.waivers(f.Path) })
+		}
+		if broken[f.Path] { // it may hold a waiver
+			p.Skip(f.Path, syntax.ErrInternal.Error())
+			return true
 		}
 		rules := checks[slices.IndexFunc(checks, func(c Check) bool { return c.Name == f.Check })].Rules
 		covered, added := false, false

@@ -56,8 +56,12 @@ func (f *File) field(name, typ, value string, static, fixed bool) bool {
 	return constant
 }
 
-// name gives a definition the name at a node.
-func (d *Def) name(n *node) { d.Name, d.At = n.text, n.Start }
+// name gives a definition the name at a node, if there is one.
+func (d *Def) name(n *node) {
+	if n != nil {
+		d.Name, d.At = n.text, n.Start
+	}
+}
 
 // basesIn lists the types that some clauses name.
 func basesIn(clauses ...*node) (bases []string) {

@@ -92,6 +92,9 @@ func rubyCall(f *File, n *node) {
 }
 
 func rubyDefine(f *File, n *node, d, outer *Def) bool {
+	if n.role("name") == nil {
+		return false
+	}
 	if !d.IsFunc() { // frameworks make a class's name from a path or a symbol
 		d.Name, d.Hooked, d.Bases = baseName(d.Name), true, basesIn(n.role("superclass"))
 		d.At = n.role("name").End - len(d.Name)

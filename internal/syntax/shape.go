@@ -93,13 +93,12 @@ func (w *walker) function(d *Def, fn *node, bound []binding) {
 	if body != nil {
 		d.Stmts = w.statements(body)
 	}
-	if n := len(d.Stmts); n > 0 {
-		from := slices.IndexFunc(w.tokens[body.from:body.to], func(t Token) bool { return t.Text != "@{" && int(t.At) >= d.Stmts[0].Start })
+	if len(d.Stmts) > 0 {
 		size := 0
 		for _, s := range d.Stmts {
 			size += len(s.Tokens)
 		}
-		d.Tokens = w.tokens[int(body.from)+max(0, from) : body.to][:size]
+		d.Tokens = w.tokens[d.Stmts[0].Index:body.to][:size]
 	}
 	d.Body, d.Free = number(d.Tokens, roles)
 	if body != nil && !body.has(isBlock) {

@@ -123,7 +123,7 @@ type copier struct {
 	err    error
 }
 
-// copy returns the node at the cursor, or nil for a comment.
+// copy returns the node at the cursor, or nil for a comment and for a name or value that the parser made up to get past an error.
 func (c *copier) copy(depth int) *node {
 	at := c.cursor.Node()
 	n := &node{Span: Span{int(at.StartByte()), int(at.EndByte())}, kind: "ERROR", field: c.fields[c.cursor.FieldId()]}
@@ -132,6 +132,9 @@ func (c *copier) copy(depth int) *node {
 		n.kind = c.kinds[id]
 	}
 	switch n.class = c.file.Lang.classes[n.kind]; {
+	case n.text == "" && at.IsMissing() && at.IsNamed():
+		c.file.flaw(n)
+		return nil
 	case n.has(isComment):
 		c.file.Comments = append(c.file.Comments, n.Span)
 		return nil

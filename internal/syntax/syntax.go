@@ -14,8 +14,9 @@ import (
 
 // Why a file could not be read. Parse also returns its context's error.
 var (
-	ErrComplex = errors.New("too deeply nested or too dense")
-	ErrNoCgo   = errors.New("this stile was built without cgo")
+	ErrComplex  = errors.New("too deeply nested or too dense")
+	ErrNoCgo    = errors.New("this stile was built without cgo")
+	ErrInternal = errors.New("internal error") // a panic, whose value may quote the file
 )
 
 // Limits on one file.
@@ -187,7 +188,16 @@ func Empty(name string) *File {
 }
 
 // Parse reads a file that IsSource. A syntax error is no failure: see File.Spoiled.
-func Parse(ctx context.Context, name string, text []byte) (*File, error) {
+func Parse(ctx context.Context, name string, text []byte) (f *File, err error) {
+	defer func() {
+		if recover() != nil {
+			f, err = nil, ErrInternal
+		}
+	}()
+	return read(ctx, name, text)
+}
+
+func read(ctx context.Context, name string, text []byte) (*File, error) {
 	f := Empty(name)
 	f.Text, f.Runs = string(text), strings.HasPrefix(string(text[:min(3, len(text))]), "#!/")
 	for i, c := range text {

@@ -4,6 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -85,7 +88,7 @@ func TestParserStopsWithItsContext(t *testing.T) {
 
 // An agent's file may be in any state, and a grammar then leaves out children that a language expects.
 func TestBrokenSourceIsRead(t *testing.T) {
-	for language := range strings.FieldsSeq("java kotlin csharp c cpp ruby php bash components") {
+	for language := range strings.FieldsSeq("go typescript python rust java kotlin csharp c cpp ruby php bash components") {
 		t.Run(language, func(t *testing.T) {
 			t.Parallel()
 			archive, err := txtar.ParseFile("../review/testdata/unused/" + language + ".txtar")
@@ -105,6 +108,92 @@ func TestBrokenSourceIsRead(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAFieldNamedAfterAModifier(t *testing.T) {
+	for word := range strings.FieldsSeq("abstract accessor async declare get override private readonly set static") {
+		f, err := parseOrSkip(t.Context(), t, "a.ts", "class Paper { "+word+"!: string }")
+		if err != nil || len(f.Defs) != 1 || f.Spoiled != nil {
+			t.Errorf("%s: got %+v, %v", word, f, err)
+		}
+	}
+}
+
+func TestWhatErrorRecoveryLeavesIsSpoiled(t *testing.T) {
+	for name, text := range map[string]string{
+		"no-name.ts":     "class Paper { abstract ! : string }",
+		"no-name.java":   "class Form { private static final / WIDTH = 9; }",
+		"no-parent.ts":   `  if (typeof v =" == "string") return vif` + "\n",
+		"error-first.cs": "int Same(int n) => n new > 0 ? 1 : 1;\n}\n",
+	} {
+		t.Run(name, func(t *testing.T) {
+			if f, err := parseOrSkip(t.Context(), t, name, text); err != nil || f.Spoiled == nil {
+				t.Errorf("got %+v, %v", f, err)
+			}
+		})
+	}
+}
+
+func TestAPanicIsAnError(t *testing.T) {
+	lang := LangOf("a.go")
+	tidy := lang.tidy
+	t.Cleanup(func() { lang.tidy = tidy })
+	lang.tidy = func(f *File, _ *node) { panic(f.Text) }
+	if f, err := Parse(t.Context(), "a.go", []byte("package secret\n")); f != nil || fmt.Sprint(err) != "internal error" {
+		t.Errorf("got %v, %v", f, err)
+	}
+}
+
+// FuzzParse is seeded with the review's fixtures. FUZZ_EXT=.rb keeps it to one extension.
+func FuzzParse(f *testing.F) {
+	exts := []string{".tsx"} // it has a grammar of its own
+	for _, l := range languages() {
+		exts = append(exts, strings.Fields(l.exts)[0])
+	}
+	if only := os.Getenv("FUZZ_EXT"); only != "" {
+		exts = []string{only}
+	}
+	seeds := []txtar.File{{Name: "a.ts", Data: []byte("class Paper { abstract!: string }")}}
+	archives, _ := filepath.Glob("../review/testdata/*/*.txtar")
+	for _, name := range archives {
+		archive, err := txtar.ParseFile(name)
+		if err != nil {
+			f.Fatal(err)
+		}
+		seeds = append(seeds, archive.Files...)
+	}
+	for i, ext := range exts {
+		const most = 30
+		own := slices.DeleteFunc(slices.Clone(seeds), func(seed txtar.File) bool { return extension(seed.Name) != ext })
+		if len(own) == 0 {
+			f.Fatalf("no fixture ends in %s", ext)
+		}
+		for _, seed := range own[:min(len(own), most)] {
+			f.Add(uint8(i), IsTest(seed.Name), seed.Data)
+		}
+	}
+	f.Fuzz(func(t *testing.T, i uint8, isTest bool, text []byte) {
+		name := "a" + exts[int(i)%len(exts)]
+		if isTest {
+			name = "tests/" + name
+		}
+		file, err := Parse(t.Context(), name, text)
+		if errors.Is(err, ErrInternal) {
+			_, _ = read(t.Context(), name, text) // panics again, with a trace
+			t.Fatal(err)
+		}
+		if err != nil {
+			return
+		}
+		file.Notes()
+		file.Tests()
+		file.Suppressions()
+		for _, d := range file.Defs {
+			if d.Start < 0 || d.Start > d.End || d.End > len(text) {
+				t.Errorf("%s: %s is at %v, outside the text", name, d.Name, d.Span)
+			}
+		}
+	})
 }
 
 func TestIsSource(t *testing.T) {

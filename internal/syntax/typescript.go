@@ -87,8 +87,8 @@ func parseScript(ctx context.Context, grammar string, f *File) (*node, error) {
 		mend{pattern: `\bexport (type) \*`, with: ' '},
 		mend{pattern: `(?:[<,|&:=]\s*|typeof |keyof )(import\(["'][^"'\n]*["']\))\s*[.>,]`, with: 'x'},
 		mend{pattern: `[<,/]\s*((?:in out|in|out) )[A-Z]\w*\s*(?:[,>=]|extends)`, with: ' '},
-		mend{pattern: `\b(unique|abstract)\??[.,;:)]`, with: 'x'}, // as a name
-		mend{pattern: `[^&](&)[^&]`, with: '+', local: true},      // in JSX text
+		mend{pattern: `\b(unique|abstract|accessor)[?!]?[.,;:)]`, with: 'x'}, // as a name
+		mend{pattern: `[^&](&)[^&]`, with: '+', local: true},                 // in JSX text
 		// A generic call signature, after one with no semicolon.
 		mend{pattern: `[\w>\]})'"]\r?\n(?:\s|//.*\n|/\*(?:[^*]|\*+[^*/])*\*+/)*([ \t])<(?:\s*(?:const )?[A-Z]\w*(?: extends | = |,|>\())`, with: ';'},
 	)

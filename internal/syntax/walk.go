@@ -259,11 +259,12 @@ func (w *walker) branch(n *node) {
 	b := Branch{Span: n.Span, Then: Join(w.statements(then)).Tokens}
 	if other == nil && len(b.Then) > 0 && b.Then[0].Text == "return" {
 		// A grammar may wrap a condition that stands as a statement.
-		if !n.parent.has(isBlock) && len(n.parent.kids) == 1 {
+		if !n.parent.has(isBlock) && len(n.parent.children()) == 1 {
 			n = n.parent
 		}
 		// Only where it is the block's one condition: among several, a case that repeats the default is there for the reader.
-		if next := n.parent.kids[slices.Index(n.parent.kids, n)+1:]; len(next) > 0 && n.parent.has(isBlock) && (!n.prev.is(n.kind) || len(b.Then) > 8) {
+		siblings := n.parent.children()
+		if next := siblings[slices.Index(siblings, n)+1:]; len(next) > 0 && n.parent.has(isBlock) && (!n.prev.is(n.kind) || len(b.Then) > 8) {
 			other = next[0]
 		}
 	} else if other.has(isElse) {
