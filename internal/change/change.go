@@ -36,6 +36,8 @@ type File struct {
 	Path     string // slash path from the root
 	Old, New []byte // with LF line ends and no BOM; nil when absent or skipped
 	Skip     Skip
+	Deleted  bool
+	Declared bool // it is skipped as Generated, and its opening comment says that it is
 }
 
 // Against compares the work tree with HEAD or, given rev, with their merge base. A rev "A...B" is that of A and B.
@@ -157,10 +159,10 @@ func (c *Change) compare(ctx context.Context, old map[string]Content) error {
 
 // Add appends a changed path to Files, without its text if that is not the project's to review.
 func (c *Change) Add(name string, before, after Content) File {
-	f := File{Path: name, Skip: cmp.Or(Unauthored(name, nil), after.Unread(), before.Unread())}
+	f := File{Path: name, Skip: cmp.Or(Unauthored(name, nil), after.Unread(), before.Unread()), Deleted: after.Mode == ""}
 	switch {
 	case f.Skip != "":
-	case after.Mode == "":
+	case f.Deleted:
 		f.Skip = Unauthored(name, before.Text())
 	default:
 		f.Skip = Unauthored(name, after.Text())
@@ -168,6 +170,7 @@ func (c *Change) Add(name string, before, after Content) File {
 	if f.Skip == "" {
 		f.Old, f.New = before.Text(), after.Text()
 	}
+	f.Declared = f.Skip == Generated && saysGenerated(after.Text())
 	c.Files = append(c.Files, f)
 	return f
 }

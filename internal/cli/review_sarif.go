@@ -30,8 +30,8 @@ func sarif(r reviewResult) any {
 	for _, s := range r.Skipped {
 		skipped = append(skipped, object{"level": "warning", "message": object{"text": "skipped " + s}})
 	}
-	for _, language := range r.Unread {
-		skipped = append(skipped, object{"level": "warning", "message": object{"text": "not read: " + language}})
+	for _, code := range r.Unread {
+		skipped = append(skipped, object{"level": "warning", "message": object{"text": "not read: " + code}})
 	}
 	return object{
 		"$schema": "https://json.schemastore.org/sarif-2.1.0.json",

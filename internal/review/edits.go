@@ -50,7 +50,7 @@ func (p *Pass) edits() []*edit {
 	for i, f := range files {
 		switch err := errors.Join(errs[2*i+1], errs[2*i]); {
 		case p.Context.Err() != nil: // run says so
-		case f.Skip == change.Generated || f.Skip == change.Vendored || f.Skip == change.Minified:
+		case f.Skip == change.Generated || f.Skip == change.Vendored || f.Skip == change.Minified: // unread says so
 		case f.Skip != "":
 			p.Skip(f.Path, string(f.Skip))
 		case errors.Is(err, syntax.ErrNoCgo) && p.covers(f.Path):

@@ -81,7 +81,7 @@ type Report struct {
 	Waived   []Finding // waived by a comment or a suppression that the change added
 	Spared   []Finding // no findings, only because others may use the code, or the copy is small for so large a change
 	Skipped  []string  // what was not examined, and why
-	Unread   []string  // the languages of changed source files that stile does not read
+	Unread   []string  // the changed code that stile does not read: languages, and files with the reason
 }
 
 // A Pass is what the checks work on.
@@ -177,12 +177,7 @@ func run(ctx context.Context, c *change.Change, o Options, checks []Check) Repor
 	})
 	r.Findings = slices.Compact(r.Findings)
 	p.waive(checks)
-	for _, f := range c.Files {
-		if language := syntax.Unread(f.Path); language != "" && f.New != nil && o.covers(f.Path) {
-			r.Unread = append(r.Unread, language)
-		}
-	}
-	r.Skipped, r.Unread = sortedSet(r.Skipped), sortedSet(r.Unread)
+	r.Skipped, r.Unread = sortedSet(r.Skipped), p.unread()
 	return *r
 }
 
