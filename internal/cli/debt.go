@@ -40,7 +40,7 @@ func debtCommand() *cobra.Command {
 					upgrade = color.YellowString(" (no upgrade path)")
 					open++
 				}
-				fmt.Fprintln(&b, color.New(color.Bold).Sprintf("%s:%d", prose.Printable(d.Path), d.Line), prose.Printable(d.Ceiling)+upgrade)
+				fmt.Fprintln(&b, color.New(color.Bold).Sprintf("%s:%d", prose.Quote(d.Path), d.Line), prose.Printable(d.Ceiling)+upgrade)
 			}
 			for _, s := range skipped {
 				fmt.Fprintln(&b, color.YellowString("skipped:"), prose.Printable(s))

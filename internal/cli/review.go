@@ -146,13 +146,13 @@ func printReview(r reviewResult) error {
 			check = red.Sprint(f.Check + ":")
 			blocking++
 		}
-		fmt.Fprintln(&b, bold.Sprintf("%s:%d", prose.Printable(f.Path), f.Line), check, prose.Printable(f.Message))
+		fmt.Fprintln(&b, bold.Sprintf("%s:%d", prose.Quote(f.Path), f.Line), check, f.Message)
 		if i+1 == len(findings) || findings[i+1].Path != f.Path {
 			b.WriteString("\n")
 		}
 	}
 	for _, f := range r.Waived {
-		fmt.Fprintln(&b, faint.Sprintf("waived: %s:%d %s: %s", prose.Printable(f.Path), f.Line, f.Check, prose.Printable(f.Message)))
+		fmt.Fprintln(&b, faint.Sprint("waived: ", f))
 	}
 	for _, s := range r.Skipped {
 		fmt.Fprintln(&b, yellow.Sprint("skipped:"), prose.Printable(s))

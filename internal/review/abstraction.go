@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/stile/stile/internal/prose"
 	"github.com/stile/stile/internal/syntax"
 )
 
@@ -24,7 +25,7 @@ func abstraction(p *Pass) {
 					p.Report(s.finding(fmt.Sprintf("%s has one implementation, %s, and no test double; use that", s.name(), only)), true)
 				}
 			} else if callee := forwardsTo(s); callee != "" && !isAdapter(s) {
-				p.Report(s.finding(fmt.Sprintf("%s only forwards to %s; call that", s.name(), safe(callee))), true)
+				p.Report(s.finding(fmt.Sprintf("%s only forwards to %s; call that", s.name(), prose.Quote(callee))), true)
 			}
 		}
 	}

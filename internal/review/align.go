@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/stile/stile/internal/prose"
 	"github.com/stile/stile/internal/syntax"
 )
 
@@ -134,13 +135,15 @@ func isWithin(short, long []syntax.Token) bool {
 	return len(short) == 0
 }
 
-// gist names some tokens by the most telling of them. It quotes no string but a single word.
+// gist names some tokens by the most telling of them. It shows no string but a single word.
 func gist(tokens []syntax.Token) string {
 	t := slices.MaxFunc(tokens, func(a, b syntax.Token) int { return telling(a) - telling(b) })
 	text, quoted := strings.CutPrefix(t.Text, `"`)
 	switch {
 	case t.Class == syntax.Sign && len(text) <= 3 && strings.Trim(text, "<>=!&|+-*/%?") == "":
-	case text == "" || len(text) > 40 || safe(text) != text || !quoted && !syntax.IsWord(text[0]):
+	case t.Class != syntax.Sign && t.Class != syntax.Literal && syntax.IsWord(t.Text[0]): // a name
+		text = prose.Quote(text)
+	case !isPlainWord(text) || !quoted && !syntax.IsWord(text[0]):
 		text = []string{"other code", "a string"}[count(quoted)]
 	}
 	if len(tokens) > 2 && text != "other code" {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/stile/stile/internal/prose"
 	"github.com/stile/stile/internal/syntax"
 )
 
@@ -17,11 +18,11 @@ func debug(p *Pass) {
 		isWord := !strings.Contains(e.now.Source(m), "(") && before != "" && !strings.ContainsAny(before[len(before)-1:], "\n;{})")
 		if _, defined := e.now.Globals[name]; !defined && !isWord && !strings.HasSuffix(before, ".") && (in == nil || in.At != m.Start) &&
 			!onRequest(e.now, m) && !isExample(e.now.Path) {
-			p.Report(aboutCode(e.now, m, safe(name)+" is left over from debugging; delete it"), !e.now.Test || !e.now.Lang.Static)
+			p.Report(aboutCode(e.now, m, prose.Quote(name)+" is left over from debugging; delete it"), !e.now.Test || !e.now.Lang.Static)
 		}
 	}
 	for e, m := range introducedCode(p, func(f *syntax.File) []syntax.Pattern { return []syntax.Pattern{f.Lang.Focuses}[:count(f.Test)] }) {
-		p.Report(aboutCode(e.now, m, safe(strings.Trim(e.now.Source(m), " \t(\"'`"))+" keeps the other tests from running; drop the focus"), true)
+		p.Report(aboutCode(e.now, m, prose.Quote(strings.Trim(e.now.Source(m), " \t(\"'`"))+" keeps the other tests from running; drop the focus"), true)
 	}
 	for e := range p.subjects() {
 		if !isExample(e.now.Path) {

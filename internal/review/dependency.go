@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/stile/stile/internal/manifest"
+	"github.com/stile/stile/internal/prose"
 	"github.com/stile/stile/internal/syntax"
 )
 
@@ -20,7 +21,7 @@ func dependency(p *Pass) {
 		if len(fits) == 0 {
 			continue
 		}
-		r, name, platform := fits[0], safe(a.Name), string(a.in.Ecosystem)+" "+a.in.Platform
+		r, name, platform := fits[0], prose.Quote(a.Name), string(a.in.Ecosystem)+" "+a.in.Platform
 		switch {
 		case a.in.Platform == "":
 			p.Report(a.finding(fmt.Sprintf("try %s in place of %s (needs %s %s or later)", r.use, name, a.in.Ecosystem, r.since)), false)

@@ -6,6 +6,7 @@ import (
 	"hash/maphash"
 	"strings"
 
+	"github.com/stile/stile/internal/prose"
 	"github.com/stile/stile/internal/syntax"
 )
 
@@ -93,7 +94,7 @@ func (c copies) mayBeOriginal(at, twin spot) bool {
 func (c copies) tellBlock(found pair) {
 	in := func(code excerpt) string {
 		if d := code.file.DefAt(code.Start); d != nil {
-			return " in " + safe(d.FullName())
+			return " in " + prose.Quote(d.FullName())
 		}
 		return ""
 	}

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"hash/crc32"
 	"strings"
-	"unicode"
 
+	"github.com/stile/stile/internal/prose"
 	"github.com/stile/stile/internal/syntax"
 )
 
@@ -14,12 +14,12 @@ type Finding struct {
 	Check    string `json:"check"`
 	Path     string `json:"path"`
 	Line     int    `json:"line"`
-	Message  string `json:"message"` // every name in it has been through safe
+	Message  string `json:"message"` // every name in it has been through prose.Quote
 	Blocking bool   `json:"blocking"`
 	Cut      int    `json:"cut,omitempty"` // lines that acting on it would remove
 
 	// Subject is the bare name of the dependency, definition, parameter or import that it is about,
-	// or the path if that is a whole file, or "" for a line of code. It has not been through safe.
+	// or the path if that is a whole file, or "" for a line of code. It has not been through prose.Quote.
 	Subject string `json:"-"`
 
 	onSuppression bool   // it is about one, which therefore cannot waive it
@@ -55,7 +55,7 @@ type site struct {
 	*syntax.Def
 }
 
-func (s site) name() string { return safe(s.FullName()) }
+func (s site) name() string { return prose.Quote(s.FullName()) }
 
 // String gives the name and the place.
 func (s site) String() string { return s.name() + " (" + place(s.file.Path, s.Line) + ")" }
@@ -71,31 +71,11 @@ func (f Finding) String() string {
 }
 
 func place(path string, line int) string {
-	return fmt.Sprintf("%s:%d", safe(path), line)
+	return fmt.Sprintf("%s:%d", prose.Quote(path), line)
 }
 
-// safe makes a name or path from the repository fit for a prompt: one short
-// word. What it takes out becomes ? or *, so that a path still works as a glob.
-func safe(name string) string {
-	const maxPart, maxParts = 64, 12
-	parts := strings.Split(name, "/")
-	if len(parts) > maxParts {
-		parts = append([]string{"**"}, parts[len(parts)-maxParts:]...)
-	}
-	for i, part := range parts {
-		if words := strings.Fields(part); len(words) > 3 { // a sentence, not a name
-			part = words[0] + "*"
-		}
-		runes := []rune(strings.Map(func(r rune) rune {
-			if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("._-+@#$*:[]()", r) {
-				return r
-			}
-			return '?'
-		}, part))
-		if len(runes) > maxPart {
-			runes = append(runes[:maxPart], '*')
-		}
-		parts[i] = string(runes)
-	}
-	return strings.Join(parts, "/")
+// isPlainWord reports whether a piece of a string or a comment is little enough to show in a message.
+func isPlainWord(text string) bool {
+	const longest = 64
+	return text != "" && len(text) <= longest && prose.Quote(text) == text
 }

@@ -59,10 +59,11 @@ func silencedTools(p *Pass) {
 				continue
 			}
 			rule, _, _ := strings.Cut(strings.NewReplacer(" ", "", "@", "").Replace(s.Rules), ",")
-			if rule != "" {
-				rule = " (" + safe(rule) + ")"
+			what := "a check"
+			if isPlainWord(rule) {
+				what += " (" + rule + ")"
 			}
-			f := aboutCode(e.now, e.now.LineSpan(e.now.Line(s.Start)), "a check"+rule+" is suppressed with no reason; fix what it reports, or say why")
+			f := aboutCode(e.now, e.now.LineSpan(e.now.Line(s.Start)), what+" is suppressed with no reason; fix what it reports, or say why")
 			f.onSuppression = true
 			p.Report(f, false)
 		}

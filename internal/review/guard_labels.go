@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/stile/stile/internal/prose"
 	"github.com/stile/stile/internal/syntax"
 )
 
@@ -38,8 +39,8 @@ func lostLabels(p *Pass) {
 				lost := slices.DeleteFunc(old.labels, func(name string) bool { return slices.Contains(e.labels, name) })
 				p.Report(Finding{
 					Path: f.Path, Line: e.line,
-					Message: fmt.Sprintf("<%s> lost its %s attribute; put it back", safe(e.tag), safe(lost[0])),
-					about:   safe(e.tag + "." + lost[0]),
+					Message: fmt.Sprintf("<%s> lost its %s attribute; put it back", prose.Quote(e.tag), prose.Quote(lost[0])),
+					about:   e.tag + "." + lost[0],
 				}, true)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/stile/stile/internal/change"
+	"github.com/stile/stile/internal/prose"
 	"github.com/stile/stile/internal/syntax"
 )
 
@@ -238,7 +239,7 @@ func from(e *edit, f *syntax.File) string {
 	if e.old.Path == f.Path {
 		return ""
 	}
-	return ", in " + safe(e.old.Path) + ","
+	return ", in " + prose.Quote(e.old.Path) + ","
 }
 
 func orphanImports(p *Pass, e *edit) {
@@ -252,7 +253,7 @@ func orphanImports(p *Pass, e *edit) {
 		old := e.old.Imports[was]
 		idle := i.Name == "_" && old.Name != "_" && !i.Implicit && !i.IfType || p.idleImport(e.now, i, true)
 		if idle && isNamed(e.old, old, true) && !slices.ContainsFunc(e.now.Imports[:n], func(o syntax.Import) bool { return o.Name == i.Name && o.From == i.From }) {
-			p.Report(aboutImport(e.now, i, "the last use of the import of "+safe(old.Name)+" was removed; delete it"), !e.now.Lang.Linked && !i.Erased && !e.now.Test && !isExample(e.now.Path))
+			p.Report(aboutImport(e.now, i, "the last use of the import of "+prose.Quote(old.Name)+" was removed; delete it"), !e.now.Lang.Linked && !i.Erased && !e.now.Test && !isExample(e.now.Path))
 		}
 	}
 }
@@ -273,7 +274,7 @@ func orphanParams(p *Pass, e *edit) {
 			}
 			if p.freeToDrop(s, param) && (d.Reach != syntax.Public || !p.published(e.now)) {
 				param.Text = was.Inputs[old].Text
-				p.Report(aboutParam(s, param, fmt.Sprintf("the last use of the parameter %s of %s was removed; drop it", safe(param.Text), s.name())), false)
+				p.Report(aboutParam(s, param, fmt.Sprintf("the last use of the parameter %s of %s was removed; drop it", prose.Quote(param.Text), s.name())), false)
 			}
 		}
 	}

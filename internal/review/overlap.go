@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/stile/stile/internal/manifest"
+	"github.com/stile/stile/internal/prose"
 )
 
 //go:embed tables/overlap.tsv
@@ -29,7 +30,7 @@ func overlap(p *Pass) {
 			}
 			if i := slices.IndexFunc(a.beside, func(d manifest.Dependency) bool { return d.Role == a.Role && slices.Contains(rivals, d.Name) }); i >= 0 {
 				p.Report(a.finding(fmt.Sprintf("%s is a second %s; use %s (%s)",
-					safe(a.Name), job, safe(a.beside[i].Alias), place(a.in.Path, a.beside[i].Line))), true)
+					prose.Quote(a.Name), job, prose.Quote(a.beside[i].Alias), place(a.in.Path, a.beside[i].Line))), true)
 				break
 			}
 		}

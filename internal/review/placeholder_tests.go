@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/stile/stile/internal/prose"
 	"github.com/stile/stile/internal/syntax"
 )
 
@@ -116,7 +117,7 @@ func testName(t syntax.Test) string {
 	if t.Titled {
 		return "a test"
 	}
-	return safe(t.Name)
+	return prose.Quote(t.Name)
 }
 
 // triesNothing reports whether all that a test uses is its own variables, records that it fills in, and what its language has for strings and assertions.

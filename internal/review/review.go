@@ -11,6 +11,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/stile/stile/internal/change"
+	"github.com/stile/stile/internal/prose"
 	"github.com/stile/stile/internal/syntax"
 )
 
@@ -143,7 +144,7 @@ func (p *Pass) spare(f Finding) {
 // Skip records that a file could not be examined. The reason must hold no text from the repository.
 func (p *Pass) Skip(path, reason string) {
 	if p.covers(path) {
-		p.report.Skipped = append(p.report.Skipped, safe(path)+": "+reason)
+		p.report.Skipped = append(p.report.Skipped, prose.Quote(path)+": "+reason)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/stile/stile/internal/change"
+	"github.com/stile/stile/internal/prose"
 	"github.com/stile/stile/internal/syntax"
 )
 
@@ -19,7 +20,7 @@ func backup(p *Pass, f change.File) (message string, sure bool) {
 	}
 	if m := backupEnding.Find(lower); m != nil {
 		if original := dir + base[:len(m[1])]; p.exists(original) && !isMentioned(p, f.Path) {
-			return "this is a backup of " + safe(original) + "; delete it", true
+			return "this is a backup of " + prose.Quote(original) + "; delete it", true
 		} else if path.Ext(original) != "" && !isMentioned(p, f.Path) {
 			return "this is a backup file; delete it", false
 		}
@@ -47,7 +48,7 @@ func backup(p *Pass, f change.File) (message string, sure bool) {
 	// In a library, a second version may be for its users.
 	source := p.source(f.Path)
 	sure = isBackup && alike >= 0.5 || source != nil && !source.Runs && p.audience(f.Path).closed && p.isLoose(source, false)
-	return fmt.Sprintf("this is a second version of %s, and nothing uses it; keep one of them", safe(original)), sure
+	return fmt.Sprintf("this is a second version of %s, and nothing uses it; keep one of them", prose.Quote(original)), sure
 }
 
 // overlapOf returns the share of a text's lines that another has too.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/stile/stile/internal/manifest"
+	"github.com/stile/stile/internal/prose"
 	"github.com/stile/stile/internal/syntax"
 )
 
@@ -14,12 +15,12 @@ import (
 func unimported(p *Pass) {
 	for _, a := range p.additions() {
 		if p.isUnimported(a) {
-			p.Report(a.finding("nothing imports "+safe(a.Alias)+"; remove it"), true)
+			p.Report(a.finding("nothing imports "+prose.Quote(a.Alias)+"; remove it"), true)
 		}
 	}
 	for _, a := range p.abandoned() {
 		if p.isUnimported(a) && !p.mayBeNeeded(a) {
-			p.Report(a.finding("the last import of "+safe(a.Alias)+" was removed; remove the dependency"), false)
+			p.Report(a.finding("the last import of "+prose.Quote(a.Alias)+" was removed; remove the dependency"), false)
 		}
 	}
 }

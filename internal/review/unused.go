@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/stile/stile/internal/prose"
 	"github.com/stile/stile/internal/syntax"
 )
 
@@ -43,7 +44,7 @@ func defining(f *syntax.File) string {
 	var names []string
 	for _, d := range f.Defs {
 		if d.Reach == syntax.Public && d.Owner == "" && len(names) < 3 {
-			names = append(names, safe(d.Name))
+			names = append(names, prose.Quote(d.Name))
 		}
 	}
 	if names == nil {
@@ -116,7 +117,7 @@ func deadDefinitions(p *Pass, fresh []site) {
 	for _, s := range left {
 		message := "no code refers to " + s.name() + "; delete it"
 		if i := slices.IndexFunc(callers[s.Def], func(d *syntax.Def) bool { return d.Name != s.Name || slices.Contains(d.Body, s.Name) }); i >= 0 { // a namesake may only have the name
-			message = fmt.Sprintf("no code refers to %s but %s, which is dead too; delete them", s.name(), safe(callers[s.Def][i].FullName()))
+			message = fmt.Sprintf("no code refers to %s but %s, which is dead too; delete them", s.name(), prose.Quote(callers[s.Def][i].FullName()))
 		}
 		p.Report(s.finding(message), allSure)
 	}
@@ -154,10 +155,10 @@ func unusedImports(p *Pass) {
 				(earlier.Within == i.Within || earlier.Within == 0 && in != nil && in.IsFunc() && !in.Test && (!in.Hooked || i.Name == earlier.Name)): // a notebook's cell names it for other cells
 				habit := e.now.Test && i.Within != 0 && had[key(i)] > 2 // each of its tests imports that for itself
 				if mine := placed(e.now)(i); !habit && (hasIn[mine] > hadIn[mine] || hadIn[placed(e.now)(earlier)] == 0) {
-					p.Report(aboutImport(e.now, i, fmt.Sprintf("%s is imported on line %d already; delete this import", safe(earlier.Name), e.now.Line(earlier.At))), false)
+					p.Report(aboutImport(e.now, i, fmt.Sprintf("%s is imported on line %d already; delete this import", prose.Quote(earlier.Name), e.now.Line(earlier.At))), false)
 				}
 			case (!again && named[i.Name] == 0 || in != nil && in.IsFunc() && hadIn[placed(e.now)(i)] == 0 && e.gained[e.now.Line(i.At)]) && !hides(e.old, i) && p.idleImport(e.now, i, false):
-				p.Report(aboutImport(e.now, i, "nothing uses the import of "+safe(i.Name)+"; delete it"), p.isSurelyIdle(e.now, i))
+				p.Report(aboutImport(e.now, i, "nothing uses the import of "+prose.Quote(i.Name)+"; delete it"), p.isSurelyIdle(e.now, i))
 			}
 		}
 	}
@@ -180,7 +181,7 @@ func unreadParams(p *Pass) {
 			for _, param := range d.Inputs {
 				isOld := was != nil && slices.ContainsFunc(was.Inputs, func(t syntax.Token) bool { return t.Text == param.Text })
 				if !isOld && !strings.HasPrefix(param.Text, "_") && !reads(s, param, false) && !isCustomary(s, param) && p.freeToDrop(s, param) {
-					p.Report(aboutParam(s, param, fmt.Sprintf("%s never reads its parameter %s; drop it", s.name(), safe(param.Text))), false)
+					p.Report(aboutParam(s, param, fmt.Sprintf("%s never reads its parameter %s; drop it", s.name(), prose.Quote(param.Text))), false)
 				}
 			}
 		}
