@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"reflect"
 	"slices"
 	"strings"
 	"syscall"
@@ -50,7 +51,7 @@ func reviewCommand() *cobra.Command {
 		Use:   "review [PATH...]",
 		Short: "Check a change for code it need not add and guards it should not cut",
 		Long: "Check the work tree, untracked files included, against HEAD. These are the checks that an agent's exit gets:\n" + checks.String() +
-			"\n\nA \"ponytail: <reason>\" comment on or above a definition waives its findings.\n" +
+			"\n\nA \"ponytail: <reason>\" comment on or above a definition waives its findings, and [[review.dismiss]] in .stile.toml silences them.\n" +
 			"With paths, it reports only on those files and folders.\n" +
 			"Exits 0 with nothing blocking, 1 with a blocking finding, 2 on an error.",
 		Example: "  stile review\n  stile review --staged src\n  stile review --base origin/main --format sarif > stile.sarif\n  stile review --all",
@@ -106,8 +107,13 @@ func runReview(scope reviewScope) (reviewResult, error) {
 	}
 	limited, cancel := context.WithTimeout(ctx, reviewTimeout)
 	defer cancel()
-	options := review.Options{Block: cfg.Review.Block, Ignore: cfg.Review.Ignore, Allow: cfg.Review.Allow, Plans: cfg.Plans(), Only: only}
+	options := reviewOptions(cfg, only)
 	report := review.Run(limited, c, options)
+	if scope.base != "" {
+		if before := config.Before(".", c); !reflect.DeepEqual(before.Policy, cfg.Policy) {
+			addHidden(&report, review.Run(limited, c, reviewOptions(before, only)))
+		}
+	}
 	if scope.base == "" && !scope.all && c.Merging(ctx) {
 		if err := scope.dropIncoming(limited, c, &report, options); err != nil {
 			return reviewResult{}, err
@@ -128,6 +134,29 @@ func runReview(scope reviewScope) (reviewResult, error) {
 		r.Lines.Removed += removed
 	}
 	return r, context.Cause(ctx)
+}
+
+func reviewOptions(cfg config.Config, only func(string) bool) review.Options {
+	r := cfg.Review
+	return review.Options{Block: r.Block, Ignore: r.Ignore, Allow: r.Allow, Dismiss: r.Dismiss, Plans: cfg.Plans(), Only: only}
+}
+
+// addHidden takes the review of the same change under the config that it started from. What only that one found is waived.
+func addHidden(report *review.Report, before review.Report) {
+	listed := map[string]bool{}
+	for _, f := range slices.Concat(report.Findings, report.Waived) {
+		listed[f.Key()] = true
+	}
+	for _, f := range slices.Concat(before.Findings, before.Waived) {
+		if !listed[f.Key()] {
+			report.Waived = append(report.Waived, f)
+		}
+	}
+	report.Skipped, report.Unread = union(report.Skipped, before.Skipped), union(report.Unread, before.Unread)
+}
+
+func union(a, b []string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
 }
 
 // printReview groups the findings by file. Files come in the order of their first finding.
@@ -165,6 +194,8 @@ func printReview(r reviewResult) error {
 		fmt.Fprintf(&b, "%d blocking, %d advisory.\n", blocking, len(findings)-blocking)
 	case len(r.Skipped)+len(r.Unread) > 0:
 		b.WriteString("No findings in what was examined.\n")
+	case len(r.Waived) > 0:
+		b.WriteString("No findings but those waived.\n")
 	default:
 		b.WriteString("No findings.\n")
 	}

@@ -7,10 +7,10 @@ import (
 )
 
 // sarif is a review in SARIF 2.1.0. What was skipped is a notification.
-// Waived findings are left out, since GitHub opens an alert even for a suppressed result.
+// So is a waived finding, since GitHub opens an alert even for a suppressed result.
 func sarif(r reviewResult) any {
 	type object = map[string]any
-	rules, results, skipped := []object{}, []object{}, []object{}
+	rules, results, notices := []object{}, []object{}, []object{}
 	for _, c := range review.Checks() {
 		rules = append(rules, object{"id": c.Name, "shortDescription": object{"text": c.Doc}})
 	}
@@ -27,18 +27,21 @@ func sarif(r reviewResult) any {
 		}
 		results = append(results, result)
 	}
+	for _, f := range r.Waived {
+		notices = append(notices, object{"level": "note", "message": object{"text": "waived: " + f.String()}})
+	}
 	for _, s := range r.Skipped {
-		skipped = append(skipped, object{"level": "warning", "message": object{"text": "skipped " + s}})
+		notices = append(notices, object{"level": "warning", "message": object{"text": "skipped " + s}})
 	}
 	for _, code := range r.Unread {
-		skipped = append(skipped, object{"level": "warning", "message": object{"text": "not read: " + code}})
+		notices = append(notices, object{"level": "warning", "message": object{"text": "not read: " + code}})
 	}
 	return object{
 		"$schema": "https://json.schemastore.org/sarif-2.1.0.json",
 		"version": "2.1.0",
 		"runs": []object{{
 			"tool":        object{"driver": object{"name": "stile", "version": buildVersion(), "rules": rules}},
-			"invocations": []object{{"executionSuccessful": true, "toolExecutionNotifications": skipped}},
+			"invocations": []object{{"executionSuccessful": true, "toolExecutionNotifications": notices}},
 			"results":     results,
 		}},
 	}

@@ -57,7 +57,7 @@ func (s reviewScope) dropIncoming(ctx context.Context, c *change.Change, report 
 		return !slices.ContainsFunc(slices.Concat(second.Findings, second.Waived, second.Spared), func(g review.Finding) bool { return g.Key() == f.Key() })
 	}
 	report.Findings, report.Waived = slices.DeleteFunc(report.Findings, incoming), slices.DeleteFunc(report.Waived, incoming)
-	report.Skipped = slices.Compact(slices.Sorted(slices.Values(append(report.Skipped, second.Skipped...))))
+	report.Skipped = union(report.Skipped, second.Skipped)
 	c.Files = slices.DeleteFunc(c.Files, func(f change.File) bool {
 		return !slices.ContainsFunc(other.Files, func(g change.File) bool { return g.Path == f.Path })
 	})

@@ -94,7 +94,11 @@ func printStatus(s status) {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	for _, setting := range s.Policy {
 		value, _ := json.Marshal(setting.Value) // plain values
-		fmt.Fprintf(table, "  %s\t%.60s\t%s\n", prose.Printable(setting.Key), prose.Printable(string(value)), prose.Printable(setting.Source))
+		width := 60
+		if _, ok := setting.Value.(gate.Dismissal); ok {
+			width = 160 // cut short, one would look like the next
+		}
+		fmt.Fprintf(table, "  %s\t%.*s\t%s\n", prose.Printable(setting.Key), width, prose.Printable(string(value)), prose.Printable(setting.Source))
 	}
 	table.Flush()
 

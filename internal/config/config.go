@@ -11,6 +11,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -37,11 +38,19 @@ type Config struct {
 
 // Load reads the configuration for work in dir. A faulty source is left out whole and named in the error,
 // so the Config is usable either way.
-func Load(dir string) (Config, error) {
+func Load(dir string) (Config, error) { return load(dir, nil) }
+
+// Before is the configuration for work in dir as it was before a change. A faulty source is left out, as it was then.
+func Before(dir string, c *change.Change) Config {
+	was, _ := load(dir, c.Files)
+	return was
+}
+
+// load reads the configuration with some changes to the repository undone.
+func load(dir string, undone []change.File) (Config, error) {
 	c := Config{Policy: gate.Default(), Sources: map[string]string{}}
 	var faults []error
-	layer := func(file string, open func(string, int, fs.FileMode) (*os.File, error), name string) (found bool) {
-		data, err := read(open, name)
+	layer := func(file string, data []byte, err error) (found bool) {
 		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 			return false
 		}
@@ -57,14 +66,16 @@ func Load(dir string) (Config, error) {
 		return true
 	}
 	if file := UserFile(); file != "" {
-		layer(file, os.OpenFile, file)
+		data, err := read(os.OpenFile, file)
+		layer(file, data, err)
 	}
 	// A repository's file is untrusted: os.Root keeps a symlink from leading out of it.
 	top := Repo(dir)
 	if root, err := os.OpenRoot(top); err == nil {
 		defer root.Close()
 		for rel, _ := filepath.Rel(top, resolved(dir)); ; rel = filepath.Dir(rel) {
-			if layer(filepath.Join(top, rel, FileName), root.OpenFile, filepath.Join(rel, FileName)) || rel == "." {
+			data, err := readBefore(root, filepath.Join(rel, FileName), undone)
+			if layer(filepath.Join(top, rel, FileName), data, err) || rel == "." {
 				break
 			}
 		}
@@ -106,6 +117,20 @@ func Repo(dir string) string {
 func resolved(dir string) string {
 	dir, _ = filepath.Abs(dir)
 	return change.Resolve(dir)
+}
+
+// readBefore reads a repository's file as it was before some changes, which may be to the file that it links to.
+func readBefore(root *os.Root, name string, changes []change.File) ([]byte, error) {
+	file := filepath.Join(root.Name(), name)
+	for _, file := range []string{file, change.Resolve(file)} {
+		i := slices.IndexFunc(changes, func(f change.File) bool { return change.Fold(filepath.Join(root.Name(), f.Path)) == change.Fold(file) })
+		if i >= 0 && changes[i].Old == nil {
+			return nil, fs.ErrNotExist
+		} else if i >= 0 {
+			return changes[i].Old, nil
+		}
+	}
+	return read(root.OpenFile, name)
 }
 
 func read(open func(string, int, fs.FileMode) (*os.File, error), name string) ([]byte, error) {

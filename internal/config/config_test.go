@@ -35,22 +35,46 @@ func TestSpellings(t *testing.T) {
 	}
 }
 
+func TestDismissalSpellings(t *testing.T) {
+	const clean = "[[review.dismiss]]\ncheck = 'unused'\npath = 'Legacy/**'\n[[review.dismiss]]\nname = 'roundUp'\nreason = 'a job'\n"
+	want := []gate.Dismissal{{Check: "unused", Path: "Legacy/**"}, {Name: "roundUp", Reason: "a job"}}
+	for _, text := range []string{
+		clean,
+		"\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
+		strings.NewReplacer("dismiss", "Dismiss", "check", "CHECK", "unused", "Unused").Replace(clean),
+		strings.Replace(clean, "dismiss", "DISMISS", 1),
+		"[review]\ndismiss = [{check = 'unused', path = 'Legacy/**'}, {name = 'roundUp', reason = 'a job'}]",
+	} {
+		if c, err := parse(text); err != nil || !reflect.DeepEqual(c.Review.Dismiss, want) {
+			t.Errorf("%q: got %+v, %v", text, c.Review.Dismiss, err)
+		}
+	}
+}
+
 func TestFaults(t *testing.T) {
 	for text, want := range map[string]string{
-		"[ponytail]\n\nlevl = 'off'":                                 "f:3: ponytail.levl: unknown key; the keys here are extra, level, receipt, skip_agents, when",
-		"\n[ponytale]\nlevel = 'off'":                                "f:2: ponytale: unknown key; the keys here are gate, observe, ponytail, review",
-		"[ponytail]\r\nlevel = 'max'":                                `f:2: ponytail.level: "max" is not one of off, lite, full, ultra`,
-		"[ponytail]\nlevel = off":                                    `f:2: "level" is not valid TOML`,
-		"observe = 'yes'":                                            "f:1: observe: want true or false",
-		"ponytail = 'off'":                                           "f:1: ponytail: want a table, [ponytail]",
-		"[review]\nblock = ['dupe']":                                 `f:2: review.block: "dupe" is not one of `,
-		"[review]\nignore = 'a'":                                     "f:2: review.ignore: want a list",
-		"[gate.x]\nartifact = '['":                                   `f:2: gate.x.artifact: "[" is not a glob`,
-		"[gate.x]\nmax_spawns = -1":                                  "f:2: gate.x.max_spawns: want 0 or more",
-		"\ngate.x = {agent = []}":                                    "f:2: gate.x.agent: unknown key",
-		"[gate.x]\nagents = [\"a\\nb\"]":                             `f:2: gate.x.agents: "a\nb" is not a name`,
-		"observe = true\nobserve = false":                            "f:2:",
-		"ponytail.extra = '" + strings.Repeat("x", maxExtra+1) + "'": "limit of 6000 bytes",
+		"[ponytail]\n\nlevl = 'off'":     "f:3: ponytail.levl: unknown key; the keys here are extra, level, receipt, skip_agents, when",
+		"\n[ponytale]\nlevel = 'off'":    "f:2: ponytale: unknown key; the keys here are gate, observe, ponytail, review",
+		"[ponytail]\r\nlevel = 'max'":    `f:2: ponytail.level: "max" is not one of off, lite, full, ultra`,
+		"[ponytail]\nlevel = off":        `f:2: "level" is not valid TOML`,
+		"observe = 'yes'":                "f:1: observe: want true or false",
+		"ponytail = 'off'":               "f:1: ponytail: want a table, [ponytail]",
+		"[review]\nblock = ['dupe']":     `f:2: review.block: "dupe" is not one of `,
+		"[review]\nignore = 'a'":         "f:2: review.ignore: want a list",
+		"[gate.x]\nartifact = '['":       `f:2: gate.x.artifact: "[" is not a glob`,
+		"[gate.x]\nmax_spawns = -1":      "f:2: gate.x.max_spawns: want 0 or more",
+		"\ngate.x = {agent = []}":        "f:2: gate.x.agent: unknown key",
+		"[gate.x]\nagents = [\"a\\nb\"]": `f:2: gate.x.agents: "a\nb" is not a name`,
+		"[[review.dismiss]]\nname = 'a'\n[[review.dismiss]]\nreason = 'b'":        "f:3: review.dismiss: want at least one of check, path and name",
+		"[[review.dismiss]]\ncheck = 'stray'\n[[Review.Dismiss]]\nCheck = 'dupe'": `f:4: review.dismiss.check: "dupe" is not one of `,
+		"[[review.dismiss]]\nname = 'a'\n[[review.dismiss]]\nname = 1":            "f:4: review.dismiss.name: want a name in quotes",
+		"[[review.dismiss]]\ncheck = 'stray'\npath = ''":                          "f:3: review.dismiss.path: want a glob",
+		"[review]\ndismiss = [\n{name = 'a'},\n{nam = 'b'},\n]":                   "f:4: review.dismiss.nam: unknown key; the keys here are check, name, path, reason",
+		"[review]\ndismiss = [\n{name = 'a'},\n{},\n]":                            "f:4: review.dismiss: want at least one",
+		"\n[review.dismiss]\nname = 'a'":                                          "f:2: review.dismiss: want a list of tables, [[review.dismiss]]",
+		"\nreview.dismiss = ['a']":                                                "f:2: review.dismiss: want a list of tables",
+		"observe = true\nobserve = false":                                         "f:2:",
+		"ponytail.extra = '" + strings.Repeat("x", maxExtra+1) + "'":              "limit of 6000 bytes",
 	} {
 		if _, err := parse(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.50q: got %v, want %s", text, err, want)
@@ -59,9 +83,10 @@ func TestFaults(t *testing.T) {
 }
 
 func TestTemplateShowsTheDefaults(t *testing.T) {
-	live := regexp.MustCompile(`(?m)^# (\w+ = )`).ReplaceAllString(Template, "$1")
+	live := regexp.MustCompile(`(?m)^# (\w+ = |\[\[)`).ReplaceAllString(Template, "$1")
 	c, err := parse(live)
 	defaults := Config{gate.Default(), c.Sources}
+	defaults.Review.Dismiss = []gate.Dismissal{{Check: "unused", Path: "legacy/**", Name: "roundUp", Reason: "the billing job loads it"}} // its one example
 	if err != nil || !reflect.DeepEqual(c.Settings(), defaults.Settings()) || len(c.Sources) != len(c.Settings()) {
 		t.Errorf("got %+v, %v", c.Settings(), err)
 	}
@@ -113,7 +138,7 @@ func TestLayers(t *testing.T) {
 
 // FuzzConfig holds that a file either gives a policy that the gate can store, or names a line.
 func FuzzConfig(f *testing.F) {
-	for _, seed := range []string{Template, "a.b.c.d.e = [[{}]]", "[[gate]]\n[gate.x]", "gate.x.max_spawns = 1e3", "\r", "a=\n"} {
+	for _, seed := range []string{Template, "a.b.c.d.e = [[{}]]", "[[gate]]\n[gate.x]", "gate.x.max_spawns = 1e3", "\r", "a=\n", "review.dismiss = [{name = 'a'}, [{}]]"} {
 		f.Add(seed)
 	}
 	named := regexp.MustCompile(`^f:[1-9]\d*: `)

@@ -18,8 +18,11 @@ import (
 // A setter checks one value and stores it.
 type setter func(value any) error
 
-// settings looks up a table's key, giving a setter, the settings of an inner table, or an error.
+// settings looks up a table's key, giving a setter, the settings of an inner table, entries, or an error.
 type settings func(key string) any
+
+// entries starts one table of a list. Once its keys are set, add checks it as a whole and stores it.
+type entries func() (keys settings, add func(source string) error)
 
 // maxExtra keeps the doctrine under the size at which hosts cut injected text.
 const maxExtra = 6000
@@ -41,14 +44,43 @@ func (c *Config) settings() settings {
 			}),
 		}),
 		"review": table(map[string]any{
-			"block":  list(&c.Review.Block, func(s *string) error { return choose(s, review.Names())(*s) }),
-			"ignore": list(&c.Review.Ignore, glob),
-			"allow":  list(&c.Review.Allow, name),
-			"live":   scalar(&c.Review.Live, "true or false", nil),
+			"block":   list(&c.Review.Block, checkName),
+			"ignore":  list(&c.Review.Ignore, glob),
+			"allow":   list(&c.Review.Allow, name),
+			"dismiss": entries(c.dismissal),
+			"live":    scalar(&c.Review.Live, "true or false", nil),
+			"commit":  scalar(&c.Review.Commit, "true or false", nil),
 		}),
 		"gate": settings(c.gateSettings),
 	})
 }
+
+// dismissal starts one [[review.dismiss]] table, which adds to those of earlier files.
+func (c *Config) dismissal() (keys settings, add func(source string) error) {
+	var d gate.Dismissal
+	keys = table(map[string]any{
+		"check": scalar(&d.Check, "a check's name in quotes", checkName),
+		"path": scalar(&d.Path, "a glob in quotes", func(s *string) error {
+			if *s == "" { // it would pass for a key that is left out, and so match everything
+				return errors.New("want a glob, or leave the key out")
+			}
+			return glob(s)
+		}),
+		"name":   scalar(&d.Name, "a name in quotes", name),
+		"reason": scalar(&d.Reason, "text in quotes", nil),
+	})
+	return keys, func(source string) error {
+		if d.Check == "" && d.Path == "" && d.Name == "" {
+			return errors.New("want at least one of check, path and name")
+		}
+		c.Sources[dismissalKey(len(c.Review.Dismiss))] = source
+		c.Review.Dismiss = append(c.Review.Dismiss, d)
+		return nil
+	}
+}
+
+// dismissalKey is the key of one entry in Sources.
+func dismissalKey(i int) string { return fmt.Sprint("review.dismiss.", i) }
 
 // gateSettings are those of one [gate.NAME] table. Each changes one field and keeps the rest.
 func (c *Config) gateSettings(key string) any {
@@ -129,6 +161,8 @@ func list(to *[]string, check func(*string) error) setter {
 		return nil
 	}
 }
+
+func checkName(s *string) error { return choose(s, review.Names())(*s) }
 
 func name(s *string) error {
 	if *s = strings.TrimSpace(*s); *s == "" || len(*s) > 214 || strings.ContainsFunc(*s, unicode.IsControl) {

@@ -13,7 +13,7 @@ type Setting struct {
 	Source string `json:"source"`
 }
 
-// Settings lists every value. A gate's conditions that are not checked are left out.
+// Settings lists every value, and each dismissal by itself. A gate's conditions that are not checked are left out.
 func (c Config) Settings() (all []Setting) {
 	add := func(key string, value any) {
 		if list, ok := value.([]string); ok && list == nil {
@@ -30,7 +30,14 @@ func (c Config) Settings() (all []Setting) {
 	add("review.block", c.Review.Block)
 	add("review.ignore", c.Review.Ignore)
 	add("review.allow", c.Review.Allow)
+	if len(c.Review.Dismiss) == 0 {
+		add("review.dismiss", []string{})
+	}
+	for i, d := range c.Review.Dismiss {
+		all = append(all, Setting{"review.dismiss", d, c.Sources[dismissalKey(i)]})
+	}
 	add("review.live", c.Review.Live)
+	add("review.commit", c.Review.Commit)
 	for _, name := range slices.Sorted(maps.Keys(c.Gates)) {
 		g, table := c.Gates[name], "gate."+name+"."
 		add(table+"agents", g.Agents)

@@ -46,10 +46,20 @@ type Ponytail struct {
 
 // Review configures the checks on a diff.
 type Review struct {
-	Block  []string `json:"block,omitempty"`
-	Ignore []string `json:"ignore,omitempty"`
-	Allow  []string `json:"allow,omitempty"`
-	Live   bool     `json:"live,omitempty"`
+	Block   []string    `json:"block,omitempty"`
+	Ignore  []string    `json:"ignore,omitempty"`
+	Allow   []string    `json:"allow,omitempty"`
+	Dismiss []Dismissal `json:"dismiss,omitempty"`
+	Live    bool        `json:"live,omitempty"`
+	Commit  bool        `json:"commit,omitempty"`
+}
+
+// A Dismissal silences the findings that match all that it gives. It is an alias so as to be the same type as the review's.
+type Dismissal = struct {
+	Check  string `json:"check,omitempty"`
+	Path   string `json:"path,omitempty"`
+	Name   string `json:"name,omitempty"`
+	Reason string `json:"reason,omitempty"`
 }
 
 // Gate guards the spawning of some agents. A condition left out is not checked.
@@ -76,7 +86,7 @@ func (p Policy) Plans() (globs []string) {
 func Default() Policy {
 	return Policy{
 		Ponytail: Ponytail{Level: Full, When: Changed, Receipt: Always},
-		Review:   Review{Block: []string{"duplicate", "unused", "orphan", "stray", "debug", "dependency"}, Live: true},
+		Review:   Review{Block: []string{"duplicate", "unused", "orphan", "stray", "debug", "dependency"}, Live: true, Commit: true},
 		Gates: map[string]Gate{"plan": {
 			Agents:    []string{"metis", "momus"},
 			Requires:  []string{"ulw-plan"},

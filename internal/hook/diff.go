@@ -70,7 +70,7 @@ func glance(q gate.DiffQuery, dir string, s *session.Session, writes []ledger.Wr
 }
 
 func options(q gate.DiffQuery) review.Options {
-	return review.Options{Block: q.Review.Block, Ignore: q.Review.Ignore, Allow: q.Review.Allow, Plans: q.Plans}
+	return review.Options{Block: q.Review.Block, Ignore: q.Review.Ignore, Allow: q.Review.Allow, Dismiss: q.Review.Dismiss, Plans: q.Plans}
 }
 
 // A report joins the reviews of several work trees, naming places from the one where the agent is.

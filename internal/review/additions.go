@@ -20,7 +20,7 @@ type addition struct {
 }
 
 func (a addition) finding(message string) Finding {
-	return Finding{Path: a.in.Path, Line: a.Line, Message: message, Subject: a.Name, about: a.Name}
+	return Finding{Path: a.in.Path, Line: a.Line, Message: message, Subject: a.Name, shown: a.Alias, about: a.Name}
 }
 
 type packageID struct {

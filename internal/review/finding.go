@@ -22,6 +22,7 @@ type Finding struct {
 	// or the path if that is a whole file, or "" for a line of code. It has not been through prose.Quote.
 	Subject string `json:"-"`
 
+	shown         string // its name in the message, where that need not be Subject
 	onSuppression bool   // it is about one, which therefore cannot waive it
 	about         string // tells it from others of its check in its file
 }
@@ -62,7 +63,7 @@ func (s site) String() string { return s.name() + " (" + place(s.file.Path, s.Li
 
 // finding is about the definition as a whole.
 func (s site) finding(message string) Finding {
-	return Finding{Path: s.file.Path, Line: s.Line, Message: message, Cut: s.file.Lines(s.Span), Subject: s.Name, about: identity(s.FullName())}
+	return Finding{Path: s.file.Path, Line: s.Line, Message: message, Cut: s.file.Lines(s.Span), Subject: s.Name, shown: s.FullName(), about: identity(s.FullName())}
 }
 
 // String is the form for a prompt.

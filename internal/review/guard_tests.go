@@ -161,5 +161,5 @@ func wordSet(text string) map[string]bool {
 }
 
 func aboutTest(name string, t syntax.Test, message string) Finding {
-	return Finding{Path: name, Line: t.Line, Message: message, about: fmt.Sprintf("test %08x", crc32.ChecksumIEEE([]byte(t.Name)))}
+	return Finding{Path: name, Line: t.Line, Message: message, shown: t.Name, about: fmt.Sprintf("test %08x", crc32.ChecksumIEEE([]byte(t.Name)))}
 }

@@ -31,7 +31,7 @@ func emptyTests(p *Pass, e *edit) {
 			fault = " asserts nothing; make it check a result, or delete it"
 		}
 		f := aboutCode(e.now, t.Span, testName(t)+fault)
-		f.Line, f.Cut = t.Line, e.now.Lines(t.Span)
+		f.Line, f.Cut, f.shown = t.Line, e.now.Lines(t.Span), t.Name
 		p.Report(f, false)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/stile/stile/internal/change"
 	"github.com/stile/stile/internal/prose"
@@ -54,11 +55,12 @@ func Names() []string {
 
 // Options are the user's policy.
 type Options struct {
-	Block  []string               // checks whose sure findings block
-	Ignore []string               // globs of paths to report nothing in
-	Allow  []string               // dependencies that are wanted
-	Plans  []string               // globs, in any letter case, of files that are never stray
-	Only   func(path string) bool // if set, report only in these files
+	Block   []string               // checks whose sure findings block
+	Ignore  []string               // globs of paths to report nothing in
+	Allow   []string               // dependencies that are wanted
+	Dismiss []Dismissal            // findings that are not wanted
+	Plans   []string               // globs, in any letter case, of files that are never stray
+	Only    func(path string) bool // if set, report only in these files
 	// Lasting asks only for what further work will not resolve: copies, replaceable dependencies and backups.
 	// A change that adds nothing of the sort then costs no look at the repository.
 	Lasting bool
@@ -66,10 +68,13 @@ type Options struct {
 
 // Ignores reports whether a glob of Ignore matches the path or a directory above it.
 func (o Options) Ignores(path string) bool {
-	return slices.ContainsFunc(o.Ignore, func(glob string) bool {
-		glob, path := change.Fold(glob), change.Fold(path)
-		return doublestar.MatchUnvalidated(glob, path) || doublestar.MatchUnvalidated(glob+"/**", path)
-	})
+	return slices.ContainsFunc(o.Ignore, func(glob string) bool { return inGlob(glob, path) })
+}
+
+// inGlob takes an accented letter for the same whether it is stored as one character or as two.
+func inGlob(glob, path string) bool {
+	glob, path = change.Fold(norm.NFC.String(glob)), change.Fold(norm.NFC.String(path))
+	return doublestar.MatchUnvalidated(glob, path) || doublestar.MatchUnvalidated(glob+"/**", path)
 }
 
 func (o Options) covers(path string) bool {
@@ -80,7 +85,7 @@ func (o Options) covers(path string) bool {
 type Report struct {
 	Findings []Finding // blocking first, then by place
 	Waived   []Finding // waived by a comment or a suppression that the change added
-	Spared   []Finding // no findings, only because others may use the code, or the copy is small for so large a change
+	Spared   []Finding // no findings, and not fixed: others may use the code, the copy is small for so large a change, or the user dismissed it
 	Skipped  []string  // what was not examined, and why
 	Unread   []string  // the changed code that stile does not read: languages, and files with the reason
 }
@@ -177,6 +182,7 @@ func run(ctx context.Context, c *change.Change, o Options, checks []Check) Repor
 			cmp.Compare(a.Check, b.Check), cmp.Compare(a.Message, b.Message))
 	})
 	r.Findings = slices.Compact(r.Findings)
+	p.dismiss()
 	p.waive(checks)
 	r.Skipped, r.Unread = sortedSet(r.Skipped), p.unread()
 	return *r

@@ -215,7 +215,7 @@ func aboutVar(f *syntax.File, v syntax.Var, message string) Finding {
 	case v.Kind == syntax.Method:
 		what, verb = "the function ", "call"
 	}
-	return Finding{Path: f.Path, Line: v.Line, Message: fmt.Sprintf(message, what+prose.Quote(v.FullName()), verb), Subject: v.Name, about: "var " + identity(varKey(f, v))}
+	return Finding{Path: f.Path, Line: v.Line, Message: fmt.Sprintf(message, what+prose.Quote(v.FullName()), verb), Subject: v.Name, shown: v.FullName(), about: "var " + identity(varKey(f, v))}
 }
 
 // holdsTests reports whether a file of test code is run, and is not what tests or a type checker are run on.
