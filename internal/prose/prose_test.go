@@ -119,9 +119,9 @@ func TestNames(t *testing.T) {
 		"Use dayjs instead of moment":                         "dayjs !moment",
 		"Replace moment with dayjs, and don't add lodash":     "!moment dayjs !lodash",
 		"Add Cart.total":                                      "total",
+		"fix slug.go":                                         "!slug.go.bak",
 		"请用lodash实现":                                          "lodash",
 		"Why?\n```\nnpm i lodash\n```\n> use moment\n$ axios": "!lodash !moment !axios",
-		"fix slug.go": "!slug.go.bak",
 	} {
 		names := Parse(text).Names()
 		for name := range strings.FieldsSeq(want) {
