@@ -11,6 +11,8 @@ interface Part {
   agent?: string;
   sessionID?: string;
   messageID?: string;
+  tool?: string;
+  state?: { status: string; input?: object; error?: string };
   metadata?: { stile?: string }; // on a reminder: the id of the message that earned it
 }
 
@@ -40,6 +42,7 @@ interface Session {
   busy?: boolean;
   compacting?: boolean;
   calling?: string; // the latest message known to call a tool
+  approved?: number; // when the user last answered a request for permission, since the latest call began
   queued?: string; // the message whose reminder the model has yet to see
   unanswered?: boolean; // no model call has followed that reminder
 }
@@ -74,6 +77,10 @@ export function forward(host: string, { client, directory }: Project, directorie
     if (message && process.argv.includes("run")) process.stderr.write(`${message}\n`);
     else if (message) toast(message);
     return reply;
+  }
+
+  function after(session: Session, call: object): Promise<Reply> {
+    return send(session, { type: "after", ...call, sinceApproval: session.approved && Date.now() - session.approved + 1 });
   }
 
   async function find(id: string): Promise<Session> {
@@ -130,11 +137,13 @@ export function forward(host: string, { client, directory }: Project, directorie
       (await find(sessionID)).compacting = true;
     },
     async "tool.execute.before"({ sessionID, tool, callID }: Input, { args }: { args: object }): Promise<void> {
-      const { block } = await send(await find(sessionID), { type: "before", tool, callID, args });
+      const session = await find(sessionID);
+      session.approved = undefined;
+      const { block } = await send(session, { type: "before", tool, callID, args });
       if (block) throw new Error(block);
     },
     async "tool.execute.after"({ sessionID, tool, args }: Input, result?: { output?: string }): Promise<void> {
-      const { context } = await send(await find(sessionID), { type: "after", tool, args });
+      const { context } = await after(await find(sessionID), { tool, args });
       if (context && result?.output !== undefined) result.output += `\n\n${context}`;
     },
     async "experimental.text.complete"({ sessionID, messageID = "" }: Input, output: { text: string }): Promise<void> {
@@ -159,9 +168,14 @@ export function forward(host: string, { client, directory }: Project, directorie
       }
     },
     async event({ event: { type, properties } }: { event: BusEvent }): Promise<void> {
-      const session = sessions.get(properties.part?.sessionID ?? properties.sessionID ?? "");
-      if (session && properties.part?.type === "tool") session.calling = properties.part.messageID;
-      if (!session?.busy || type !== "session.idle") return;
+      const { part } = properties;
+      const session = sessions.get(part?.sessionID ?? properties.sessionID ?? "");
+      if (!session) return;
+      if (type === "permission.replied") session.approved = Date.now();
+      if (part?.type === "tool") session.calling = part.messageID;
+      // A tool that throws skips the hook after it.
+      if (part?.state?.status === "error") await after(session, { tool: part.tool, args: part.state.input, error: part.state.error ?? "" });
+      if (!session.busy || type !== "session.idle") return;
       session.busy = false;
       if (!session.unanswered) await send(session, { type: "idle" }); // or else it is a pause before the reminder's turn
     },

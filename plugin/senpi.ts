@@ -16,11 +16,17 @@ interface Task {
   final_response?: string;
 }
 
+interface Subagent {
+  from: From;
+  prompt?: string;
+  ran?: boolean;
+}
+
 interface Tools {
   executeTool(name: string, input: object): Promise<{ details?: { kind?: string; snapshot?: Task } }>;
 }
 
-type Call = { toolName: string; toolCallId: string; input: Item & { tasks?: Item[]; to?: string } };
+type Call = { toolName: string; toolCallId: string; input: Item & { tasks?: Item[]; to?: string; message?: string } };
 type Result = Call & { content: object[]; details?: Task & { items?: Task[] } };
 
 const scope = globalThis as { stileSenpi1?: Owned };
@@ -33,7 +39,7 @@ const working = (task?: Task): boolean => task?.status === "running" || task?.st
 export default function stile(api: Api & Tools): void {
   if (loadedBy("omp", "pi")) return;
   const { send, last } = forwardSession(api, shared);
-  const children = new Map<string, { from: From; ran?: boolean }>(); // by tool call and place in its batch
+  const children = new Map<string, Subagent>(); // by tool call and place in its batch
   const reminded = new Set<string>();
 
   const tell = async (from: From, event: object, ctx: Context): Promise<Reply> => show(await shared.child.ask(from, event), ctx, true);
@@ -47,15 +53,15 @@ export default function stile(api: Api & Tools): void {
     }
   }
 
-  function start(key: string, type: string | undefined, ctx: Context): Promise<Reply> {
+  function start(key: string, type: string | undefined, prompt: string | undefined, ctx: Context): Promise<Reply> {
     const from = { ...chief(ctx), agent: key, type };
-    children.set(key, { from });
-    return tell(from, { type: "task_start" }, ctx);
+    children.set(key, { from, prompt });
+    return tell(from, { type: "task_start", prompt }, ctx);
   }
 
   /** Reports the end of a child that the parent waits for, and returns what the parent should also read. */
-  async function finish(from: From, task: Task | undefined, ctx: Context): Promise<string | undefined> {
-    const { block, context } = await tell(from, { type: "task_end", task }, ctx);
+  async function finish({ from, prompt }: Subagent, task: Task | undefined, ctx: Context): Promise<string | undefined> {
+    const { block, context } = await tell(from, { type: "task_end", prompt, task }, ctx);
     if (!block || !task) return context;
     reminded.add(task.task_id);
     await api.executeTool("task_send", { to: task.task_id, message: block }).catch(() => {
@@ -63,28 +69,28 @@ export default function stile(api: Api & Tools): void {
     });
     reminded.delete(task.task_id);
     const again = await look({ task_id: task.task_id, ...untilDone });
-    await tell(from, { type: "task_end", task: again, final: true }, ctx);
+    await tell(from, { type: "task_end", prompt, task: again, final: true }, ctx);
     return again?.final_response && `${task.task_id} then reviewed its work, and now reports:\n${again.final_response}`;
   }
 
   /** Follows a child in the background, which reports to its parent by itself. */
   async function follow(key: string, id: string, ctx: Context): Promise<void> {
     const task = await look({ task_id: id, ...untilDone });
-    const from = children.get(key)?.from;
-    if (from && children.delete(key)) await tell(from, { type: "task_end", task, final: true }, ctx);
+    const child = children.get(key);
+    if (child && children.delete(key)) await tell(child.from, { type: "task_end", prompt: child.prompt, task, final: true }, ctx);
   }
 
   api.on<Call>("tool_call", async ({ toolName, toolCallId, input }, ctx) => {
     if (shared.owner !== api) return;
     for (const [i, item] of (toolName === "task" ? (input.tasks ?? [input]) : []).entries()) {
-      const { context } = await start(`${toolCallId}/${i}`, item.subagent_type ?? input.subagent_type, ctx);
+      const { context } = await start(`${toolCallId}/${i}`, item.subagent_type ?? input.subagent_type, item.prompt, ctx);
       if (context && item.prompt) item.prompt += `\n\n${context}`;
     }
     if (toolName !== "task_send" || !input.to || reminded.has(input.to)) return;
     const task = await look({ task_id: input.to, block: false });
     if (!task || working(task)) return;
     const { block } = await send({ type: "task_wake", task }, ctx);
-    if (!block) await start(`${toolCallId}/0`, task.agent_type, ctx);
+    if (!block) await start(`${toolCallId}/0`, task.agent_type, input.message, ctx);
     return block ? { block: true, reason: block } : undefined;
   });
 
@@ -98,7 +104,7 @@ export default function stile(api: Api & Tools): void {
       child.ran = true;
       if (input.to || working(task)) return void follow(key, id, ctx);
       children.delete(key);
-      return finish(child.from, await look({ task_id: id, block: false }), ctx);
+      return finish(child, await look({ task_id: id, block: false }), ctx);
     });
     const more = (await Promise.all(endings)).flatMap((text) => (text ? [{ type: "text", text }] : []));
     return more.length > 0 ? { content: [...content, ...more] } : undefined;

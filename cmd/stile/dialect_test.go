@@ -14,14 +14,16 @@ type speaker struct{ session, id, cwd string }
 
 // A dialect is how one host, or its shim, words the events of a turn. A tool gives its call and its result.
 type dialect struct {
-	prompt func(s speaker, text string) obj
-	write  func(s speaker, file string) (call, result obj)
-	shell  func(s speaker, command string) (call, result obj)
-	stop   func(s speaker, text string) obj
-	begin  func(s speaker) obj // nil if subagents have no identity
-	wait   func(s speaker) obj // the chief stops while a subagent runs; nil if the host reports no such stop
-	idle   func(s speaker) obj // the last stop stands; nil if every stop does
-	server obj                 // what a stop holds while a server runs in the background
+	prompt  func(s speaker, text string) obj
+	write   func(s speaker, file string) (call, result obj)
+	shell   func(s speaker, command string) (call, result obj)
+	tool    func(s speaker, name string, input obj) (call, result obj)
+	failure func(result obj) obj // the same result, of a tool that failed
+	stop    func(s speaker, text string) obj
+	begin   func(s speaker) obj // nil if subagents have no identity
+	wait    func(s speaker) obj // the chief stops while a subagent runs; nil if the host reports no such stop
+	idle    func(s speaker) obj // the last stop stands; nil if every stop does
+	server  obj                 // what a stop holds while a server runs in the background
 }
 
 // ending is the events of a chief's last stop.
@@ -58,8 +60,13 @@ func dialects() map[string]dialect {
 			return hook(s, map[bool]string{true: "Stop", false: "SubagentStop"}[s.id == ""], obj{"last_assistant_message": text})
 		},
 		begin: func(s speaker) obj { return hook(s, "SubagentStart", nil) },
+		tool: func(s speaker, name string, input obj) (obj, obj) {
+			return hooked(s, "PreToolUse", "PostToolUse", name, input)
+		},
+		failure: func(result obj) obj { return with(result, obj{"hook_event_name": "PostToolUseFailure"}) },
 	}
 	codex := claude
+	codex.failure = func(result obj) obj { return result } // it does not say
 	codex.write = func(s speaker, file string) (obj, obj) {
 		return hooked(s, "PreToolUse", "PostToolUse", "apply_patch", obj{"command": "*** Begin Patch\n*** Update File: " + file + "\n*** End Patch"})
 	}
@@ -76,6 +83,10 @@ func dialects() map[string]dialect {
 			return hooked(s, "BeforeTool", "AfterTool", "run_shell_command", obj{"command": command})
 		},
 		stop: func(s speaker, text string) obj { return hook(s, "AfterAgent", obj{"prompt_response": text}) },
+		tool: func(s speaker, name string, input obj) (obj, obj) {
+			return hooked(s, "BeforeTool", "AfterTool", name, input)
+		},
+		failure: func(result obj) obj { return with(result, obj{"tool_response": obj{"error": "no"}}) },
 	}
 	qwen := claude
 	qwen.prompt = func(s speaker, text string) obj { return hook(s, "UserPromptSubmit", obj{"submitted_prompt": text}) }
@@ -97,8 +108,13 @@ func dialects() map[string]dialect {
 		fields := obj{"toolName": tool, "input": input}
 		return line(s, "tool_call", fields), line(s, "tool_result", with(fields, obj{"details": details}))
 	}
+	adding := func(fields obj) func(obj) obj {
+		return func(result obj) obj { return with(result, obj{"event": with(result["event"].(obj), fields)}) }
+	}
 	pi := dialect{
-		prompt: func(s speaker, text string) obj { return line(s, "input", obj{"text": text}) },
+		tool:    func(s speaker, name string, input obj) (obj, obj) { return extension(s, name, input, nil) },
+		failure: adding(obj{"isError": true}),
+		prompt:  func(s speaker, text string) obj { return line(s, "input", obj{"text": text}) },
 		write: func(s speaker, file string) (obj, obj) {
 			return extension(s, "write", obj{"path": file}, obj{"resolvedPath": file})
 		},
@@ -127,13 +143,15 @@ func dialects() map[string]dialect {
 		return line(s, "before", obj{"tool": tool, "args": args}), line(s, "after", obj{"tool": tool, "args": args})
 	}
 	opencode := dialect{
-		prompt: func(s speaker, text string) obj { return line(s, "message", obj{"parts": []obj{{"text": text}}}) },
-		write:  func(s speaker, file string) (obj, obj) { return plugin(s, "write", obj{"filePath": file}) },
-		shell:  func(s speaker, command string) (obj, obj) { return plugin(s, "bash", obj{"command": command}) },
-		stop:   func(s speaker, text string) obj { return line(s, "text", obj{"text": text}) },
-		begin:  func(s speaker) obj { return line(s, "message", nil) },
-		idle:   func(s speaker) obj { return line(s, "idle", nil) },
-		wait:   func(s speaker) obj { return line(s, "text", obj{"text": "Waiting.", "waiting": true}) },
+		tool:    plugin,
+		failure: adding(obj{"error": "no"}),
+		prompt:  func(s speaker, text string) obj { return line(s, "message", obj{"parts": []obj{{"text": text}}}) },
+		write:   func(s speaker, file string) (obj, obj) { return plugin(s, "write", obj{"filePath": file}) },
+		shell:   func(s speaker, command string) (obj, obj) { return plugin(s, "bash", obj{"command": command}) },
+		stop:    func(s speaker, text string) obj { return line(s, "text", obj{"text": text}) },
+		begin:   func(s speaker) obj { return line(s, "message", nil) },
+		idle:    func(s speaker) obj { return line(s, "idle", nil) },
+		wait:    func(s speaker) obj { return line(s, "text", obj{"text": "Waiting.", "waiting": true}) },
 	}
 	if testing.Short() { // one that runs commands, and one that loads a shim
 		return map[string]dialect{"claude": claude, "omp": omp}
@@ -161,9 +179,11 @@ func copilotDialect() dialect {
 		return hook(s, "agentStop", obj{"transcriptPath": path})
 	}
 	return dialect{
-		prompt: func(s speaker, text string) obj { return hook(s, "userPromptSubmitted", obj{"prompt": text}) },
-		write:  func(s speaker, file string) (obj, obj) { return hooked(s, "create", obj{"path": file}) },
-		shell:  func(s speaker, command string) (obj, obj) { return hooked(s, "bash", obj{"command": command}) },
+		tool:    hooked,
+		failure: func(result obj) obj { return with(result, obj{"hook_event_name": "postToolUseFailure"}) },
+		prompt:  func(s speaker, text string) obj { return hook(s, "userPromptSubmitted", obj{"prompt": text}) },
+		write:   func(s speaker, file string) (obj, obj) { return hooked(s, "create", obj{"path": file}) },
+		shell:   func(s speaker, command string) (obj, obj) { return hooked(s, "bash", obj{"command": command}) },
 		stop: func(s speaker, text string) obj {
 			if s.id != "" {
 				return hook(s, "subagentStop", obj{"response": text})

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -219,26 +220,28 @@ func (a *agent) slowGit(line string) {
 	a.env = []string{"PATH=" + a.home + ":" + os.Getenv("PATH")}
 }
 
-// While git hangs, commands go ahead. The files that they name are reviewed, and the user is told of the others.
+// While git status hangs, calls go ahead. The files that they name are reviewed, and the user is told once of the rest.
 func TestWhereGitIsSlow(t *testing.T) {
 	a := newAgent(t)
 	a.put("gen", "echo 'package p; func unnamed() {}' >b.go")
-	a.prompt("go")
-	a.slowGit("echo $$ >>" + a.home + "/pids; exec sleep 600")
-	for _, command := range []string{"sh gen", "echo 'package p; func named() {}' >a.go; sh /dev/null", "sh /dev/null"} {
-		fields := obj{"tool_name": "Bash", "tool_input": obj{"command": command}}
-		for _, event := range []string{"PreToolUse", "PostToolUse"} {
-			if a.has(a.asBuilt().send(event, fields), silent); event == "PreToolUse" {
-				a.sh(command)
-			}
+	a.slowGit("[ $1 != status ] || { echo $$ >>" + a.home + "/pids; exec sleep 600; }")
+	for turn, told := range []string{"not reviewed: ", "!not reviewed"} {
+		a.prompt("go")
+		name := fmt.Sprint("named", turn)
+		for _, command := range []string{"sh gen", "echo 'package p; func " + name + "() {}' >>" + name + ".go"} {
+			fields := obj{"tool_name": "Bash", "tool_input": obj{"command": command}}
+			a.has(a.asBuilt().send("PreToolUse", fields), "!systemMessage")
+			a.sh(command)
+			a.send("PostToolUse", fields)
 		}
+		a.has(a.stop(pass), "no code refers to "+name, "!unnamed", told)
+		a.has(a.stop(pass), "!not reviewed", "!no findings")
 	}
 	if pids, _ := os.ReadFile(a.home + "/pids"); strings.Count(string(pids), "\n") > 2 {
-		t.Errorf("git was waited for a third time: %s", pids)
+		t.Errorf("git was waited for twice in a turn: %s", pids)
 	}
 	a.noneLeft(a.home + "/pids")
-	a.env = nil
-	a.has(a.stop(pass), "no code refers to named", "!refers to unnamed", "not reviewed: b.go: git could not say in time")
+	a.has(a.stats(), `"turns_unchecked": 2`)
 }
 
 // noneLeft checks that the processes listed in a file have ended.
@@ -260,14 +263,21 @@ func TestWhatStartsGit(t *testing.T) {
 	a.tool("", "Read", obj{"file_path": "x"}, func() {})
 	a.shell("ls | wc -l")
 	a.has(a.stop("because"), silent)
-	a.write("x", "")
-	a.shell("echo y >y")
 	if ran() != "" {
-		t.Errorf("a question, a file tool or a redirection ran git %s", ran())
+		t.Errorf("a turn of reads ran git %s", ran())
 	}
-	a.shell("sh x")
-	if a.shell("sh x"); strings.Count(ran(), "status") != 2 || strings.Count(ran(), "\n") != 4 {
-		t.Errorf("two commands ran git %s", ran())
+	a.prompt("go")
+	a.write("x", "")
+	first := ran()
+	for range 5 {
+		a.shell("sh x; make")
+		a.write("x", "# More.\n")
+	}
+	if ran() != first || strings.Count(first, "status") != 1 {
+		t.Errorf("the first call ran git %s, and all of them %s", first, ran())
+	}
+	if a.stop(pass); strings.Count(ran(), "status") != 2 {
+		t.Errorf("with its review, the turn ran git %s", ran())
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 )
 
 func dead(name string) string { return "package p\n\nfunc " + name + "() {}\n" }
@@ -18,15 +19,13 @@ func (a agent) sh(command string) { a.run(a.command("sh", "-ec", "cd "+a.repo+";
 
 // stored is the size of all that is kept for turns.
 func (a agent) stored() (size int64) {
-	for _, dir := range []string{filepath.Dir(a.record()) + "/work", a.state + "/stile/running"} {
-		_ = filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, err error) error {
-			if err == nil && !entry.IsDir() {
-				info, _ := entry.Info()
-				size += 1 + info.Size()
-			}
-			return nil
-		})
-	}
+	_ = filepath.WalkDir(filepath.Dir(a.record())+"/work", func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			info, _ := entry.Info()
+			size += 1 + info.Size()
+		}
+		return nil
+	})
 	return size
 }
 
@@ -64,19 +63,18 @@ func TestACallThatNeverReturns(t *testing.T) {
 	a.has(a.stop(pass), "refers to its", "!refers to theirs")
 }
 
-func TestAnotherSessionsCommandInsideALongOne(t *testing.T) {
+// The host says how long a call ran. What the user did while it waited for their approval is no part of it.
+func TestAWaitForApproval(t *testing.T) {
 	a := newAgent(t)
-	b := a
-	b.id = "another"
-	a.put(a.home+"/gen", `echo "package p; func $1() {}" >$1.go`)
 	a.prompt("go")
-	b.prompt("go")
-	a.tool("", "Bash", obj{"command": "sh ~/gen its"}, func() {
-		a.sh("sh ~/gen its")
-		b.shell("sh ~/gen theirs")
-	})
-	a.has(a.stop(pass), "refers to its", "!theirs")
-	b.has(b.stop(pass), "refers to theirs", "!refers to its")
+	fields := obj{"tool_name": "Bash", "tool_input": obj{"command": "sh gen a.go b.go"}}
+	a.send("PreToolUse", fields)
+	a.put("a.go", dead("theirs"))
+	time.Sleep(1200 * time.Millisecond) // longer than stile allows for its own start
+	a.put("b.go", "package p\n")
+	a.send("PostToolUse", with(fields, obj{"duration_ms": 5}))
+	a.has(a.stop(pass), "!theirs")
+	a.has(a.stop(pass), "unclaimed, so no agent was told: a.go", "theirs")
 }
 
 func TestACommandInADirectoryThatTheHostDoesNotReport(t *testing.T) {
@@ -100,7 +98,7 @@ func TestACommandInADirectoryThatTheHostDoesNotReport(t *testing.T) {
 
 func TestLedgerDamaged(t *testing.T) {
 	a := newAgent(t)
-	for _, damage := range []string{`{"version":1,"win`, `{"version":99}`, `{"version":1,"windows":[null]}`} {
+	for _, damage := range []string{`{"version":1,"win`, `{"version":99}`, `{"version":2,"running":[null]}`} {
 		a.prompt("go")
 		a.write("a.go", dead("its"))
 		a.put(filepath.Dir(a.record())+"/work/ledger/book.json", damage)
@@ -134,10 +132,56 @@ func TestUpgradeInTheMiddleOfATurn(t *testing.T) {
 			a.put("old.go", dead("committed")+"\nfunc unlisted() {}\n")
 
 			a.write("new.go", dead("afterwards"))
-			a.has(a.stop(pass), "to byTool", "to afterwards", "!to theirs", "!to committed", "!not reviewed", map[bool]string{true: "to unlisted", false: "!to unlisted"}[commands])
+			a.has(a.stop(pass), "to byTool", "to afterwards", "!to theirs", "!to committed", "!not reviewed", "!to unlisted")
+			a.has(a.stop(pass), "unclaimed", "to unlisted", "!to theirs", "!to committed")
 			if _, err := os.Stat(work); err == nil {
 				t.Error("the baseline is left")
 			}
 		})
+	}
+}
+
+// A subagent that fires no events is held to the files in its task and its report, as they were when it began.
+func TestASubagentThatFiresNoEvents(t *testing.T) {
+	a := newAgent(t)
+	a.host = "senpi"
+	d, chief := dialects()["omp"], speaker{session: a.id, cwd: a.repo}
+	send := func(event obj) string {
+		return a.say(obj{"from": obj{"session": a.id, "cwd": a.repo, "agent": "1", "type": "worker"}, "event": with(event, obj{"prompt": "Add one to a.go."})})
+	}
+	call, _ := d.shell(chief, "make")
+	a.say(call)
+	a.put("sub/b.go", dead("theirs"))
+	send(obj{"type": "task_start"})
+	a.put("a.go", dead("asked"))
+	a.put("sub/b.go", dead("theirs")+"\nfunc reported() {}\n")
+	a.put("c.go", dead("unnamed"))
+	reply := send(obj{"type": "task_end", "task": obj{"status": "completed", "final_response": "I changed `b.go` too. " + pass}})
+	a.has(reply, "Ponytail check", "to asked", "to reported", "!to theirs", "!to unnamed")
+}
+
+// The review dies, as by a fault in a parser's C code or at the host's limit of time.
+func TestAFailedReviewIsNotTriedAgain(t *testing.T) {
+	a := newAgent(t)
+	a.prompt("go")
+	a.write("a.go", dead("fatal"))
+	a.slowGit("kill -9 $PPID")
+	if a.hook(a.event("Stop", obj{"last_assistant_message": pass})).Run() == nil {
+		t.Fatal("the review lived")
+	}
+	a.env = nil
+	a.has(a.prompt("next"), "the last review did not finish")
+	a.write("b.go", dead("next"))
+	a.has(a.stop(pass), "to next", "!fatal")
+}
+
+func TestWhatWasNotReadIsNamed(t *testing.T) {
+	a := newAgent(t)
+	for file, text := range map[string]string{
+		"a.ipynb": "{}", "bin/tool": "#!/usr/bin/env python3\nprint(1)\n", "vendor/a.go": dead("f"), "a.min.js": "f()\n",
+	} {
+		a.prompt("go")
+		a.write(file, text)
+		a.has(a.stop(pass), "no findings in what was read", "not read: ")
 	}
 }

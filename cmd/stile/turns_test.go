@@ -32,6 +32,10 @@ import (
 //	sh COMMAND             a person does
 //	wait-for-agent         the chief stops to wait
 //	claim [NAME...]        the agent claims a pass, and is reminded of just these functions
+//	unclaimed [NAME...]    the turn ends, and the user alone hears of just these functions as unclaimed
+//	untold                 the turn ends, and nobody hears of anything unclaimed
+//	use TOOL FILE COMMAND  the agent calls a tool that stile does not know, on a file; the command is what happens meanwhile
+//	fail TOOL FILE COMMAND the same, and it fails. The tool "write" is the host's own
 //	end [TEXT]             it stops, by default with no marker. Like claim, this leaves the reply in stdout
 //	spawn TYPE             it calls Claude Code's tool for a subagent
 //	tells user|model RE    the last reply has this for one of them; with "!", it does not
@@ -57,6 +61,9 @@ func playTurns(t *testing.T, dir, host, way string, d dialect) {
 	commands := map[string]func(*testscript.TestScript, bool, []string){"tells": tells}
 	for name, do := range map[string]func(*stage, []string){
 		"as": (*stage).as, "write": (*stage).write, "claim": (*stage).claim, "put": (*stage).put,
+		"unclaimed": (*stage).unclaimed, "untold": (*stage).untold,
+		"use":    func(s *stage, args []string) { s.use(args, false) },
+		"fail":   func(s *stage, args []string) { s.use(args, true) },
 		"user":   func(s *stage, args []string) { s.send(d.prompt(s.who(), textOr(args, "go on"))) },
 		"edit":   func(s *stage, args []string) { s.append(args[0], args[1]) },
 		"sh":     func(s *stage, args []string) { s.Check(s.Exec("sh", "-ec", args[0])) },
@@ -102,18 +109,25 @@ func textOr(args []string, otherwise string) string {
 }
 
 func tells(ts *testscript.TestScript, not bool, args []string) {
-	var reply obj
-	lines := strings.Split(strings.TrimSpace(ts.Value("stage").(*stage).reply), "\n")
-	ts.Check(json.Unmarshal([]byte(lines[len(lines)-1]), &reply))
-	text, _ := reply["systemMessage"].(string)
-	if delete(reply, "systemMessage"); args[0] == "model" && len(reply) > 0 {
-		text = fmt.Sprint(reply)
-	} else if args[0] == "model" {
-		text = ""
+	text, model := ts.Value("stage").(*stage).told()
+	if args[0] == "model" {
+		text = model
 	}
 	if regexp.MustCompile(args[1]).MatchString(text) == not {
 		ts.Fatalf("the %s is told: %s", args[0], text)
 	}
+}
+
+// told is what the last reply has for each of them.
+func (s *stage) told() (user, model string) {
+	var reply obj
+	lines := strings.Split(strings.TrimSpace(s.reply), "\n")
+	s.Check(json.Unmarshal([]byte(lines[len(lines)-1]), &reply))
+	user, _ = reply["systemMessage"].(string)
+	if delete(reply, "systemMessage"); len(reply) > 0 {
+		model = fmt.Sprint(reply)
+	}
+	return user, model
 }
 
 type stage struct {
@@ -121,6 +135,7 @@ type stage struct {
 	dialect
 	host, way, session, agent string
 	reply                     string
+	heard                     string // all that any model was told
 	met                       []string
 	result                    obj // of the command that has started
 }
@@ -134,6 +149,8 @@ func (s *stage) send(event obj) string {
 	if s.reply = s.ReadFile("stdout"); strings.Contains(s.reply, "unchecked") || strings.Contains(s.reply, "cannot") {
 		s.Fatalf("stile failed: %s", s.reply)
 	}
+	_, model := s.told()
+	s.heard += model
 	return s.reply
 }
 
@@ -182,7 +199,7 @@ func (s *stage) write(args []string) {
 		s.send(s.start("cd " + dir + " && " + heredoc))
 	case "script":
 		s.Check(os.WriteFile(s.Getenv("WORK")+"/generate", []byte(heredoc), 0o600))
-		s.send(s.start("cd " + dir + " && sh $WORK/generate"))
+		s.send(s.start("cd " + dir + " && sh $WORK/generate " + base))
 	default:
 		call, result := s.dialect.write(s.who(), file)
 		s.send(call)
@@ -199,7 +216,7 @@ func (s *stage) put(args []string) {
 		s.send(s.start("cat >" + file + " <<'E'\n" + s.ReadFile(source) + "E"))
 	case "script":
 		s.Check(os.WriteFile(s.Getenv("WORK")+"/generate", []byte("cp "+source+" "+file), 0o600))
-		s.send(s.start("sh $WORK/generate"))
+		s.send(s.start("sh $WORK/generate " + file))
 	default:
 		call, result := s.dialect.write(s.who(), file)
 		s.send(call)
@@ -212,11 +229,55 @@ func (s *stage) claim(want []string) {
 	reply := s.send(with(s.stop(s.who(), pass), s.server))
 	var got []string
 	if strings.Contains(reply, "Ponytail check") {
-		for _, match := range regexp.MustCompile(`\\n- \S+ \w+: (?:no code refers to )?(\w+)`).FindAllStringSubmatch(reply, -1) {
+		for _, match := range regexp.MustCompile(`\\n- (?:\\".+?\\")?\S+ \w+: (?:no code refers to )?(\w+)`).FindAllStringSubmatch(reply, -1) {
 			got = append(got, match[1])
 		}
 	}
 	if slices.Sort(got); !slices.Equal(got, slices.Sorted(slices.Values(want))) || len(want) == 0 && strings.Contains(reply, "Ponytail check") {
 		s.Fatalf("reminded of %q: %s", got, reply)
+	}
+}
+
+func (s *stage) use(args []string, fails bool) {
+	call, result := s.tool(s.who(), args[0], obj{"target": args[1]})
+	if args[0] == "write" {
+		call, result = s.dialect.write(s.who(), textOr(args[1:2], ""))
+	}
+	s.send(call)
+	if s.Check(s.Exec("sh", "-ec", args[2])); fails {
+		result = s.failure(result)
+	}
+	s.send(result)
+}
+
+// receipt claims a pass until the turn is over, and returns what the user is then told.
+func (s *stage) receipt() string {
+	if strings.Contains(s.send(s.stop(s.who(), pass)), "Ponytail check") {
+		s.send(s.stop(s.who(), pass))
+	}
+	if s.idle != nil {
+		s.send(s.idle(s.who()))
+	}
+	user, _ := s.told()
+	return user
+}
+
+func (s *stage) unclaimed(want []string) {
+	receipt := s.receipt()
+	_, part, found := strings.Cut(receipt, "unclaimed")
+	var got []string
+	for _, match := range regexp.MustCompile(`unused: no code refers to (\w+)`).FindAllStringSubmatch(part, -1) {
+		if got = append(got, match[1]); strings.Contains(s.heard, match[0]) {
+			s.Fatalf("a model has heard of %s", match[1])
+		}
+	}
+	if slices.Sort(got); !found || !slices.Equal(got, slices.Sorted(slices.Values(want))) {
+		s.Fatalf("the user is told: %s", receipt)
+	}
+}
+
+func (s *stage) untold([]string) {
+	if receipt := s.receipt(); strings.Contains(receipt, "unclaimed") || strings.Contains(receipt, "theirs") {
+		s.Fatalf("the user is told: %s", receipt)
 	}
 }

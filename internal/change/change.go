@@ -20,16 +20,24 @@ type Change struct {
 	Root  string
 	Files []File // every path that differs, in order; empty when nothing does
 
-	repo      *repo
+	repo   *repo
+	staged map[string]Content // if set, the later state is the index, which holds these in place of the work tree's
+	dirs   sync.Map           // directories known not to be symbolic links
+	*listing
+}
+
+// A listing is a work tree's files, for Paths.
+type listing struct {
 	untracked []string
-	unlooked  bool               // git has yet to run, and to list the untracked files
-	staged    map[string]Content // if set, the later state is the index, which holds these in place of the work tree's
-	dirs      sync.Map           // directories known not to be symbolic links
+	unlooked  bool // git has yet to run, and to list the untracked files
 	indexed   sync.Once
 	listed    sync.Once
 	paths     []string
 	pathsErr  error
 }
+
+// Fork returns an empty Change in the same work tree, which need not be listed again.
+func (c *Change) Fork() *Change { return &Change{Root: c.Root, repo: c.repo, listing: c.listing} }
 
 // A File is one changed path.
 type File struct {
@@ -42,7 +50,7 @@ type File struct {
 
 // Against compares the work tree with HEAD or, given rev, with their merge base. A rev "A...B" is that of A and B.
 func Against(ctx context.Context, cwd, rev string) (*Change, error) {
-	c, now, err := Look(ctx, cwd, nil)
+	c, now, err := Look(ctx, cwd)
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +66,7 @@ func Staged(ctx context.Context, cwd, rev string) (*Change, error) {
 	if index := os.Getenv("GIT_INDEX_FILE"); index != "" { // as git sets it for the hooks of commit -a
 		r.env = append(r.env, "GIT_INDEX_FILE="+index)
 	}
-	c, now, err := r.look(ctx, nil)
+	c, now, err := r.look(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +80,7 @@ func Staged(ctx context.Context, cwd, rev string) (*Change, error) {
 // Unlooked returns an empty Change in the work tree at root. It starts no git until its Paths are asked for.
 func Unlooked(root string) (*Change, error) {
 	r, err := open(root)
-	return &Change{Root: root, repo: r, unlooked: true}, err
+	return &Change{Root: root, repo: r, listing: &listing{unlooked: true}}, err
 }
 
 // since fills in Files with what differs from HEAD or, given rev, from their merge base.
@@ -121,7 +129,7 @@ func All(ctx context.Context, cwd string) (*Change, error) {
 
 // None returns an empty Change, through which to list and read the work tree.
 func None(ctx context.Context, cwd string) (*Change, error) {
-	c, _, err := Look(ctx, cwd, nil)
+	c, _, err := Look(ctx, cwd)
 	return c, err
 }
 

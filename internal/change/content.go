@@ -19,6 +19,9 @@ const (
 	modeLink = "120000"
 )
 
+// Filtered is why a file's committed text is left out, where only a program that stile does not run could give it.
+const Filtered Skip = "under a git filter"
+
 // A Content is one version of a path. The zero Content is an absent file.
 type Content struct {
 	Mode  string `json:"mode,omitempty"`

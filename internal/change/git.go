@@ -120,3 +120,6 @@ func answeredNo(err error) bool {
 func fields(out []byte) []string {
 	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 })
 }
+
+// joined is the input of a -z command.
+func joined(names []string) []byte { return []byte(strings.Join(names, "\x00") + "\x00") }

@@ -47,32 +47,73 @@ func (r *repo) diff(ctx context.Context, from, to string) (map[string][2]blob, e
 	return paths, err
 }
 
-// Moved lists the paths that differ between two commits.
-func (c *Change) Moved(ctx context.Context, from, to string) ([]string, error) {
-	paths, err := c.repo.diff(ctx, from, to)
-	return slices.Collect(maps.Keys(paths)), err
-}
-
-// Committed returns what a commit holds for some paths. The commit "" is empty.
-func (c *Change) Committed(ctx context.Context, commit string, names []string) (map[string]Content, error) {
-	blobs := make(map[string]blob, len(names))
+// lookUp finds each file in each commit. The commit "" is empty.
+func (r *repo) lookUp(ctx context.Context, commits, names []string) (map[string][]blob, error) {
+	var input bytes.Buffer
 	for _, name := range names {
-		blobs[name] = blob{}
-	}
-	if commit != "" {
-		out, err := c.repo.git(ctx, nil, "ls-tree", "-r", "-z", "--end-of-options", commit)
-		if err != nil {
-			return nil, err
+		for _, commit := range commits {
+			if commit != "" && !strings.Contains(name, "\n") {
+				input.WriteString(commit + ":" + name)
+			}
+			input.WriteByte('\n')
 		}
-		for _, entry := range fields(out) {
-			head, name, _ := strings.Cut(entry, "\t")
-			if _, wanted := blobs[name]; wanted {
-				f := strings.Fields(head)
-				blobs[name] = blob{f[0], f[len(f)-1]}
+	}
+	out, err := r.git(ctx, input.Bytes(), "cat-file", "--buffer", "--batch-check=%(objectname) %(objecttype)")
+	blobs := map[string][]blob{}
+	for _, name := range names {
+		blobs[name] = make([]blob, len(commits))
+		for i := range commits {
+			var line []byte
+			line, out, _ = bytes.Cut(out, []byte("\n"))
+			if id, ok := strings.CutSuffix(string(line), " blob"); ok {
+				blobs[name][i] = blob{ModeFile, id}
 			}
 		}
 	}
-	return c.repo.contents(ctx, blobs)
+	return blobs, err
+}
+
+// Committed returns what a commit holds for some paths. Where git would filter that on its way to the work tree, the
+// two cannot be compared, and the text is left out.
+func (c *Change) Committed(ctx context.Context, commit string, names []string) (map[string]Content, error) {
+	found, err := c.repo.lookUp(ctx, []string{commit}, names)
+	if err != nil {
+		return nil, err
+	}
+	blobs := map[string]blob{}
+	for name, list := range found {
+		if list[0] != (blob{}) {
+			blobs[name] = list[0]
+		}
+	}
+	contents, err := c.repo.contents(ctx, blobs)
+	if err != nil || len(blobs) == 0 {
+		return contents, err
+	}
+	out, err := c.repo.git(ctx, joined(slices.Collect(maps.Keys(blobs))), "check-attr", "--stdin", "-z", "filter", "working-tree-encoding")
+	for answer := range slices.Chunk(strings.Split(string(out), "\x00"), 3) { // the path, the attribute and its value
+		if len(answer) == 3 && answer[2] != "unspecified" && answer[2] != "unset" {
+			contents[answer[0]] = Content{Mode: ModeFile, Skip: Filtered}
+		}
+	}
+	return contents, err
+}
+
+// Ignored lists those of some paths that git ignores.
+func (c *Change) Ignored(ctx context.Context, names []string) ([]string, error) {
+	literal := make([]string, len(names))
+	for i, name := range names {
+		literal[i] = "./" + name // a colon at the start would be magic
+	}
+	out, err := c.repo.git(ctx, joined(literal), "check-ignore", "--stdin", "-z")
+	if answeredNo(err) {
+		return nil, nil
+	}
+	ignored := fields(out)
+	for i, name := range ignored {
+		ignored[i] = strings.TrimPrefix(name, "./")
+	}
+	return ignored, err
 }
 
 // contents reads each path's blob.

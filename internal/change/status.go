@@ -1,20 +1,21 @@
 package change
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // A Status is how a work tree stands against HEAD.
 type Status struct {
 	Head   string   // "" before the first commit
 	Closed []string // what git does not look at: ignored paths and nested repositories. A directory ends in "/"
+	Hidden []string // files marked skip-worktree or assume-unchanged, on which status is silent
 
 	dirty  map[string]blob // what HEAD has for each path that differs from it
 	staged map[string]blob // what the index has for it; for one in conflict, the same
@@ -23,53 +24,32 @@ type Status struct {
 // Dirty lists the paths that differ from HEAD, untracked ones included.
 func (s Status) Dirty() []string { return slices.Collect(maps.Keys(s.dirty)) }
 
-// A Memo spares later looks at one work tree the git commands whose answers seldom change.
-type Memo struct {
-	Stamp   string   `json:"stamp"` // of the files that they come from
-	Filters []string `json:"filters,omitempty"`
-	Hidden  []string `json:"hidden,omitempty"` // files marked skip-worktree or assume-unchanged, on which status is silent
-}
-
 // Look runs git status on the work tree that holds dir, and returns an empty Change there.
-// It brings memo, if there is one, up to date.
-func Look(ctx context.Context, dir string, memo *Memo) (*Change, Status, error) {
+func Look(ctx context.Context, dir string) (*Change, Status, error) {
 	r, err := open(dir)
 	if err != nil {
 		return nil, Status{}, err
 	}
-	return r.look(ctx, memo)
+	return r.look(ctx)
 }
 
-func (r *repo) look(ctx context.Context, memo *Memo) (_ *Change, _ Status, err error) {
-	c, known := &Change{Root: r.root, repo: r}, Memo{}
-	if memo != nil {
-		known = *memo
+func (r *repo) look(ctx context.Context) (*Change, Status, error) {
+	filters, err := r.filters(ctx)
+	if err != nil {
+		return nil, Status{}, err
 	}
-	own, common := GitDirs(r.root)
-	stamp := fmt.Sprint(OnDisk(filepath.Join(own, "index"), 0).Stamp, " ", OnDisk(filepath.Join(common, "config"), 0).Stamp)
-	stale := stamp != known.Stamp
-	if stale {
-		if known.Filters, err = r.filters(ctx); err != nil {
-			return nil, Status{}, err
-		}
-	}
-	for _, key := range known.Filters {
+	for _, key := range filters {
 		r.set(key, "")
 	}
-	listed := make(chan error, 1)
-	go func() {
-		var err error
-		if stale {
-			known.Hidden, err = c.index(ctx)
-		}
-		listed <- err
-	}()
+	c := &Change{Root: r.root, repo: r, listing: &listing{}}
+	var hidden []string
+	var indexErr error
+	var indexing sync.WaitGroup
+	indexing.Go(func() { hidden, indexErr = c.index(ctx) })
 	now, err := c.status(ctx)
-	if err = errors.Join(err, <-listed); err == nil && memo != nil {
-		known.Stamp = stamp
-		*memo = known
-	}
-	return c, now, err
+	indexing.Wait()
+	now.Hidden = hidden
+	return c, now, cmp.Or(err, indexErr)
 }
 
 func (c *Change) status(ctx context.Context) (Status, error) {

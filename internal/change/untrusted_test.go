@@ -19,18 +19,21 @@ import (
 // everything runs each entry point over a turn, and returns what differs from HEAD.
 func everything(t *testing.T, dir, turn string) *Change {
 	t.Helper()
-	var memo Memo
-	_, before, errFirst := Look(t.Context(), dir, &memo)
-	shell(t, dir, turn)
-	c, _, err := Look(t.Context(), dir, &memo)
-	if err := errors.Join(errFirst, err); err != nil {
+	c, before, err := Look(t.Context(), dir)
+	if err != nil {
 		t.Fatal(err)
 	}
-	_, errMoved := c.Moved(t.Context(), "", before.Head)
+	past, errPast := c.Past(t.Context())
+	shell(t, dir, turn)
+	history, errSince := c.Since(t.Context(), Past{})
+	_, errTouched := history.Touched(t.Context())
+	history.past = past
+	_, errVersions := history.Versions(t.Context(), []string{"a"})
 	_, errCommitted := c.Committed(t.Context(), before.Head, []string{"a"})
+	_, errIgnored := c.Ignored(t.Context(), []string{"a", ":b"})
 	_, errAll := All(t.Context(), dir)
 	c, err = Against(t.Context(), dir, "HEAD")
-	if err := errors.Join(errMoved, errCommitted, errAll, err); err != nil {
+	if err := errors.Join(errPast, errSince, errTouched, errVersions, errCommitted, errIgnored, errAll, err); err != nil {
 		t.Fatal(err)
 	}
 	return c

@@ -85,6 +85,9 @@ type Tool struct {
 	PowerShell bool          // Command is in that language, and not a POSIX shell's
 	Dir        string        // where it runs, if not in the Event's
 	Astray     bool          // it may run in another directory, which the host does not report
+	Input      []string      // other text of its input, in which it may name files
+	Blind      bool          // it stands for a subagent's whole run; a Result's Input has the report too
+	Failed     bool          // Result: so it may not have read or written its files
 	Read       []string      // files, absolute by the time that Decide sees them
 	Wrote      []string
 	Before     map[string]string // Result: the earlier text of files in Wrote, where the host gives it
@@ -103,6 +106,7 @@ type Reach int
 // The reaches. The zero Reach is anything, unseen.
 const (
 	Nothing Reach = iota + 1
+	Waits         // nothing, but the user is at work meanwhile: it asks them a question
 	Files         // those in Wrote
 	Shell         // anything, through a command or a script
 )
@@ -115,6 +119,7 @@ type Evidence struct {
 	Salt     string  // random text, for a session that has none; given with Config
 	Config   *Config // the files and environment as they are now; wanted when State.ReadsConfig says so
 	Unsaved  bool    // the state cannot be saved
+	Crashed  bool    // the chief's last review never ended; given with Config
 	Diff     *Diff   // the answer to Need.Diff
 	Found    *Found  // the answer to Need.Search
 	Attached *Found  // the answer to Need.Attached
@@ -148,14 +153,23 @@ type DiffQuery struct {
 
 // Diff is what an agent changed.
 type Diff struct {
-	Unchanged             bool
+	Unchanged             bool // nor did anything change while a call of its own ran that may write
 	Files, Added, Removed int
 
 	Findings []Finding // blocking first
 	Waived   []Finding // by comments that the agent added
 	Spared   []Finding // no findings, only because others may use the code, or the copy is small for so large a change
 	Skipped  []string  // what was not reviewed, and why
-	Unread   []string  // the languages of changed source that no check reads
+	Unread   []string  // the changed source that no check reads
+	Slow     []string  // the work trees in which git was too slow to show more than the files that calls named
+
+	Unclaimed Unclaimed
+}
+
+// Unclaimed is what changed in the turn and is not known to be an agent's. No agent ever hears of it.
+type Unclaimed struct {
+	Files    []string
+	Findings []Finding
 }
 
 // Finding is one fault in a Diff.
@@ -191,12 +205,17 @@ type Decision struct {
 
 	Record  *Mark      // put the Tool in the ledger, under this mark
 	Check   *DiffQuery // then look in what it wrote for findings that further work will not resolve
-	Empty   bool       // all that the ledger holds has been reviewed
+	Settle  *Keep      // all that the ledger holds has been reviewed, but for this
 	Keep    string     // the agent for whom to keep the Handback
 	Restore string     // the agent whose kept Handback to put back
 	Release []string   // agents whose kept Handback to delete
 	Log     []Entry
 	Tally   Tally
+}
+
+// Keep is what the ledger must still know when a turn is over.
+type Keep struct {
+	Steps []Mark // those since any of these
 }
 
 // Entry is one decision, for the log.

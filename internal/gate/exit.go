@@ -134,6 +134,7 @@ func (t *step) judgeWork(v *Verdict, final bool) {
 		diff.Unchanged, diff.Skipped = false, append([]string{"the part of this turn that stile did not see"}, diff.Skipped...)
 	}
 	diff.Findings, diff.Waived = t.unwanted(diff.Findings), t.unwanted(diff.Waived)
+	diff.Unclaimed.Findings = slices.DeleteFunc(t.unwanted(diff.Unclaimed.Findings), func(f Finding) bool { return !f.Blocking })
 	marked := prose.Passes(ev.Text) || ev.Beside != "" && prose.Passes(ev.Beside+"\n"+ev.Text)
 	excused := t.Policy.Ponytail.When == Findings || prose.IsJSON(ev.Text)
 	blocked := slices.ContainsFunc(diff.Findings, t.blocks)
@@ -147,7 +148,9 @@ func (t *step) judgeWork(v *Verdict, final bool) {
 	case final:
 		v.Reason = "the host gives no further turn"
 	case diff.Unchanged && t.Policy.Ponytail.When != Always:
-		v.Reason = "changed nothing"
+		if v.Reason = "changed nothing"; diff.Unclaimed.Files != nil {
+			v.Reason = "no change is known to be its own"
+		}
 	case excused && blocked:
 		t.remind(v, diff, "the diff has findings", "found", "")
 	case excused:
@@ -162,16 +165,35 @@ func (t *step) judgeWork(v *Verdict, final bool) {
 	if m.ID == "" && !v.Enforced() {
 		t.account(v, diff)
 	}
-	if len(diff.Skipped) > 0 {
-		skipped := "not reviewed: " + some(diff.Skipped)
-		if v.Reason += "; " + skipped; v.Outcome == Passed {
-			v.Outcome = Unchecked
+	if u := diff.Unclaimed; u.Files != nil && !v.Enforced() {
+		v.Reason += "; unclaimed: " + some(u.Files, ", ")
+		for _, f := range u.Findings[:min(len(u.Findings), maxNoted)] {
+			v.Reason += "; " + f.Text
 		}
-		v.Notices = append(v.Notices, skipped)
 	}
+	t.sayUnreviewed(v, diff)
 	for _, f := range diff.Waived {
 		if remember(&t.Noticed, digest(f.Key)) {
 			t.notice("the agent waived a finding with a comment: " + f.Text)
+		}
+	}
+}
+
+// sayUnreviewed tells the user what a review left out. Git will be as slow in the next turn, so that is told once.
+func (t *step) sayUnreviewed(v *Verdict, diff Diff) {
+	const opening = "not reviewed: "
+	all := slices.Clone(diff.Skipped)
+	for _, tree := range diff.Slow {
+		slow := tree + ": git status took too long, so only the files that the agent's calls named were reviewed"
+		t.noticeOnce(opening + slow)
+		all = append(all, slow)
+	}
+	if len(diff.Skipped) > 0 {
+		v.Notices = append(v.Notices, opening+some(diff.Skipped, "; "))
+	}
+	if len(all) > 0 {
+		if v.Reason += "; " + opening + some(all, "; "); v.Outcome == Passed {
+			v.Outcome = Unchecked
 		}
 	}
 }

@@ -54,8 +54,10 @@ func (r *rig) send(ev Event) Decision {
 				r.state, r.log = s, append(r.log, d.Log...)
 				if d.Record != nil {
 					r.steps = append(r.steps, *d.Record)
-				} else if d.Empty {
-					r.steps = nil
+				} else if d.Settle != nil {
+					r.steps = slices.DeleteFunc(r.steps, func(m Mark) bool {
+						return !slices.ContainsFunc(d.Settle.Steps, func(kept Mark) bool { return m.Agent == kept.Agent && m.Round >= kept.Round })
+					})
 				}
 			}
 			return d

@@ -76,6 +76,11 @@ func (t *step) newTurn() {
 		t.rearm(&t.Chief)
 	}
 	t.Spawns, t.Tickets = nil, nil
+	if t.world.Crashed && !t.ev.Steering { // the same work would bring down every later review
+		t.notice("the last review did not finish, so that turn's work was not reviewed.")
+		t.Round++
+		t.reviewed(&t.Chief, t.Round)
+	}
 }
 
 func hasName(names []string, name string) bool {

@@ -99,23 +99,26 @@ func (t *step) account(v *Verdict, diff Diff) {
 			v.Tally.count(f.Check, Count{Found: 1})
 		}
 	}
-	if diff.Unchanged && fixed == 0 {
+	files := diff.Files + len(diff.Unclaimed.Files)
+	if diff.Unchanged && fixed+files == 0 {
 		return
 	}
-	whole := t.level() != Lite && len(diff.Skipped)+len(diff.Unread) == 0 && (diff.Files > 0 || diff.Unchanged)
+	whole := t.level() != Lite && len(diff.Skipped)+len(diff.Unread)+len(diff.Slow) == 0 && (files > 0 || diff.Unchanged)
 	if whole {
 		v.Tally.Checked = 1
 	} else {
 		v.Tally.Unchecked = 1
 	}
-	if when := t.Policy.Ponytail.Receipt; when != Never && (when != Findings || len(diff.Findings) > 0) {
+	if when := t.Policy.Ponytail.Receipt; when != Never && (when != Findings || len(diff.Findings)+len(diff.Unclaimed.Findings) > 0) {
 		v.Notices = append(v.Notices, t.receipt(diff, fixed, whole))
 	}
 }
 
 func (t *step) receipt(diff Diff, fixed int, whole bool) string {
 	parts := []string{fmt.Sprintf("+%d −%d in %s", diff.Added, diff.Removed, counted(diff.Files, "file"))}
-	if diff.Files == 0 && !diff.Unchanged {
+	if diff.Files == 0 && diff.Unclaimed.Files != nil {
+		parts = []string{"no change is known to be the agent's"}
+	} else if diff.Files == 0 && !diff.Unchanged {
 		parts = []string{"no change that stile could review"}
 	}
 	if fixed > 0 {
@@ -126,7 +129,7 @@ func (t *step) receipt(diff Diff, fixed int, whole bool) string {
 		parts = append(parts, fmt.Sprint(n, " left:"))
 	case n > 0:
 		parts = append(parts, counted(n, "finding")+":")
-	case diff.Files == 0:
+	case diff.Files == 0 || len(diff.Unclaimed.Findings) > 0:
 	case t.level() == Lite:
 		parts = append(parts, "not reviewed at level lite")
 	case !whole:
@@ -139,6 +142,12 @@ func (t *step) receipt(diff Diff, fixed int, whole bool) string {
 	list, more := t.list(diff.Findings, maxNoted+1, "  ")
 	if more > 0 {
 		list += fmt.Sprintf("\n  and %d more: see `stile review`", more)
+	}
+	if u := diff.Unclaimed; u.Files != nil {
+		findings, more := t.list(u.Findings, maxNoted, "    ")
+		if list += "\n  unclaimed, so no agent was told: " + some(u.Files, ", ") + findings; more > 0 {
+			list += fmt.Sprintf("\n    and %d more: see `stile review`", more)
+		}
 	}
 	if len(diff.Unread) > 0 {
 		list += "\n  not read: " + strings.Join(diff.Unread, ", ")
@@ -154,9 +163,9 @@ func counted(n int, noun string) string {
 }
 
 // some joins the first few items, and counts the rest.
-func some(items []string) string {
+func some(items []string, separator string) string {
 	if len(items) > maxNoted {
 		items = append(slices.Clone(items[:maxNoted]), fmt.Sprintf("and %d more", len(items)-maxNoted))
 	}
-	return strings.Join(items, "; ")
+	return strings.Join(items, separator)
 }

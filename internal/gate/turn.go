@@ -75,15 +75,24 @@ func (t *step) finish(m *Member) {
 	m.Running, m.Report, m.Findings, m.Draft = false, Whole, nil, nil
 }
 
-// reviewed is done with an agent's steps before a round. The chief's review covers everyone's, and so empties the
-// ledger, unless there are later steps or a subagent that is still at work needs its own.
+// reviewed is done with an agent's steps before a round. The chief's review covers everyone's, and so settles the ledger.
 func (t *step) reviewed(m *Member, round int) {
-	t.Empty = t.Empty || m.ID == "" && !slices.ContainsFunc(append(t.Subagents, m), func(other *Member) bool {
-		return other.Until > round || other.Running && other.Until > m.From
-	})
-	if m.From, m.Raised = round, 0; m.ID == "" {
-		t.Spoken = nil
+	if m.ID == "" {
+		t.Settle, t.Spoken = &Keep{Steps: t.unreviewed(round)}, nil
 	}
+	m.From, m.Raised = round, 0
+}
+
+// unreviewed marks the steps from a round on, and those that a subagent which is still at work will answer for.
+func (t *step) unreviewed(round int) (steps []Mark) {
+	for _, m := range append(t.Subagents, &t.Chief) {
+		if m.Running && m.Until > t.Chief.From {
+			steps = append(steps, Mark{Key(m.ID), m.From})
+		} else if m.Until > round {
+			steps = append(steps, Mark{Key(m.ID), round})
+		}
+	}
+	return steps
 }
 
 // rearm allows another reminder, though not for the work that had the last one.

@@ -24,8 +24,10 @@ func (t *step) call() {
 
 // result handles a tool that has run.
 func (t *step) result() {
-	t.useSkill()
-	t.touch(slices.Concat(t.ev.Tool.Read, t.ev.Tool.Wrote))
+	if tool := t.ev.Tool; !tool.Failed || tool.Reach == Shell { // a command may fail late
+		t.useSkill()
+		t.touch(slices.Concat(tool.Read, tool.Wrote))
+	}
 	t.record()
 	if tool := t.ev.Tool; tool.Unnamed && len(tool.Spawns) > 0 && len(t.Unnamed) > 0 {
 		i := max(0, slices.Index(t.Unnamed, tool.Spawns[0]))

@@ -3,6 +3,7 @@ package hook
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"github.com/stile/stile/internal/gate"
 	"github.com/stile/stile/internal/ledger"
 	"github.com/stile/stile/internal/manifest"
+	"github.com/stile/stile/internal/prose"
 	"github.com/stile/stile/internal/review"
 	"github.com/stile/stile/internal/session"
 )
@@ -22,29 +24,70 @@ var (
 	NoteTime   = 250 * time.Millisecond
 )
 
-// diff reviews what some steps in the ledger have changed.
-func diff(q gate.DiffQuery, dir string, s *session.Session) *gate.Diff {
+// diff reviews what some steps in the ledger have changed, and then what is unclaimed.
+func diff(q gate.DiffQuery, dir string, s *session.Session) (d *gate.Diff) {
 	ctx, cancel := context.WithTimeout(context.Background(), ReviewTime)
 	defer cancel()
+	if q.Since.Agent == "" {
+		s.BeginReview()
+		defer s.EndReview()
+	}
 	r := newReport(dir)
-	work := ledgerOf(s).Changes(ctx, q.Since, []string{r.here, s.State.Repo, s.State.Main}, func(c *change.Change) {
-		for _, f := range c.Files {
+	defer func() {
+		if cause := recover(); cause != nil {
+			r.Skipped, d = append(r.Skipped, fmt.Sprint("internal error: ", cause)), &r.Diff
+		}
+	}()
+	var trees []ledger.Changed
+	work := ledgerOf(s).Changes(ctx, q.Since, func(tree ledger.Changed) {
+		for _, f := range tree.Own.Files {
 			added, removed := f.Lines()
 			r.Files, r.Added, r.Removed = r.Files+1, r.Added+added, r.Removed+removed
 		}
-		if q.Review != nil {
-			r.add(c.Root, review.Run(ctx, c, options(q)))
+		if trees = append(trees, tree); q.Review != nil && tree.Own.Files != nil {
+			r.add(tree.Own.Root, review.Run(ctx, tree.Own, options(q)))
 		}
 	})
+	for _, tree := range trees {
+		r.addUnclaimed(ctx, tree, q)
+	}
 	for _, m := range work.Missed {
-		if place := r.place(m.Path); q.Review != nil && place == "." {
-			r.Skipped = append(r.Skipped, filepath.Base(r.here)+": "+m.Why)
-		} else if q.Review != nil {
-			r.Skipped = append(r.Skipped, place+": "+m.Why)
+		place := r.place(cmp.Or(m.Path, r.here))
+		if place == "." {
+			place = filepath.Base(r.here)
+		}
+		switch {
+		case q.Review == nil:
+		case m.Why == ledger.TooSlow:
+			r.Slow = append(r.Slow, prose.Quote(place))
+		default:
+			r.Skipped = append(r.Skipped, prose.Quote(place)+": "+m.Why)
 		}
 	}
 	r.Unchanged = !work.Changed
 	return &r.Diff
+}
+
+// addUnclaimed reviews a tree's whole change, for the findings that the agents' own part of it does not have.
+func (r *report) addUnclaimed(ctx context.Context, tree ledger.Changed, q gate.DiffQuery) {
+	for _, path := range tree.Unclaimed {
+		r.Unclaimed.Files = append(r.Unclaimed.Files, prose.Quote(r.place(path)))
+	}
+	if q.Review == nil || tree.Whole == nil {
+		return
+	}
+	whole := report{here: r.here}
+	whole.add(tree.Whole.Root, review.Run(ctx, tree.Whole, options(q)))
+	for _, f := range whole.Findings {
+		if !slices.ContainsFunc(r.Findings, func(own gate.Finding) bool { return own.Key == f.Key }) {
+			r.Unclaimed.Findings = append(r.Unclaimed.Findings, f)
+		}
+	}
+	r.Skipped, r.Unread = union(r.Skipped, whole.Skipped), union(r.Unread, whole.Unread)
+}
+
+func union(a, b []string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(append(a, b...))))
 }
 
 // glance looks in the files that a tool has just written for findings that further work will not resolve.
@@ -109,10 +152,10 @@ func (r *report) add(root string, from review.Report) {
 		r.Findings = slices.Insert(r.Findings, at, f)
 	}
 	r.Waived, r.Spared = append(r.Waived, convert(from.Waived)...), append(r.Spared, convert(from.Spared)...)
-	r.Unread = slices.Compact(slices.Sorted(slices.Values(append(r.Unread, from.Unread...))))
+	r.Unread = union(r.Unread, from.Unread)
 	for _, skipped := range from.Skipped {
 		if root != r.here {
-			skipped = r.place(root) + ": " + skipped
+			skipped = prose.Quote(r.place(root)) + ": " + skipped
 		}
 		r.Skipped = append(r.Skipped, skipped)
 	}

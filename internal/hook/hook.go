@@ -3,6 +3,7 @@
 package hook
 
 import (
+	"context"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
@@ -138,6 +139,7 @@ func attempt(hostName string, ev gate.Event, command shell.Command, world gate.E
 		dir := s.State.ConfigDir(ev)
 		c, fault := config.Load(dir)
 		world.Repo, world.Salt, world.Config = config.Repo(dir), rand.Text(), &gate.Config{Policy: c.Policy}
+		world.Crashed = s.InReview()
 		if world.Main = change.Main(world.Repo); fault != nil {
 			world.Config.Fault = fault.Error()
 		}
@@ -153,7 +155,7 @@ func attempt(hostName string, ev gate.Event, command shell.Command, world gate.E
 		}
 		l := ledgerOf(&s)
 		if d.Record != nil {
-			if err := record(*d.Record, ev, command, l); err != nil && s.State.Lose() {
+			if err := record(*d.Record, ev, command, s.State.Repo, l); err != nil && s.State.Lose() {
 				d.Notices = append(d.Notices, "cannot record what the agent writes, so this turn will not be fully reviewed: "+err.Error())
 			}
 		}
@@ -183,7 +185,7 @@ func attempt(hostName string, ev gate.Event, command shell.Command, world gate.E
 // inherit moves a turn that an earlier release began into the ledger.
 func inherit(s *session.Session) error {
 	old := s.Work(gate.Key(""))
-	if ledgerOf(s).Inherit(old, s.Inherited.Commands) != nil {
+	if waiting(func(ctx context.Context) error { return ledgerOf(s).Inherit(ctx, old, s.Inherited.Commands) }) != nil {
 		s.State.Lose()
 	}
 	if err := s.Save(); err != nil {
@@ -204,8 +206,9 @@ func carryOut(d *gate.Decision, ev gate.Event, s *session.Session) {
 	for _, agent := range d.Release {
 		_ = os.RemoveAll(s.Work(agent))
 	}
-	if d.Empty {
-		_ = ledgerOf(s).Empty()
+	if d.Settle != nil {
+		_ = waiting(func(ctx context.Context) error { return ledgerOf(s).Settle(ctx, *d.Settle) })
+		s.EndReview()
 	}
 	if d.Keep != "" && os.MkdirAll(s.Work(d.Keep), 0o700) == nil {
 		_ = os.WriteFile(filepath.Join(s.Work(d.Keep), handbackFile), []byte(ev.Handback), 0o600)

@@ -70,8 +70,9 @@ func claudeTranslate(in object, decide Decider) Reply {
 	case ev.Kind == gate.Call && (tool == "CronCreate" || tool == "ScheduleWakeup"):
 		// What they schedule comes back looking exactly like a prompt that the user typed.
 		ev.Tool.Reach, ev.Scheduled = gate.Nothing, []string{input.text("prompt")}
-	case name == "PostToolUseFailure" && (tool == "Bash" || tool == "PowerShell"):
+	case name == "PostToolUseFailure":
 		ev.Kind, ev.Tool = gate.Result, claudeTool(tool, input)
+		ev.Tool.Failed = true
 	case ev.Kind == gate.Call || ev.Kind == gate.Result:
 		ev.Tool = claudeTool(tool, input)
 	}
@@ -111,10 +112,10 @@ func claudeTool(name string, input object) gate.Tool {
 	case "SendMessage":
 		return gate.Tool{Wakes: input.text("to")}
 	}
-	return readOnly(name, "Glob", "Grep", "LS", "LSP", "WebFetch", "WebSearch", "ToolSearch", "AskUserQuestion",
+	return other(name, input, "Glob", "Grep", "LS", "LSP", "WebFetch", "WebSearch", "ToolSearch",
 		"TodoWrite", "TaskCreate", "TaskUpdate", "TaskGet", "TaskList", "TaskOutput", "EnterPlanMode", "ExitPlanMode",
 		"CronCreate", "CronList", "CronDelete", "ScheduleWakeup", "StructuredOutput", "SubagentHandback",
-		"ListMcpResourcesTool", "ReadMcpResourceTool", "TaskStop", "BashOutput", "KillShell", "Monitor",
+		"ListMcpResourcesTool", "ReadMcpResourceTool", "TaskStop", "BashOutput", "KillShell",
 		"Workflow", "EnterWorktree", "ExitWorktree")
 }
 

@@ -74,12 +74,14 @@ func codexTool(name string, input object) gate.Tool {
 		return tool
 	case "apply_patch":
 		return writes(shell.Patch(input.text("command"))...)
+	case "request_user_input":
+		return gate.Tool{Reach: gate.Waits}
 	case "spawn_agent":
 		return gate.Tool{Spawns: []string{input.text("agent_type")}, Label: input.text("task_name")}
 	case "followup_task", "send_input":
 		return gate.Tool{Wakes: input.text("target")}
 	}
-	return readOnly(name, "update_plan", "view_image", "web_search", "tool_search", "request_user_input",
+	return other(name, input, "update_plan", "view_image", "web_search", "tool_search",
 		"wait_agent", "send_message", "interrupt_agent", "list_agents", "close_agent", "list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource")
 }
 

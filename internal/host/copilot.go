@@ -43,7 +43,8 @@ func copilotSetup(p Place) Setup {
 	s.Shell = func() []string { return p.starter("bash", "pwsh", "powershell") }
 	events := map[string][]Reply{}
 	for _, event := range []string{
-		"sessionStart", "userPromptSubmitted", "preToolUse", "postToolUse", "preCompact", "subagentStart", "subagentStop", "agentStop", "sessionEnd",
+		"sessionStart", "userPromptSubmitted", "preToolUse", "postToolUse", "postToolUseFailure",
+		"preCompact", "subagentStart", "subagentStop", "agentStop", "sessionEnd",
 	} {
 		notice := ""
 		if event == "sessionStart" {
@@ -86,6 +87,9 @@ func copilotTranslate(in object, decide Decider) Reply {
 		ev.Kind, ev.Tool = gate.Call, copilotTool(in.text("toolName"), in)
 	case "postToolUse":
 		ev.Kind, ev.Channel, ev.Tool = gate.Result, gate.Appended, copilotTool(in.text("toolName"), in)
+	case "postToolUseFailure":
+		ev.Kind, ev.Tool = gate.Result, copilotTool(in.text("toolName"), in)
+		ev.Tool.Failed = true
 	case "subagentStop":
 		ev.Kind, ev.Text, ev.Reminded = gate.Exit, in.text("response"), in.flag("stop_hook_active")
 	case "agentStop":
@@ -179,7 +183,7 @@ func copilotTool(name string, in object) gate.Tool {
 	case "write_agent":
 		return gate.Tool{Reach: gate.Nothing, Wakes: args.text("agent_id")}
 	}
-	return readOnly(name, "grep", "rg", "glob", "web_fetch", "web_search", "ask_user", "report_intent", "sql", "session_store_sql", "store_memory",
+	return other(name, in.at("toolArgs"), "grep", "rg", "glob", "web_fetch", "web_search", "report_intent", "sql", "session_store_sql", "store_memory",
 		"read_bash", "stop_bash", "list_bash", "read_agent", "list_agents", "fetch_copilot_cli_documentation", "exit_plan_mode", "task_complete")
 }
 

@@ -65,9 +65,7 @@ func geminiTranslate(in object, decide Decider) Reply {
 		ev.Agent.Unnamed = !ev.Tool.Unnamed // only the chief can spawn
 		switch {
 		case name == "AfterTool":
-			if ev.Kind = gate.Result; in.at("tool_response").has("error") {
-				ev.Tool.Read, ev.Tool.Wrote = nil, nil
-			}
+			ev.Kind, ev.Tool.Failed = gate.Result, in.at("tool_response").has("error")
 		case tool == "complete_task":
 			ev = handBack(ev, input["result"])
 		case ev.Tool.Unnamed:
@@ -116,7 +114,9 @@ func geminiTool(name string, input object) gate.Tool {
 	case "read_file":
 		return reads(input.text("file_path"))
 	case "write_file", "replace":
-		return writes(input.text("file_path"))
+		tool := writes(input.text("file_path"))
+		tool.Input = tool.Wrote // it takes "@name" for a path, and looks for a bare name in every folder
+		return tool
 	case "run_shell_command":
 		return runs(here(powerShell), input.text("command"), input.text("dir_path"))
 	case "activate_skill":
@@ -126,8 +126,8 @@ func geminiTool(name string, input object) gate.Tool {
 	case "invoke_agent":
 		return gate.Tool{Spawns: []string{input.text("agent_name")}, Unnamed: true}
 	}
-	return readOnly(name, "read_many_files", "list_directory", "glob", "grep_search", "search_file_content",
-		"google_web_search", "web_fetch", "write_todos", "save_memory", "ask_user", "get_internal_docs", "update_topic",
+	return other(name, input, "read_many_files", "list_directory", "glob", "grep_search", "search_file_content",
+		"google_web_search", "web_fetch", "write_todos", "save_memory", "get_internal_docs", "update_topic",
 		"enter_plan_mode", "exit_plan_mode", "complete_task")
 }
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/stile/stile/internal/gate"
 )
@@ -90,12 +91,24 @@ func (r Reply) set(key, text string) Reply {
 	return r
 }
 
-// readOnly is the reach of a tool whose files the adapter does not know: nothing if it is listed, else anything.
-func readOnly(name string, names ...string) gate.Tool {
-	if slices.Contains(names, name) {
+// other is a tool whose files the adapter does not know. Unless it is one of readers, or asks the user a question,
+// it may write anything, and any text in its input may name a file.
+func other(name string, input object, readers ...string) gate.Tool {
+	switch {
+	case slices.Contains(readers, name):
 		return gate.Tool{Reach: gate.Nothing}
+	case isQuestion(name):
+		return gate.Tool{Reach: gate.Waits}
 	}
-	return gate.Tool{}
+	return gate.Tool{Input: leaves(decoded[any](encoded(input)))}
+}
+
+// isQuestion goes by the words of a tool's name, since extensions and servers bring many such tools.
+func isQuestion(name string) bool {
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })
+	return slices.ContainsFunc(words, func(word string) bool {
+		return slices.Contains([]string{"ask", "question", "questions", "questionnaire", "askuserquestion"}, word)
+	})
 }
 
 func reads(files ...string) gate.Tool  { return gate.Tool{Reach: gate.Nothing, Read: files} }

@@ -9,7 +9,7 @@ func kiloTool(name string, args object) gate.Tool {
 	if name == "background_process" && args.text("action") == "start" {
 		return runs(opencodeShell(), args.text("command"), args.text("workdir"))
 	}
-	if tool := readOnly(name, "background_process", "schedule_wakeup", "cancel_wakeup", "board_post", "board_read", "kilo_local_recall",
+	if tool := other(name, nil, "background_process", "schedule_wakeup", "cancel_wakeup", "board_post", "board_read", "kilo_local_recall",
 		"suggest", "notify_user"); tool.Reach == gate.Nothing {
 		return tool
 	}

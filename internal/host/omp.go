@@ -81,6 +81,7 @@ func ompTranslate(in object, decide Decider) Reply {
 			return ompYield(ev, event, decide)
 		}
 		ev.Tool = ompTool(event)
+		ev.Tool.Failed = event.flag("isError")
 	}
 	return shimReply(decide(ev))
 }
@@ -119,21 +120,21 @@ func ompTool(event object) gate.Tool {
 	scheme, _, internal := strings.Cut(input.text("path"), "://")
 	switch name {
 	case "read", "write", "edit":
-		if scheme == "conflict" && name != "read" {
-			return gate.Tool{} // it names no file, and may resolve many
+		if (scheme == "conflict" || scheme == "xd") && name != "read" {
+			return gate.Tool{} // it names no file, and may resolve many, or have a device apply an earlier preview
 		} else if internal && scheme != "skill" && scheme != "file" {
-			return reads() // session storage, or a device whose tool fires events of its own
+			return reads() // session storage
 		}
 		files := slices.Concat(details.texts("displayReadTargetLinks"), details.pluck("perFileResults", "path"),
 			[]string{details.text("path"), cmp.Or(details.text("resolvedPath"), details.at("meta").at("source").text("value"))})
 		if name == "read" {
 			return reads(files...)
 		}
-		if event.text("type") == "tool_call" {
-			return writes(ompTargets(input)...)
-		}
 		tool := writes(files...)
-		tool.Before = map[string]string{}
+		if event.text("type") == "tool_call" || details == nil {
+			tool = writes(ompTargets(input)...)
+		}
+		tool.Input, tool.Before = ompTargets(input), map[string]string{} // it finds a file by the end of its path
 		for _, file := range append(details.list("perFileResults"), details) {
 			if tool.Wrote = append(tool.Wrote, file.text("sourcePath")); file.has("oldText") && !file.has("move") {
 				tool.Before[file.text("path")] = file.text("oldText")
@@ -143,7 +144,8 @@ func ompTool(event object) gate.Tool {
 	case "bash":
 		return runs(posix, input.text("command"), input.text("cwd"))
 	case "eval":
-		tool := gate.Tool{Reach: gate.Shell}
+		tool := other(name, input)
+		tool.Reach = gate.Shell
 		for _, cell := range details.list("cells") {
 			for _, status := range cell.list("statusEvents") {
 				if op := status.text("op"); op == "read" && !status.has("error") {
@@ -160,7 +162,7 @@ func ompTool(event object) gate.Tool {
 		}
 		return gate.Tool{Spawns: []string{input.text("agent")}}
 	}
-	return readOnly(name, "grep", "glob", "ast_grep", "ask", "todo", "think", "goal", "web_search", "yield", "hub",
+	return other(name, input, "grep", "glob", "ast_grep", "todo", "think", "goal", "web_search", "yield", "hub",
 		"checkpoint", "rewind", "context_notes", "new_context", "memory_edit", "retain", "recall", "reflect", "learn")
 }
 

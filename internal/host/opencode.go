@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/stile/stile/internal/gate"
 	"github.com/stile/stile/internal/prose"
@@ -77,7 +78,11 @@ func opencodeTranslate(in object, tool func(name string, args object) gate.Tool,
 	case "before", "after":
 		args := event.at("args")
 		if ev.Kind, ev.Tool = gate.Call, tool(event.text("tool"), args); name == "after" {
-			ev.Kind = gate.Result
+			ev.Kind, ev.Tool.Failed = gate.Result, event.has("error")
+			ev.Tool.Took = time.Duration(decoded[float64](event["sinceApproval"])) * time.Millisecond
+		}
+		if strings.Contains(event.text("error"), "rejected permission") {
+			return Reply{} // the user refused it, so it never ran
 		}
 		// A subtask command was judged with its message. A denial here would be retried at every later prompt.
 		if args.has("command") && strings.HasPrefix(event.text("callID"), "prt_") {
@@ -175,7 +180,7 @@ func opencodeTool(name string, args object) gate.Tool {
 		}
 		return tool
 	}
-	return readOnly(name, "glob", "grep", "list", "lsp", "webfetch", "websearch", "codesearch", "todowrite", "todoread", "question", "invalid")
+	return other(name, args, "glob", "grep", "list", "lsp", "webfetch", "websearch", "codesearch", "todowrite", "todoread", "invalid")
 }
 
 func diagnoseOpenCode(e Exam, name string) (d Diagnosis) {

@@ -60,9 +60,8 @@ func piSession(ev gate.Event, event object, tool func(name string, input object)
 		ev.Kind, ev.Text = gate.Prompt, event.text("text")
 		ev.Machine, ev.Steering = event.text("source") == "extension", event.has("streamingBehavior")
 	case "tool_call", "tool_result":
-		if ev.Tool = tool(event.text("toolName"), event.at("input")); event.flag("isError") {
-			ev.Tool.Read, ev.Tool.Wrote = nil, nil
-		}
+		ev.Tool = tool(event.text("toolName"), event.at("input"))
+		ev.Tool.Failed = event.flag("isError")
 	}
 	return ev
 }
@@ -79,7 +78,7 @@ func piTool(name string, input object) gate.Tool {
 	case "subagent": // pi's example extension
 		return gate.Tool{Spawns: slices.Concat([]string{input.text("agent")}, input.pluck("tasks", "agent"), input.pluck("chain", "agent"))}
 	}
-	return readOnly(name, "grep", "find", "ls")
+	return other(name, input, "grep", "find", "ls")
 }
 
 // piEvent decodes the events that pi and its descendants have in common.

@@ -73,9 +73,8 @@ func qwenTranslate(in object, decide Decider) Reply {
 	case "PreToolUse", "PostToolUse":
 		ev.Tool = qwenTool(tool, input)
 	case "PostToolUseFailure":
-		if tool == "run_shell_command" {
-			ev.Kind, ev.Channel, ev.Tool = gate.Result, gate.Appended, qwenTool(tool, input)
-		}
+		ev.Kind, ev.Channel, ev.Tool = gate.Result, gate.Appended, qwenTool(tool, input)
+		ev.Tool.Failed = true
 	}
 	ev.Tool.ID = in.text("tool_use_id")
 	return lifecycleReply(in, decide(ev))
@@ -96,9 +95,9 @@ func qwenTool(name string, input object) gate.Tool {
 	case "send_message":
 		return gate.Tool{Reach: gate.Nothing, Wakes: cmp.Or(input.text("task_id"), input.text("to"))}
 	}
-	return readOnly(name, "glob", "grep_search", "list_directory", "lsp", "web_fetch", "web_search", "tool_search", "ask_user_question",
+	return other(name, input, "glob", "grep_search", "list_directory", "lsp", "web_fetch", "web_search", "tool_search",
 		"todo_write", "save_memory", "enter_plan_mode", "exit_plan_mode", "enter_worktree", "exit_worktree", "cron_create", "cron_list", "cron_delete",
-		"loop_wakeup", "monitor", "list_agents", "task_create", "task_list", "task_update", "task_stop", "get_goal", "propose_goal", "update_goal",
+		"loop_wakeup", "list_agents", "task_create", "task_list", "task_update", "task_stop", "get_goal", "propose_goal", "update_goal",
 		"read_mcp_resource", "report_findings", "structured_output", "display_image", "zoom_image", "workflow")
 }
 

@@ -42,7 +42,7 @@ func senpiTranslate(in object, decide Decider) Reply {
 		begin := ev
 		begin.Kind, begin.Channel = gate.Begin, gate.Appended
 		d := decide(begin)
-		decide(senpiWork(ev, gate.Call))
+		decide(senpiWork(ev, gate.Call, event.text("prompt")))
 		return shimReply(d)
 	case "task_end":
 		return senpiEnd(ev, event, decide)
@@ -50,9 +50,10 @@ func senpiTranslate(in object, decide Decider) Reply {
 	return shimReply(decide(ev))
 }
 
-// senpiWork stands for all the tool calls of a child, which fire no events, as one command that lasts its whole run.
-func senpiWork(ev gate.Event, kind gate.Kind) gate.Event {
-	ev.Kind, ev.Tool = kind, gate.Tool{Reach: gate.Shell, ID: ev.Agent.ID}
+// senpiWork stands for all the tool calls of a child, which fire no events, as one that lasts its whole run.
+// It names the files in its task and its report.
+func senpiWork(ev gate.Event, kind gate.Kind, texts ...string) gate.Event {
+	ev.Kind, ev.Tool = kind, gate.Tool{Reach: gate.Shell, ID: ev.Agent.ID, Input: texts, Blind: true}
 	if slices.Contains([]string{"explore", "librarian", "oracle", "metis", "momus"}, strings.TrimSpace(ev.Agent.Type)) {
 		ev.Tool.Reach = gate.Nothing // the plugin's read-only agents
 	}
@@ -63,7 +64,7 @@ func senpiEnd(ev gate.Event, event object, decide Decider) Reply {
 	task, exit := event.at("task"), ev
 	var note string
 	if task != nil { // or else it never ran
-		note = decide(senpiWork(ev, gate.Result)).Context
+		note = decide(senpiWork(ev, gate.Result, event.text("prompt"), task.text("final_response"))).Context
 	}
 	if exit.Kind, exit.Text = gate.Exit, task.text("final_response"); task.text("status") != "completed" {
 		exit.Ending = gate.Failed
@@ -72,7 +73,7 @@ func senpiEnd(ev gate.Event, event object, decide Decider) Reply {
 	}
 	d := decide(exit)
 	if d.Block != "" {
-		decide(senpiWork(ev, gate.Call))
+		decide(senpiWork(ev, gate.Call, event.text("prompt")))
 	}
 	return shimReply(d).set("context", note)
 }
@@ -95,8 +96,8 @@ func senpiTool(name string, input object) gate.Tool {
 	if tool := piTool(name, input); tool.Reach != 0 {
 		return tool
 	}
-	return readOnly(name, "todo", "webfetch", "web_search", "tool_search", "create_goal", "get_goal", "update_goal", "schedule_wakeup",
-		"bash_output", "bash_resize", "kill_bash", "monitor", "lsp_diagnostics", "lsp_find_references", "lsp_goto_definition", "lsp_symbols",
+	return other(name, input, "todo", "webfetch", "web_search", "tool_search", "create_goal", "get_goal", "update_goal", "schedule_wakeup",
+		"bash_output", "bash_resize", "kill_bash", "lsp_diagnostics", "lsp_find_references", "lsp_goto_definition", "lsp_symbols",
 		"task_output", "task_send", "task_cancel", "task_create", "task_get", "task_list", "task_update", "mcp_list_resources", "mcp_read_resource")
 }
 

@@ -1,288 +1,228 @@
-// Package ledger records each agent's own steps as they happen, and gives the change that they add up to:
-// each work tree as it is, against that tree with the steps undone. In doubt, a line is nobody's.
+// Package ledger records whose each changed line is. docs/ledger.md has the three rules.
+//
+// A work tree is looked at once in a turn, before the first call that may write there. The files that a call names are read
+// just before it and just after, and what differs is the agent's. At a review, all else that differs is unclaimed.
 package ledger
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
-
-	"github.com/rogpeppe/go-internal/robustio"
 
 	"github.com/stile/stile/internal/change"
 	"github.com/stile/stile/internal/gate"
+	"github.com/stile/stile/internal/weave"
 )
 
-// A Ledger is one session's, to be used for one operation. All but Changes need the session's lock.
+// A Ledger is one session's, to be used for one operation. All but Changes and Glance need the session's lock.
 type Ledger struct {
 	Dir    string                 // its own
-	Shared string                 // where all sessions' ledgers hear of each other's steps
+	Shared string                 // where all sessions keep their claims
 	Source func(path string) bool // the files that a review reads
 	Spared func(path string) bool // the files that are no change, whoever writes them
 
-	Writes []Write // the steps that the operation has recorded
+	Writes []Write // the steps that End has recorded
 
 	book
-	trees   map[string]*tree
-	scratch map[string]*sheet // if set, nothing is stored and the sheets are here, by folded path
-	err     error
+	trees  map[string]*tree
+	looked []string          // the roots whose trees are yet to be stored
+	spans  []span            // yet to be stored
+	sheets map[string]*sheet // by name; nil if there is none
+	seals  weave.Seals
+	taken  int // bytes that it has read from work trees
+	err    error
 }
 
 // A Write is a step in outline.
 type Write struct {
 	Path  string
-	Made  bool // the ledger had no text of the file before
-	Words int  // how many it added
+	Made  bool
+	Words int // how many it added
 }
 
-// book is all that every event needs, and is kept small.
-type book struct {
-	Version int           `json:"version"`
-	Calls   int           `json:"calls"`
-	Sheets  int           `json:"sheets"`
-	Bytes   int           `json:"bytes"`
-	Windows []*window     `json:"windows,omitempty"`
-	Awaited map[mark]mark `json:"awaited,omitempty"` // what the marks of windows that were open turned out to mean
-	Gaps    []gap         `json:"gaps,omitempty"`
-}
-
-// A mark is a gate.Mark as "round agent". With no agent it is the chief's concern alone.
-type mark string
-
-func markOf(m gate.Mark) mark { return mark(strconv.Itoa(m.Round) + " " + m.Agent) }
-
-func (m mark) agent() string {
-	_, agent, _ := strings.Cut(string(m), " ")
-	return agent
-}
-
-// anyone is the mark of a step that is one of several agents'.
-func (m mark) anyone() mark { return m[:len(m)-len(m.agent())] }
-
-// A gap is a change of an agent's that no sheet holds. One that no review would read has no Path.
-type gap struct {
-	By   mark   `json:"by"`
-	Path string `json:"path,omitempty"`
-	Why  string `json:"why,omitempty"`
-}
-
-const maxGaps = 32
-
-func (l *Ledger) gap(g gap) {
-	if !slices.Contains(l.Gaps, g) {
-		l.Gaps = append(l.Gaps[max(0, len(l.Gaps)+1-maxGaps):], g)
-	}
-}
-
-// miss notes a change to a file whose lines cannot be told apart.
-func (l *Ledger) miss(by mark, path, why string) {
-	if l.Source(path) {
-		l.gap(gap{by, path, why})
-	} else if !l.Spared(path) {
-		l.gap(gap{By: by})
-	}
-}
-
-// A Call is a tool call that may write. Its paths are absolute.
+// A Call is a tool call that is not known only to read. Its paths are absolute.
 type Call struct {
-	By   gate.Mark
-	ID   string // the host's, if it has one
-	Text string // the command, if it is one
-	Tool bool   // it is a file tool
+	By        gate.Mark
+	ID        string   // the host's, if it has one
+	Input     string   // the same at its start and its end
+	Dir, Home string   // where it starts, and where its session did
+	Places    []string // where else it may start, if the host does not say
 
-	Targets []string // files that it writes
-	Open    bool     // it may write others, in the work trees of Dirs or among Named
-	Dirs    []string
-	Named   []string
-	Spelled [][]string // runs of lines that it has as text
-	Commits bool       // it moves HEAD
-	Brings  bool       // it runs git in a way that may bring in anybody's text
+	Files  []string // that it says it writes
+	Words  []string // that may name others
+	Added  []string // the lines of its patch, by which to know its work if it never returns
+	Writes bool     // it may write files that it does not name
+	Brings bool     // it runs git in a way that may bring in text
+	Leaves bool     // it may commit its work on a branch, and leave that
+	Blind  bool     // more Words will come with its end
 
+	Failed bool              // End
 	Took   time.Duration     // End: how long it ran, if the host says
-	Before map[string]string // End: the earlier text of some Targets, if the host says
+	Before map[string]string // End: the earlier text of some Files, if the host says
 }
 
-func (l *Ledger) open() (found bool) {
-	if found = l.readJSON(bookName, &l.book); l.Version > version {
-		l.err = fmt.Errorf("%s has format version %d, which a newer stile wrote", l.Dir, l.Version)
-	} else if slices.Contains(l.Windows, nil) {
-		l.fail(fmt.Errorf("%s is damaged", l.Dir))
-	}
-	return found && l.err == nil
+// A call is one that has begun. One that was refused never ends.
+type call struct {
+	Number int          `json:"call"`
+	ID     string       `json:"id,omitempty"`
+	Key    string       `json:"key"`
+	By     weave.Mark   `json:"by"`
+	Dir    string       `json:"dir"`
+	Start  int64        `json:"start"`
+	Named  []string     `json:"named,omitempty"`
+	Patch  *weave.Claim `json:"patch,omitempty"`
 }
 
-func (l *Ledger) save() error {
-	l.Version = version
-	l.writeJSON(bookName, &l.book)
-	return l.err
+func (c *call) pending() weave.Mark { return weave.During(c.By.Agent(), c.Number) }
+
+func markOf(m gate.Mark) weave.Mark { return weave.By(m.Agent, m.Round) }
+
+// since tests for the steps that a gate.Mark asks about.
+func since(from gate.Mark) func(weave.Mark) bool {
+	return func(m weave.Mark) bool { return m.Since(from.Agent, from.Round) }
 }
 
-// Begin notes a call that is about to run, and reads what it may change. Only a command that is Open,
-// or that runs git after one that was, starts git; ctx bounds that.
+const maxRunning = 128
+
+// Begin notes a call that is about to run. ctx bounds the wait for git.
 func (l *Ledger) Begin(ctx context.Context, c Call) error {
-	writes := c.Open || len(c.Targets) > 0
-	if found := l.open(); l.err != nil || !found && !writes {
+	if l.open(ctx); l.err != nil {
 		return l.err
 	}
-	l.Calls++
-	w := &window{
-		Call: l.Calls, ID: c.ID, Key: digest(c.Text), By: markOf(c.By), Tool: c.Tool, Start: time.Now().UnixNano(),
-		Commits: c.Commits, Doubt: c.Brings,
-	}
-	for _, run := range c.Spelled {
-		w.Spelled = append(w.Spelled, digestLines(run))
-	}
-	if c.Open || c.Commits || c.Brings {
-		l.lookBefore(ctx, w, c)
-	}
-	if writes {
-		l.name(w, c)
-		l.add(w)
-		if !w.Tool {
-			l.listen()
+	c.Dir = change.Resolve(c.Dir)
+	files, folders := direct(c)
+	for _, root := range l.treesOf(c, files, folders) {
+		if !slices.Contains(l.Roots, root) {
+			l.look(ctx, root)
+		} else if c.Blind {
+			_, _ = l.update(ctx, root) // the review meets the same fault, and reports it
 		}
-		if l.announce(w, w.Targets); w.Trees != nil {
-			l.tick(w.Start)
+	}
+	for _, paths := range l.alike(c, folders) {
+		files = append(files, paths[:min(len(paths), maxAlike)]...)
+	}
+	l.see(ctx, l.named(ctx, files), weave.Unclaimed)
+	if c.Brings {
+		l.Brought++
+	}
+	if c.Writes || c.Files != nil {
+		l.Calls++
+		run := &call{Number: l.Calls, ID: c.ID, Key: digest(c.Input), By: markOf(c.By), Dir: c.Dir, Start: now()}
+		run.Named = slices.DeleteFunc(files, func(path string) bool { return l.sheet(path) == nil && !l.Source(path) && !among(c.Files, path) })
+		if c.Added != nil {
+			run.Patch = weave.Adding(c.Added)
 		}
+		if c.Writes || c.Words != nil {
+			run.Start = l.tick()
+		}
+		l.Running = append(l.Running[max(0, len(l.Running)+1-maxRunning):], run)
 	}
 	return l.save()
 }
 
-// name reads the files that a call names. What has changed in them since they were last read is not its doing.
-func (l *Ledger) name(w *window, c Call) {
-	for i, path := range slices.Concat(c.Targets, c.Named) {
-		path = change.Resolve(path)
-		if among(w.Targets, path) || among(w.Named, path) {
-			continue
-		}
-		info, err := os.Lstat(path)
-		switch {
-		case err == nil && info.IsDir():
-			w.Folders = append(w.Folders, path)
-			continue
-		case i < len(c.Targets):
-			w.Targets = append(w.Targets, path)
-		default:
-			w.Named = append(w.Named, path)
-		}
-		l.see(path, true)
-	}
-}
-
-// End notes that a call has run, and reads the files that it names. It starts no git.
-func (l *Ledger) End(c Call) error {
-	if l.open(); l.err != nil {
+// End notes that a call has run.
+func (l *Ledger) End(ctx context.Context, c Call) error {
+	if l.open(ctx); l.err != nil {
 		return l.err
 	}
-	if c.Tool {
-		l.endTool(c)
-	} else if w := l.take(func(w *window) bool { return !w.Tool && (w.Key == digest(c.Text) || c.ID != "" && w.ID == c.ID) }, c); w != nil {
-		l.endCommand(w, c)
-	} else if c.Open || len(c.Targets) > 0 {
-		l.gap(gap{markOf(c.By), c.Dirs[0], "a command's start was not seen"})
-	} else {
-		return nil
-	}
-	l.Windows = slices.DeleteFunc(l.Windows, (*window).settled)
-	if !c.Tool && !slices.ContainsFunc(l.Windows, func(w *window) bool { return w.End == 0 && !w.Tool }) {
-		l.deafen()
-	}
-	return l.save()
-}
-
-func (l *Ledger) endTool(c Call) {
-	var paths []string
-	for _, target := range c.Targets {
-		path := change.Resolve(target)
-		if among(paths, path) {
-			continue
+	run := l.take(c)
+	if run == nil {
+		if c.Failed { // it was refused
+			return nil
 		}
-		paths = append(paths, path)
-		names := func(w *window) bool { return w.Tool && among(w.Targets, path) }
-		s, by := l.sheet(path), markOf(c.By)
-		if s == nil {
-			s = newSheet(path)
-		}
-		if w := l.take(names, c); w != nil {
-			if w.Targets = slices.DeleteFunc(w.Targets, func(p string) bool { return same(p, path) }); len(w.Targets) > 0 {
-				w.End = 0
-			}
-		} else if before, ok := c.Before[target]; ok {
-			s.advance(linesOf(change.Content{Mode: change.ModeFile, Data: []byte(before)}), hand{})
-		} else {
-			l.miss(by, path, notSeen)
-			continue
-		}
-		s.Tool = true
-		l.step(path, s, hand{by: by, sure: by})
+		l.gap(gap{markOf(c.By), c.Dir, "the start of a call was not seen"})
+		return l.save()
 	}
-	l.announce(&window{Start: time.Now().UnixNano()}, paths)
-}
-
-func (l *Ledger) endCommand(w *window, c Call) {
+	c.Dir = cmp.Or(run.Dir, c.Dir) // one host reports where the command has gone
+	const hookStart = time.Second
+	start := run.Start
 	if c.Took > 0 { // before that it waited for approval
-		w.Start = max(w.Start, w.End-int64(c.Took+2*time.Second))
+		start = max(start, now()-int64(c.Took+hookStart))
 	}
-	w.Others, w.Doubt = l.heard(), w.doubtful()
-	for _, path := range slices.Concat(w.Folders, w.Named) {
-		if info, err := os.Lstat(path); (err == nil && info.IsDir()) != among(w.Folders, path) {
-			w.Moved = append(w.Moved, path)
+	if c.Writes {
+		l.spans = append(l.spans, span{run.By, start, l.tick()})
+	}
+	files, folders := direct(c)
+	roots := l.treesOf(c, files, folders)
+	for _, root := range roots {
+		if !slices.Contains(l.Roots, root) {
+			l.lookAtNew(ctx, root, run.Start)
 		}
 	}
-	var wrote []string
-	for _, path := range slices.Concat(w.Targets, w.Named, l.sweep(w, c.Dirs)) {
-		if l.see(path, false) {
-			wrote = append(wrote, path)
+	l.settleCall(ctx, c, run, l.changedIn(c, run, start, files, folders))
+	if c.Leaves {
+		l.gap(gap{By: run.By})
+	} else if c.Writes && roots == nil {
+		l.gap(gap{run.By, c.Dir, notInGit})
+	}
+	return l.save()
+}
+
+// take finds the latest running call that fits, the agent's own if it has one, and ends it.
+func (l *Ledger) take(c Call) (found *call) {
+	for _, run := range l.Running {
+		fits := run.Key == digest(c.Input) || slices.ContainsFunc(c.Files, func(file string) bool { return !c.Writes && among(run.Named, change.Resolve(file)) })
+		if run.ID != "" && c.ID != "" {
+			fits = run.ID == c.ID
+		}
+		if fits && (found == nil || run.By.Agent() == c.By.Agent || found.By.Agent() != c.By.Agent) {
+			found = run
 		}
 	}
-	outside := func(path string) bool { return change.RootOf(path) == "" }
-	switch home := change.Resolve(c.Dirs[0]); {
-	case w.Commits && w.Doubt && c.Brings: // what it committed may be on a branch that it has left
-		l.gap(gap{By: w.By})
-	case outside(home) && (c.Open && w.Trees == nil || slices.ContainsFunc(w.Targets, func(path string) bool { return within(home, path) && outside(path) && !l.Spared(path) })):
-		l.gap(gap{w.By, home, notInGit})
+	l.Running = slices.DeleteFunc(l.Running, func(run *call) bool { return run == found })
+	return found
+}
+
+// changedIn lists the files that a call names and that may have changed since it started.
+func (l *Ledger) changedIn(c Call, run *call, start int64, files, folders []string) []string {
+	for _, paths := range l.alike(c, folders) {
+		if paths = slices.DeleteFunc(paths, func(path string) bool { return lastChange(path) <= start }); len(paths) == 1 {
+			files = append(files, paths[0])
+		}
 	}
-	if l.announce(w, wrote); w.Trees != nil {
-		l.tick(w.End)
+	for _, path := range run.Named {
+		if !isThere(path) {
+			files = append(files, path)
+		}
 	}
-	w.Targets, w.Named, w.Folders, w.Spelled = nil, nil, nil, nil
+	return slices.DeleteFunc(files, func(path string) bool { return lastChange(path) < start-clockLag })
 }
 
 const notInGit = "not in a git repository"
 
-func same(a, b string) bool { return change.Fold(a) == change.Fold(b) }
-
-func among(paths []string, path string) bool {
-	return slices.ContainsFunc(paths, func(other string) bool { return same(other, path) })
-}
-
-func within(dir, path string) bool {
-	dir, path = change.Fold(dir), change.Fold(path)
-	return strings.HasPrefix(path+string(filepath.Separator), strings.TrimSuffix(dir, string(filepath.Separator))+string(filepath.Separator))
-}
-
-// Empty deletes the ledger.
-func (l *Ledger) Empty() error {
-	l.deafen()
-	return robustio.RemoveAll(l.Dir)
-}
-
-// tick waits, for a few milliseconds at most, until the file system's coarse clock is past a time.
-// Then each file's change time says which side of that time it is on.
-func (l *Ledger) tick(past int64) {
-	clock := filepath.Join(l.Dir, "clock")
-	for range 40 {
-		if err := errors.Join(os.MkdirAll(l.Dir, 0o700), os.WriteFile(clock, nil, 0o600)); err != nil {
-			return // saving the book says why
-		} else if at, _ := changedAt(clock); at > past {
-			return
+// settleCall gives the agent what has changed in some files during its call.
+func (l *Ledger) settleCall(ctx context.Context, c Call, run *call, files []string) {
+	for _, path := range files {
+		if l.sheet(path) != nil || !isThere(path) || l.Spared(path) {
+			continue
+		} else if root := change.RootOf(path); root != "" && !l.tree(root).seen() && !c.Blind {
+			l.newSheet(root, path) // Begin would have read it, had it been there
 		}
-		time.Sleep(500 * time.Microsecond)
+	}
+	sheets := l.named(ctx, files)
+	for path, text := range c.Before {
+		if s := l.sheet(change.Resolve(path)); s != nil && !among(run.Named, s.path) {
+			s.Advance(l.linesOf(s, change.Content{Mode: change.ModeFile, Data: []byte(text)}), weave.Unclaimed)
+		}
+	}
+	l.see(ctx, sheets, run.pending())
+	for _, s := range sheets {
+		if l.cede(s, run.pending().Is, run.Start); s.Has(run.pending().Is) {
+			l.claim(s, run.pending())
+			made, words := s.Outline(run.pending())
+			l.Writes = append(l.Writes, Write{s.path, made, words})
+			s.Relabel(run.pending().Is, run.By)
+		}
+	}
+	for _, path := range files {
+		switch {
+		case l.sheet(path) != nil || !isThere(path) || l.Spared(path):
+		case change.RootOf(path) == "" && filepath.IsLocal(relative(c.Dir, path)) && l.Source(path):
+			l.gap(gap{run.By, c.Dir, notInGit})
+		case !c.Writes: // a file tool wrote where no review looks
+			l.gap(gap{By: run.By})
+		}
 	}
 }

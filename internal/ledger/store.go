@@ -1,57 +1,145 @@
 package ledger
 
 import (
-	"bytes"
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
+	"slices"
 
 	"github.com/rogpeppe/go-internal/robustio"
 
 	"github.com/stile/stile/internal/change"
+	"github.com/stile/stile/internal/session"
+	"github.com/stile/stile/internal/weave"
 )
 
-// A ledger's directory holds its book, a list of the paths that have a sheet, and a file for each sheet and each tree.
+// A ledger's directory holds its book, a list of spans, and a file for each tree and each sheet.
 const (
 	bookName  = "book.json"
-	pathsName = "paths"
-	version   = 1
+	spansName = "spans.jsonl"
+	version   = 2
 )
 
-// Limits on what a ledger stores. Other files stop being kept long before source does.
+// Limits on what a ledger stores.
 const (
 	maxSheets = 10_000
-	maxSource = 64 << 20
-	maxOther  = 8 << 20
+	maxBytes  = 64 << 20
+	maxGaps   = 32
 )
+
+// book is all that every event needs, and is kept small.
+type book struct {
+	Version int      `json:"version"`
+	Calls   int      `json:"calls"`
+	Brought int      `json:"brought,omitempty"` // how many calls may have had git bring in text
+	Sheets  int      `json:"sheets"`
+	Bytes   int      `json:"bytes"`
+	Roots   []string `json:"roots,omitempty"` // of the turn's work trees
+	Running []*call  `json:"running,omitempty"`
+	Gaps    []gap    `json:"gaps,omitempty"`
+}
+
+// A gap is a change of an agent's that no sheet holds. One that no review would read has no Path.
+type gap struct {
+	By   weave.Mark `json:"by"`
+	Path string     `json:"path,omitempty"`
+	Why  string     `json:"why,omitempty"`
+}
+
+func (l *Ledger) gap(g gap) {
+	if !slices.Contains(l.Gaps, g) {
+		l.Gaps = append(l.Gaps[max(0, len(l.Gaps)+1-maxGaps):], g)
+	}
+}
+
+// A span is the time in which a call ran that may write files which it does not name.
+type span struct {
+	By    weave.Mark `json:"by"`
+	Start int64      `json:"start"`
+	End   int64      `json:"end"`
+}
 
 func digest(text string) string {
 	sum := sha256.Sum256([]byte(text))
 	return hex.EncodeToString(sum[:10])
 }
 
-func sheetName(path string) string { return digest(change.Fold(path)) }
-
-func digestLines(lines []string) []uint32 {
-	digests := make([]uint32, len(lines))
-	for i, text := range lines {
-		digests[i] = crc32.ChecksumIEEE([]byte(strings.TrimSpace(text)))
-	}
-	return digests
-}
+func sheetName(path string) string { return digest(change.Fold(path)) + ".sheet" }
+func treeName(root string) string  { return digest(root) + ".json" }
 
 // fail keeps the first fault, for the caller of whatever is under way.
 func (l *Ledger) fail(err error) {
 	if l.err == nil {
 		l.err = err
 	}
+}
+
+func (l *Ledger) open(ctx context.Context) {
+	l.trees, l.sheets, l.seals = map[string]*tree{}, map[string]*sheet{}, weave.Seals{}
+	switch l.readJSON(bookName, &l.book); {
+	case l.Version > version:
+		l.err = fmt.Errorf("%s has format version %d, which a newer stile wrote", l.Dir, l.Version)
+	case slices.Contains(l.Running, nil):
+		l.fail(fmt.Errorf("%s is damaged", l.Dir))
+	case l.Version == 1:
+		l.upgrade(ctx)
+	}
+	if l.err != nil {
+		l.book = book{}
+	}
+}
+
+// save stores all that has changed. The book comes last, since it leads to the rest.
+func (l *Ledger) save() error {
+	for name, s := range l.sheets {
+		if s != nil && (s.size == 0 || s.Changed() || s.restamped) {
+			head, _ := json.Marshal(s.header) // plain fields
+			data := s.Append(append(slices.Grow(head, s.size+4096), '\n'))
+			l.Bytes += len(data) - s.size
+			l.write(name, data)
+		}
+	}
+	for _, root := range l.looked {
+		l.writeJSON(treeName(root), l.trees[root])
+	}
+	if l.spans != nil {
+		l.fail(errors.Join(os.MkdirAll(l.Dir, 0o700), session.Append(filepath.Join(l.Dir, spansName), l.spans)))
+	}
+	upgraded := l.Version == 1
+	l.Version = version
+	if l.writeJSON(bookName, &l.book); upgraded && l.err == nil {
+		l.deleteVersion1()
+	}
+	return l.err
+}
+
+// tree returns what is known of a work tree. One that is not the turn's has not been seen.
+func (l *Ledger) tree(root string) *tree {
+	if l.trees[root] == nil {
+		if l.trees[root] = (&tree{}); slices.Contains(l.Roots, root) {
+			l.readJSON(treeName(root), l.trees[root])
+		}
+	}
+	return l.trees[root]
+}
+
+func (l *Ledger) addTree(root string, t *tree) {
+	l.trees[root], l.Roots, l.looked = t, append(l.Roots, root), append(l.looked, root)
+}
+
+// roots lists the turn's work trees, and any other that has a sheet.
+func (l *Ledger) roots() []string {
+	roots := slices.Clone(l.Roots)
+	for _, s := range l.allSheets() {
+		roots = append(roots, s.Root)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(roots)))
 }
 
 // read returns a file of the ledger's, or nil if there is none. It may come upon a write half way.
@@ -68,12 +156,8 @@ func (l *Ledger) read(name string) []byte {
 // write replaces a file whole. It neither syncs nor renames over the old file, at which ext4 would flush the new one
 // for 0.4 ms: a ledger is of little use after a power cut. The old one goes only once NAME.next is complete.
 func (l *Ledger) write(name string, data []byte) {
-	if l.scratch != nil {
-		return
-	}
 	file := filepath.Join(l.Dir, name)
-	next := file + ".next"
-	_, replaces := changedAt(file)
+	next, replaces := file+".next", isThere(file)
 	if !replaces {
 		next = filepath.Join(l.Dir, "new") // the session's lock is held
 		l.fail(os.MkdirAll(l.Dir, 0o700))
@@ -88,96 +172,14 @@ func (l *Ledger) write(name string, data []byte) {
 	l.fail(err)
 }
 
-func (l *Ledger) readJSON(name string, v any) (found bool) {
-	data := l.read(name)
-	if data != nil && json.Unmarshal(data, v) != nil {
+func (l *Ledger) readJSON(name string, v any) {
+	if data := l.read(name); data != nil && json.Unmarshal(data, v) != nil {
 		l.fail(fmt.Errorf("%s is damaged", filepath.Join(l.Dir, name)))
 	}
-	return data != nil
 }
 
 func (l *Ledger) writeJSON(name string, v any) {
 	data, err := json.Marshal(v)
 	l.fail(err)
 	l.write(name, data)
-}
-
-func appendTo(file string, flag int, data []byte) error {
-	f, err := os.OpenFile(file, os.O_WRONLY|os.O_APPEND|flag, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = f.Write(data)
-	return errors.Join(err, f.Close())
-}
-
-// paths lists the files that have a sheet. One may be listed twice.
-func (l *Ledger) paths() []string {
-	paths := strings.FieldsFunc(string(l.read(pathsName)), func(r rune) bool { return r == 0 })
-	for _, s := range l.scratch {
-		paths = append(paths, s.path)
-	}
-	return paths
-}
-
-// sheet returns a file's sheet, or nil. On disk that is its header as a line of JSON, then for each line
-// "+" or "-" for present or gone, its two marks and its text, with a tab after each mark.
-func (l *Ledger) sheet(path string) *sheet {
-	if s := l.scratch[change.Fold(path)]; s != nil {
-		return s
-	}
-	data := l.read(sheetName(path))
-	if data == nil {
-		return nil
-	}
-	head, body, _ := bytes.Cut(data, []byte("\n"))
-	s := &sheet{size: len(data), lines: make([]line, 0, bytes.Count(body, []byte("\n")))}
-	if json.Unmarshal(head, &s.header) != nil {
-		l.fail(fmt.Errorf("the record of %s is damaged", path))
-		return nil
-	}
-	for row := range strings.Lines(string(body)) {
-		by, rest, _ := strings.Cut(row[1:], "\t")
-		cut, text, _ := strings.Cut(rest, "\t")
-		s.lines = append(s.lines, line{strings.TrimSuffix(text, "\n"), mark(by), mark(cut), row[0] == '-'})
-	}
-	if l.scratch != nil {
-		l.keep(path, s)
-	}
-	return s
-}
-
-func (l *Ledger) keep(path string, s *sheet) {
-	if l.scratch != nil {
-		s.path, l.scratch[change.Fold(path)] = path, s
-		return
-	}
-	if s.size == 0 {
-		l.Sheets++
-		l.fail(errors.Join(os.MkdirAll(l.Dir, 0o700), appendTo(filepath.Join(l.Dir, pathsName), os.O_CREATE, []byte(path+"\x00"))))
-	}
-	head, _ := json.Marshal(s.header) // plain fields
-	data := append(append(make([]byte, 0, s.size+4096), head...), '\n')
-	for _, row := range s.lines {
-		sign := byte('+')
-		if row.gone {
-			sign = '-'
-		}
-		data = append(append(append(data, sign), row.by...), '\t')
-		data = append(append(data, row.cut...), '\t')
-		data = append(append(data, row.text...), '\n')
-	}
-	l.Bytes += len(data) - s.size
-	l.write(sheetName(path), data)
-}
-
-// text reads a file for its sheet, as far as there is room. A file that has text in its sheet always has.
-func (l *Ledger) text(path string, s *sheet) []string {
-	room := maxOther - l.Bytes
-	if len(s.lines) > 2 {
-		room = change.MaxFile
-	} else if l.Source(path) {
-		room = maxSource - l.Bytes
-	}
-	return linesOf(change.OnDisk(path, room))
 }

@@ -140,3 +140,9 @@ func (s *Session) Revert() {
 
 // Work is a path among what a turn needs kept: the ledger, and each agent's first hand-back.
 func (s *Session) Work(name string) string { return filepath.Join(s.dir, "work", name) }
+
+// ClaimsDir is where the ledgers of all sessions say which lines are theirs.
+func ClaimsDir() string {
+	root, _ := Dir() // no session opens without it
+	return filepath.Join(root, "written")
+}

@@ -15,42 +15,42 @@ const (
 	// contentWriters write the one file that they are given.
 	contentWriters = " set-content add-content ac out-file tee-object tee "
 	movers         = " set-location sl cd chdir push-location pushd pop-location popd "
-	printers       = " write-output write echo "
 	// harmlessCmdlets write no file. The commands in their script blocks are read like any others.
 	harmlessCmdlets = " get-childitem gci ls dir get-item gi get-itemproperty gp get-location gl pwd test-path resolve-path rvpa convert-path " +
 		"split-path join-path get-command gcm get-date get-process gps get-member gm get-help get-filehash get-variable " +
 		"select-object select where-object where ? sort-object sort group-object group measure-object measure compare-object compare diff get-unique " +
-		"format-table ft format-list fl format-wide fw format-hex out-string out-null out-host write-host write-error write-warning " +
+		"format-table ft format-list fl format-wide fw format-hex out-string out-null out-host write-output write echo write-host write-error write-warning " +
 		"convertfrom-json convertto-json convertfrom-csv convertto-csv import-csv start-sleep "
 	loops = " foreach-object foreach % "
 )
 
-// finish takes one command of a pipeline. called says that it follows "&".
-func (s *scanner) finish(words []word, called bool) {
-	probe := reader{dir: s.dir, home: s.home}
-	if s.history {
-		probe.cmdlet(words, called, s.depth)
+// finish takes one command of a pipeline, and reports whether that holds git's output from here on.
+// called says that the command follows "&".
+func (s *scanner) finish(words []word, outputs []string, called, fromGit bool) bool {
+	args, naming := s.cmdlet(words, called, s.depth)
+	s.add(&s.Handled, outputs...)
+	s.Writes = s.Writes || outputs != nil
+	if fromGit || isHistory(args) {
+		s.Brings = s.Brings || s.Writes
+		return true
 	}
-	args := s.cmdlet(words, called, s.depth)
-	s.history = s.history || showsHistory(args)
-	s.Brings = s.Brings || s.history && (s.writing || probe.Writes())
-	s.writing = false
+	if s.texts = append(s.texts, outputs...); naming {
+		s.texts = append(s.texts, args...)
+	}
+	return false
 }
 
-// cmdlet reads a command, and returns its name and arguments.
-func (r *reader) cmdlet(words []word, called bool, depth int) (all []string) {
-	if len(words) == 0 {
-		return nil
-	} else if !called && words[0].value() {
-		r.spellQuoted(words[:1])
-		return nil
-	}
+// cmdlet reads a command. It returns its name and arguments, and whether those may name files that it writes.
+func (r *reader) cmdlet(words []word, called bool, depth int) (all []string, naming bool) {
 	for _, w := range words {
 		if flag, value, ok := strings.Cut(w.text, ":"); ok && w.first == '-' && strings.HasSuffix(strings.ToLower(flag), "path") {
 			all = append(all, flag, slashed(value))
 		} else {
 			all = append(all, slashed(w.text))
 		}
+	}
+	if len(words) == 0 || !called && words[0].value() {
+		return all, true
 	}
 	name, args := strings.ToLower(all[0]), all[1:]
 	listed := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "," })
@@ -60,26 +60,19 @@ func (r *reader) cmdlet(words []word, called bool, depth int) (all []string) {
 	case in(contentHandlers, name):
 		r.add(&r.Handled, listed...)
 	case in(contentWriters, name):
-		r.spellQuoted(words[1:])
-		if file := pathArgument(args); file != "" && len(listed) == len(args) {
-			r.add(&r.Handled, file)
-			r.target(file)
-		} else {
-			r.open(listed)
-		}
+		r.add(&r.Handled, pathArgument(listed))
+		r.Writes = true
 	case in(movers, name):
 		if to := pathArgument(slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "/d" })); to != "" { // a flag of cmd.exe's
 			r.cd(to)
 		} else {
 			r.dir = unknown
 		}
-	case in(printers, name):
-		r.spellQuoted(words[1:])
 	case in(harmlessCmdlets, name):
 	case in(loops, name): // any other argument may name a method
-		r.Open = r.Open || slices.ContainsFunc(words[1:], func(w word) bool { return w.first != '{' && w.first != '-' })
-	case strings.Contains(name, unknown), strings.Contains(name, "/") && !strings.HasSuffix(name, ".exe"), name == "rm":
-		r.open(listed)
+		r.Writes = r.Writes || slices.ContainsFunc(words[1:], func(w word) bool { return w.first != '{' && w.first != '-' })
+	case strings.Contains(name, unknown), strings.Contains(name, "/") && !strings.HasSuffix(name, ".exe"):
+		r.Writes = true
 	default:
 		all[0] = strings.TrimSuffix(strings.TrimSuffix(path.Base(name), ".exe"), ".cmd")
 		if in(" pwsh powershell sh bash ", all[0]) { // their argument is a script, and no path
@@ -88,9 +81,9 @@ func (r *reader) cmdlet(words []word, called bool, depth int) (all []string) {
 				all = append(all, w.text)
 			}
 		}
-		r.call(unwrapped(all), depth)
+		return all, r.call(unwrapped(all), depth)
 	}
-	return all
+	return all, true
 }
 
 // pathArgument is the file that a cmdlet is given by name or as its first argument, or "".
@@ -104,12 +97,4 @@ func pathArgument(args []string) string {
 		return args[0]
 	}
 	return ""
-}
-
-func (r *reader) spellQuoted(words []word) {
-	for _, w := range words {
-		if w.quoted() {
-			r.spell(w.text)
-		}
-	}
 }

@@ -1,7 +1,7 @@
 package shell
 
 import (
-	"slices"
+	"path"
 	"strings"
 )
 
@@ -21,38 +21,32 @@ func subcommand(args []string) (dir, name string, rest []string) {
 	return dir, args[0], args[1:]
 }
 
-func (r *reader) versionControl(program string, args []string) {
-	dir, name, args := subcommand(args)
-	if dir != "" {
-		defer func(back string) { r.dir = back }(r.dir)
-		r.cd(dir)
-	}
-	first := strings.Join(args[:min(1, len(args))], "")
-	switch {
-	case program == "gh":
-		r.Brings = r.Brings || in(" checkout co clone fork sync merge develop download ", first) || name == "co"
-	case program == "git" && in(" apply mv rm ", name):
-		r.open(args)
-	case in(" status st diff log show blame grep ls-files ls-tree ls-remote rev-parse rev-list cat-file describe shortlog reflog "+
-		"merge-base show-ref for-each-ref check-ignore diff-tree diff-index remote config branch bookmark tag fetch push add "+
-		"update-index write-tree hash-object init help version ", name),
-		in(" stash worktree submodule ", name) && in(" list show status ", first),
-		name == "git" && first == "push":
-	case in(" commit commit-tree update-ref symbolic-ref ", name),
-		in(" checkout switch ", name) && len(operands(args)) == 1 && hasFlag(args, "bBcC"),
-		name == "reset" && !slices.ContainsFunc(args, func(arg string) bool { return in(" --hard --merge --keep ", arg) }),
-		name == "new" && len(args) == 0:
-		r.Commits = true
-	default:
-		r.Brings = true
-	}
-}
-
-// showsHistory reports whether a command prints text out of version control, which is not its caller's own.
-func showsHistory(args []string) bool {
-	if len(args) == 0 || !in(" git jj gh ", args[0]) {
+// isHistory reports whether a command is one of version control, whose arguments and output are nobody's own text.
+// Three of git's commands write as any other program does.
+func isHistory(args []string) bool {
+	if len(args) == 0 || !in(" git jj gh ", path.Base(args[0])) {
 		return false
 	}
 	_, name, _ := subcommand(args[1:])
-	return in(" show cat-file diff format-patch archive stash file pr ", name)
+	return !in(" apply mv rm ", name)
+}
+
+// leavesFiles lists the commands of git and jj that change no file in the work tree.
+const leavesFiles = " status st diff log show blame grep ls-files ls-tree ls-remote rev-parse rev-list cat-file describe shortlog reflog " +
+	"merge-base show-ref for-each-ref check-ignore diff-tree diff-index remote config branch bookmark tag fetch push add " +
+	"update-index write-tree hash-object help version "
+
+func (r *reader) versionControl(program string, args []string) {
+	_, name, args := subcommand(args)
+	switch {
+	case program == "gh":
+		r.Brings = r.Brings || in(" checkout co clone fork sync merge develop download ", first(args)) || name == "co"
+	case name == "commit":
+		r.Commits = true
+	case in(leavesFiles, name):
+	case in(" stash worktree submodule ", name) && in(" list show status ", first(args)):
+	case name == "git" && first(args) == "push":
+	default:
+		r.Brings = true
+	}
 }

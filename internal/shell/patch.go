@@ -6,7 +6,7 @@ import "strings"
 func Patch(patch string) (files []string) {
 	for line := range strings.Lines(patch) {
 		for _, header := range []string{"*** Add File: ", "*** Update File: ", "*** Move to: ", "*** Delete File: "} {
-			if file, ok := strings.CutPrefix(line, header); ok && strings.TrimSpace(file) != "" {
+			if file, ok := strings.CutPrefix(strings.TrimSpace(line), header); ok {
 				files = append(files, strings.TrimSpace(file))
 			}
 		}
@@ -14,15 +14,12 @@ func Patch(patch string) (files []string) {
 	return files
 }
 
-// additions returns the runs of lines that a patch adds.
-func additions(patch string) (runs [][]string) {
-	var run []string
-	for line := range strings.SplitSeq(patch+"\n", "\n") {
+func (r *reader) patch(patch string) {
+	r.Writes, r.texts = true, append(r.texts, Patch(patch)...)
+	r.add(&r.Patched, Patch(patch)...)
+	for line := range strings.SplitSeq(patch, "\n") {
 		if added, ok := strings.CutPrefix(line, "+"); ok {
-			run = append(run, added)
-		} else if run != nil {
-			runs, run = append(runs, run), nil
+			r.Added = append(r.Added, added)
 		}
 	}
-	return runs
 }

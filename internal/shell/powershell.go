@@ -14,7 +14,7 @@ func ParsePowerShell(command, dir, home string) Command {
 
 func (r *reader) powerShell(command string, depth int) {
 	if len(command) > maxCommand || depth > 2 {
-		r.Open = true
+		r.unread(command)
 		return
 	}
 	dir := r.dir
@@ -27,9 +27,7 @@ func (r *reader) powerShell(command string, depth int) {
 type scanner struct {
 	*reader
 	rest           string
-	depth, nesting int  // in other shells, and in brackets
-	history        bool // the statement has printed text out of version control
-	writing        bool // the command is redirected to a file
+	depth, nesting int // in other shells, and in brackets
 }
 
 // A word is a command's name or argument, or a part of an expression.
@@ -75,11 +73,11 @@ func (s *scanner) at(chars string) bool { return s.rest != "" && strings.Contain
 // until returns the text before end, and goes past both.
 func (s *scanner) until(end string) string {
 	text, rest, found := strings.Cut(s.rest, end)
-	s.rest, s.Open = rest, s.Open || !found
+	s.rest, s.Writes = rest, s.Writes || !found
 	return text
 }
 
-func (s *scanner) fail() { s.rest, s.Open = "", true }
+func (s *scanner) fail() { s.rest, s.Writes = "", true }
 
 // block reads statements up to a closing bracket, or with none to the end.
 func (s *scanner) block(closer rune) {
@@ -87,11 +85,11 @@ func (s *scanner) block(closer rune) {
 		s.fail()
 	}
 	defer func() { s.nesting-- }()
-	for piped := false; ; {
-		s.command(piped)
+	for piped, fromGit := false, false; ; {
+		fromGit = s.command(piped, piped && fromGit)
 		switch piped = false; {
 		case s.rest == "":
-			s.Open = s.Open || closer != 0
+			s.Writes = s.Writes || closer != 0
 			return
 		case s.at(")}"):
 			if s.next() != closer {
@@ -100,15 +98,14 @@ func (s *scanner) block(closer rune) {
 			return
 		case !s.skip("||") && !s.skip("&&") && s.next() == '|':
 			piped = true
-		case s.nesting == 1:
-			s.history = false
 		}
 	}
 }
 
-// command reads up to the end of one command or expression.
-func (s *scanner) command(piped bool) {
+// command reads up to the end of one command or expression. It is told, and tells, whether the pipeline holds git's output.
+func (s *scanner) command(piped, fromGit bool) bool {
 	var words []word
+	var outputs []string
 	called, control := false, false
 	for s.space(piped && words == nil); s.rest != ""; s.space(false) {
 		expression := len(words) > 0 && !called && words[0].value()
@@ -117,11 +114,10 @@ func (s *scanner) command(piped bool) {
 			called = true
 			continue
 		case s.at(";\n|&)}"):
-			s.finish(words, called)
-			return
+			return s.finish(words, outputs, called, fromGit)
 		case s.at("<"):
 			s.fail()
-		case s.redirect():
+		case s.redirect(&outputs):
 			continue
 		case expression && s.skip("="): // what is assigned may be a command
 			words = nil
@@ -138,7 +134,7 @@ func (s *scanner) command(piped bool) {
 			words = append(words, w)
 		}
 	}
-	s.finish(words, called)
+	return s.finish(words, outputs, called, fromGit)
 }
 
 // space skips blanks and comments.
@@ -160,7 +156,7 @@ func (s *scanner) space(lines bool) {
 	}
 }
 
-func (s *scanner) redirect() bool {
+func (s *scanner) redirect(outputs *[]string) bool {
 	if len(s.rest) > 1 && s.rest[1] == '>' && s.at("*123456") {
 		s.next()
 	}
@@ -170,9 +166,7 @@ func (s *scanner) redirect() bool {
 	if !s.skip("&1") && !s.skip("&2") {
 		s.space(false)
 		if file := slashed(s.word(false).text); !slices.Contains([]string{"", "nul", "/dev/null"}, strings.ToLower(file)) {
-			s.add(&s.Handled, file)
-			s.target(file)
-			s.writing = true
+			*outputs = append(*outputs, file)
 		}
 	}
 	return true
@@ -193,7 +187,7 @@ func (s *scanner) word(expression bool) word {
 			if !expression && !member && !strings.HasSuffix(owner, ":") && !strings.Contains(text.String(), unknown) {
 				break // after a command's name, a bracket starts an argument
 			}
-			s.Open = s.Open || s.at("(") && (!member || !in(pureMethods, strings.ToLower(before[len(owner):])))
+			s.Writes = s.Writes || s.at("(") && (!member || !in(pureMethods, strings.ToLower(before[len(owner):])))
 		}
 		switch c := s.next(); {
 		case c == '`':
@@ -268,7 +262,7 @@ func (s *scanner) expandable(quotes string) string {
 			return text.String()
 		}
 	}
-	s.Open = s.Open || quotes != ""
+	s.Writes = s.Writes || quotes != ""
 	return text.String()
 }
 
@@ -281,7 +275,7 @@ func (s *scanner) variable() string {
 		return unknown
 	case s.skip("{"):
 		name = s.until("}")
-		s.Open = s.Open || strings.ContainsAny(name, `/\.`) // it names a file, which can be assigned to
+		s.Writes = s.Writes || strings.ContainsAny(name, `/\.`) // it names a file, which can be assigned to
 	default:
 		rest := strings.TrimLeftFunc(s.rest, func(c rune) bool { return isName(c) || c == ':' || c == '?' })
 		name, s.rest = s.rest[:len(s.rest)-len(rest)], rest

@@ -29,48 +29,49 @@ func TestPowerShellFiles(t *testing.T) { testFiles(t, ParsePowerShell, powerShel
 var powerShellEffects = map[string]string{
 	`Get-ChildItem -Recurse *.go | Where-Object { $_.Length -gt 1kb } | Select-Object -First 5`: "",
 	"ls |\n  % { $_.Name.ToLower() } | sort | ft -AutoSize":                                     "",
-	`$env:CI = 1; go test .\... 2>&1 | select -Last 9; git.exe status 2>$null`:                  "",
+	`$env:CI = 1; go test .\... 2>&1 | select -Last 9; git.exe status 2>$null`:                  "tests",
 	`if (!(Test-Path a)) { exit 1 } else { (cat a)[0..9] }`:                                     "",
-	`[Console]::OutputEncoding=[System.Text.Encoding]::UTF8; npm.cmd test && rg x || dir`:       "",
+	`[Console]::OutputEncoding=[System.Text.Encoding]::UTF8; npm.cmd test && rg x || dir`:       "tests",
 	`& 'C:\Program Files\Git\cmd\git.exe' log; dir /b & type a >nul`:                            "",
 
-	"@'\r\nx\r\n\r\n$y\r\n'@ | Set-Content -Encoding utf8 -Path d\\a": "target d/a, spelled x||$y",
-	"Add-Content a \"x`n`ty\"; ls *>> b":                              "target a, target b, spelled x|\ty",
-	`git commit -m x`:                                                 "commits",
-	`git show other:a | Set-Content a`:                                "brings, target a",
-	`git show other:a >a`:                                             "brings, target a",
-	`git show other:a; ls >a`:                                         "target a",
+	"@'\r\nx\r\n'@ | Set-Content -Encoding utf8 -Path d\\a.go": "writes d/a.go",
+	"Add-Content a.go x; ls *>> b.go":                          "writes a.go b.go",
+	`[IO.File]::WriteAllText('a.go', $b)`:                      "writes a.go",
+	`git commit -m a.go`:                                       "commits",
+	`git show other:a.go | Set-Content a.go`:                   "writes brings",
+	`git show other:a.go >a.go`:                                "writes brings",
+	`git show other:a.go; ls >b.go`:                            "writes b.go",
 
-	`Remove-Item a`:                       "open",
-	`rm a`:                                "open",
-	`Copy-Item a b`:                       "open",
-	`Set-Content a, b`:                    "open",
-	`Set-Content $name`:                   "open",
-	`ls | Set-Content -Value 1`:           "open",
-	`ls | % { Remove-Item $_ }`:           "open",
-	`ls | % Delete`:                       "open",
-	`(gi a).Delete()`:                     "open",
-	`echo $f.MoveTo($g)`:                  "open",
-	`[IO.File]::WriteAllText($a, $b)`:     "open",
-	`[IO.File]::'Delete'($a)`:             "open",
-	`${C:\a.txt} = 1`:                     "open",
-	`$x = make`:                           "open",
-	`$x+=make`:                            "open",
-	`if ($x) { ls } make`:                 "open",
-	`return make`:                         "open",
-	`echo "$(make)"`:                      "open",
-	"@\"\n$(make)\n\"@":                   "open",
-	"ls # x\rmake":                        "open",
-	`& $tool`:                             "open",
-	`. .\x.ps1`:                           "open",
-	`.\test`:                              "open",
-	`iex $x`:                              "open",
-	`powershell -EncodedCommand bABzAA==`: "open",
-	`cat 'unclosed`:                       "open",
-	`ls (pwd`:                             "open",
-	"cat <<E":                             "open",
-	"cat x" + strings.Repeat(" ", maxCommand):           "open",
-	strings.Repeat("(", 100) + strings.Repeat(")", 100): "open",
+	`Remove-Item a`:                       "writes",
+	`rm a`:                                "writes",
+	`Copy-Item a b`:                       "writes",
+	`Set-Content a, b`:                    "writes",
+	`Set-Content $name`:                   "writes",
+	`ls | Set-Content -Value 1`:           "writes",
+	`ls | % { Remove-Item $_ }`:           "writes",
+	`ls | % Delete`:                       "writes",
+	`(gi a).Delete()`:                     "writes",
+	`echo $f.MoveTo($g)`:                  "writes",
+	`[IO.File]::WriteAllText($a, $b)`:     "writes",
+	`[IO.File]::'Delete'($a)`:             "writes",
+	`${C:\a.txt} = 1`:                     "writes",
+	`$x = make`:                           "writes",
+	`$x+=make`:                            "writes",
+	`if ($x) { ls } make`:                 "writes",
+	`return make`:                         "writes",
+	`echo "$(make)"`:                      "writes",
+	"@\"\n$(make)\n\"@":                   "writes",
+	"ls # x\rmake":                        "writes",
+	`& $tool`:                             "writes",
+	`. .\x.ps1`:                           "writes",
+	`.\test`:                              "writes",
+	`iex $x`:                              "writes",
+	`powershell -EncodedCommand bABzAA==`: "writes",
+	`cat 'unclosed`:                       "writes",
+	`ls (pwd`:                             "writes",
+	"cat <<E":                             "writes",
+	"cat x" + strings.Repeat(" ", maxCommand):           "writes",
+	strings.Repeat("(", 100) + strings.Repeat(")", 100): "writes",
 }
 
 func TestPowerShellEffects(t *testing.T) { testEffects(t, ParsePowerShell, powerShellEffects) }
@@ -83,10 +84,10 @@ func FuzzPowerShell(f *testing.F) {
 	quote := strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛")
 	f.Fuzz(func(t *testing.T, command string) {
 		parseAbsolute(t, ParsePowerShell, command)
-		if !parseAbsolute(t, ParsePowerShell, command+"\n\n;make").Open {
+		if !parseAbsolute(t, ParsePowerShell, command+"\n\n;make").Writes {
 			t.Error("the command after it is lost")
 		}
-		if c := parseAbsolute(t, ParsePowerShell, "Write-Host '"+quote.Replace(command)+"'"); len(command) < maxCommand/4 && (c.Writes() || c.Read != nil) {
+		if c := parseAbsolute(t, ParsePowerShell, "Write-Host '"+quote.Replace(command)+"'"); len(command) < maxCommand/4 && (c.Writes || c.Read != nil) {
 			t.Errorf("as a string it gives %+v", c)
 		}
 	})

@@ -19,41 +19,69 @@ const (
 		"ls stat file du df basename dirname realpath readlink cat bat head tail less more nl tac od strings wc grep egrep fgrep rg " +
 		"diff cmp comm cut tr paste column rev jq md5sum sha1sum sha256sum shasum cksum ps pgrep lsof kill uname whoami id hostname " +
 		"printenv nproc mkdir chmod "
+	// launchers are the words that come before "test", or before one of testRunners.
+	launchers   = " go cargo npm pnpm yarn bun deno npx bunx uv poetry python python3 bundle dotnet mvn gradle gradlew make run exec "
+	testRunners = " pytest unittest jest vitest mocha rspec phpunit "
 )
 
 func in(list, word string) bool { return word != "" && strings.Contains(list, " "+word+" ") }
 
-// writingFlags lists how the arguments begin that make a program write which otherwise only reads.
-// Tests count as reading: they run long, and what changes meanwhile is more likely a person's edit than theirs.
-func writingFlags(program string, args []string) (flags string, known bool) {
-	switch sub := strings.Join(args[:min(1, len(args))], ""); {
-	case program == "find":
-		return "-exec -ok -delete -fprint -fls", true
-	case program == "fd":
-		return "-x -X --exec", true
-	case program == "sort", program == "tree":
-		return "-o --output", true
-	case program == "uniq":
-		return "", len(operands(args)) < 2
-	case program == "sed", program == "awk":
+// onlyReads reports whether a program is known to write nothing with these arguments.
+func onlyReads(program string, args []string) bool {
+	switch program {
+	case "find":
+		return !hasOption(args, "-exec -ok -delete -fprint -fls")
+	case "fd":
+		return !hasOption(args, "-x -X --exec")
+	case "sort", "tree":
+		return !hasOption(args, "-o --output")
+	case "uniq":
+		return len(operands(args)) < 2
+	case "sed":
+		return !hasOption(args, "-f") && !strings.Contains(strings.Join(args, " "), "w ")
+	case "awk":
 		script := strings.Join(args, " ")
-		return "-f", !strings.Contains(script, "w ") && (program == "sed" || !strings.ContainsAny(script, ">|") && !strings.Contains(script, "system"))
-	case program == "go" && in(" test vet list doc version env ", sub),
-		program == "cargo" && in(" test check clippy tree metadata ", sub),
-		in(" npm pnpm yarn bun ", program) && sub == "test",
-		program == "stile" && in(" review status log stats debt doctrine ", sub),
-		program == "pytest":
-		return "--fix -u --update --snapshot-update", true
+		return !hasOption(args, "-f") && !strings.ContainsAny(script, ">|") && !strings.Contains(script, "system")
+	case "go":
+		return in(" vet list doc version env ", first(args))
+	case "cargo":
+		return in(" check clippy tree metadata ", first(args)) && !hasOption(args, "--fix")
+	case "stile":
+		return in(" review status log stats debt doctrine ", first(args))
 	}
-	return "", in(harmless, program)
+	return in(harmless, program)
 }
 
-func onlyReads(program string, args []string) bool {
-	flags, known := writingFlags(program, args)
-	for flag := range strings.FieldsSeq(flags) {
-		known = known && !slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, flag) })
+// isTestRun reports whether a command runs tests, and is not told to rewrite their snapshots.
+func isTestRun(args []string) bool {
+	if hasOption(args, "--fix -u --update --snapshot-update") {
+		return false
 	}
-	return known
+	for i, word := range operands(args) {
+		if name := path.Base(word); in(testRunners, name) || i > 0 && word == "test" {
+			return true
+		} else if !in(launchers, name) {
+			break
+		}
+	}
+	return false
+}
+
+func first(args []string) string {
+	if len(args) == 0 {
+		return ""
+	}
+	return args[0]
+}
+
+// hasOption reports whether an argument begins as one of some options do.
+func hasOption(args []string, options string) bool {
+	for option := range strings.FieldsSeq(options) {
+		if slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, option) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // hasFlag reports whether one of the letters is among a program's short flags.
@@ -84,13 +112,20 @@ func unwrapped(args []string) []string {
 	return args
 }
 
-// call reads one simple command.
-func (r *reader) call(args []string, depth int) {
+// call reads one simple command, and reports whether its arguments may name files that the whole command writes.
+func (r *reader) call(args []string, depth int) (naming bool) {
 	if len(args) == 0 {
-		return
+		return true
+	} else if isTestRun(args) {
+		r.Tests = true
+		return false
+	} else if isHistory(args) {
+		r.versionControl(path.Base(args[0]), args[1:])
+		return false
 	}
-	program, args := path.Base(args[0]), args[1:]
-	inPlace := in(" sed awk ", program) && (hasFlag(args, "i") || slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "--in-place") }))
+	// A program that is called by another path is somebody's script, whatever its name.
+	program, args := strings.TrimPrefix(strings.TrimPrefix(args[0], "/usr/bin/"), "/bin/"), args[1:]
+	inPlace := in(" sed awk ", program) && (hasFlag(args, "i") || hasOption(args, "--in-place"))
 	if in(handlers, program) || inPlace {
 		r.add(&r.Handled, args...)
 	} else if in(readers, program) {
@@ -100,41 +135,20 @@ func (r *reader) call(args []string, depth int) {
 	case in(" cd pushd ", program) && len(args) > 0:
 		r.cd(args[len(args)-1])
 	case program == "apply_patch":
-		patch := strings.Join(args, "\n")
-		r.add(&r.Patched, Patch(patch)...)
-		r.target(Patch(patch)...)
-		r.Spelled = append(r.Spelled, additions(patch)...)
-		r.Open = r.Open || len(Patch(patch)) == 0
-	case in(" sh bash zsh ", program) && len(args) > 1 && strings.HasPrefix(args[0], "-") && strings.HasSuffix(args[0], "c"):
+		r.patch(strings.Join(args, "\n"))
+	case in(" sh bash zsh ", program) && len(args) > 1 && hasFlag(args[:1], "c"):
 		r.script(args[1], depth+1)
+		r.texts = append(r.texts, args[2:]...)
+		return false
 	case in(" pwsh powershell pwsh.exe powershell.exe ", program):
 		at := slices.IndexFunc(args, func(arg string) bool { return in(" -c -command ", strings.ToLower(arg)) })
 		if script := strings.Join(args[at+1:], " "); at >= 0 && len(operands(args[:at])) == 0 && script != "-" {
 			r.powerShell(script, depth+1)
-		} else {
-			r.open(args)
+			return false
 		}
-	case in(" git jj gh ", program):
-		r.versionControl(program, args)
-	case in(" echo printf ", program):
-		for _, arg := range operands(args) {
-			r.spell(strings.NewReplacer(`\n`, "\n", `\t`, "\t", `\"`, `"`).Replace(arg))
-		}
-	case program == "mkdir":
-		r.add(&r.Named, args...)
-	case in(" tee touch ", program), program == "rm" && !hasFlag(args, "rRd") && !slices.Contains(args, "--recursive"):
-		r.target(operands(args)...)
+		r.Writes = true
 	case inPlace || !onlyReads(program, args):
-		r.open(args)
+		r.Writes = true
 	}
-}
-
-// open notes a program that may write anything. Most likely that is among its arguments, or they are moved into the last.
-func (r *reader) open(args []string) {
-	r.Open = true
-	args = operands(args)
-	r.add(&r.Named, args...)
-	for _, arg := range args[:max(0, min(len(args)-1, 20))] {
-		r.add(&r.Named, args[len(args)-1]+"/"+path.Base(arg))
-	}
+	return true
 }

@@ -6,9 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
-	"unicode"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -16,45 +14,38 @@ import (
 // maxCommand bounds the parser's time and stack. A longer command is taken to write anything.
 const maxCommand = 128 << 10
 
-// A Command is what can be told from a command's text. Its paths are absolute, and may be globs.
+// A Command is what can be told from a command's text.
 type Command struct {
+	// These paths are absolute, and may be globs.
+	Dir     string   // where it starts
 	Read    []string // shown to whoever ran the command
 	Handled []string // written, or read without being shown
 	Patched []string // named in a patch header
 
-	Targets []string   // files that it is known to write or remove
-	Open    bool       // it may write others too
-	Commits bool       // it moves HEAD
-	Brings  bool       // it runs version control in a way that may put anybody's text in the files
-	Dirs    []string   // where it runs
-	Named   []string   // the arguments of the programs that may write
-	Spelled [][]string // runs of lines that stand in the command as text to be written
+	Writes  bool // a part of it is not known only to read, to run tests or to be version control
+	Tests   bool
+	Commits bool
+	Brings  bool     // version control may put anybody's text in the files
+	Words   []string // those that may name a file that it writes
+	Added   []string // the lines that its patch adds
 }
 
 // Parse reads a command that starts in dir.
 func Parse(command, dir, home string) Command { return parse((*reader).script, command, dir, home) }
 
 func parse(read func(r *reader, command string, depth int), command, dir, home string) Command {
-	r := reader{dir: dir, home: home}
-	r.Dirs = []string{dir}
-	read(&r, command, 0)
+	r := reader{Command: Command{Dir: dir}, dir: dir, home: home, nameless: map[syntax.Node]bool{}}
+	if read(&r, command, 0); r.Writes {
+		r.Words = Words(r.texts...)
+	}
 	return r.Command
-}
-
-// Writes reports whether the command may write text of its own.
-func (c Command) Writes() bool { return c.Open || len(c.Targets) > 0 }
-
-// Mentions lists what looks like a file's name anywhere in a command, inline scripts included.
-func Mentions(command string) []string {
-	words := strings.FieldsFunc(filepath.ToSlash(command[:min(len(command), maxCommand)]), func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-./~@+", r)
-	})
-	return slices.DeleteFunc(words, func(word string) bool { return len(filepath.Ext(word)) < 2 || len(word) > 1024 })
 }
 
 type reader struct {
 	Command
 	dir, home string
+	texts     []string             // where to look for Words
+	nameless  map[syntax.Node]bool // the parts that name no file
 }
 
 func (r *reader) script(command string, depth int) {
@@ -64,8 +55,10 @@ func (r *reader) script(command string, depth int) {
 			return
 		}
 	}
-	r.Open = true
+	r.unread(command)
 }
+
+func (r *reader) unread(command string) { r.Writes, r.texts = true, append(r.texts, command) }
 
 // apart reads statements that run in a shell of their own, whose cd ends with it.
 func (r *reader) apart(stmts []*syntax.Stmt, depth int) {
@@ -81,6 +74,10 @@ func (r *reader) apart(stmts []*syntax.Stmt, depth int) {
 				return false
 			case *syntax.Stmt:
 				r.statement(node, depth)
+			case *syntax.Word:
+				if !r.nameless[node] {
+					r.texts = append(r.texts, r.literal(node.Parts, false))
+				}
 			}
 			return true
 		})
@@ -89,45 +86,54 @@ func (r *reader) apart(stmts []*syntax.Stmt, depth int) {
 }
 
 func (r *reader) statement(stmt *syntax.Stmt, depth int) {
-	args, copies := r.words(stmt), false
+	args := r.words(stmt)
 	for _, redirect := range stmt.Redirs {
-		word := r.literal(redirect.Word.Parts)
-		switch redirect.Op {
-		case syntax.RdrIn:
-			r.add(&r.Read, word)
-		case syntax.RdrOut, syntax.AppOut, syntax.RdrClob, syntax.RdrAll, syntax.AppAll, syntax.RdrInOut:
-			if !strings.HasPrefix(word, "/dev/") {
-				r.add(&r.Handled, word)
-				r.target(word)
-				copies = true
-			}
-		case syntax.Hdoc, syntax.DashHdoc:
-			if redirect.Hdoc == nil {
-				break
-			}
-			if text := r.literal(redirect.Hdoc.Parts); slices.Contains(args, "apply_patch") {
-				args = append(args, text)
-			} else {
-				r.spell(text)
-			}
+		switch file := r.literal(redirect.Word.Parts, false); {
+		case redirect.Op == syntax.RdrIn:
+			r.add(&r.Read, file)
+		case redirect.Hdoc != nil && first(args) == "apply_patch":
+			args = append(args, r.literal(redirect.Hdoc.Parts, true))
+		case writesTo(redirect.Op, file):
+			r.add(&r.Handled, file)
+			r.Writes, r.Brings = true, r.Brings || isHistory(args)
 		}
 	}
+	if r.pipesHistory(stmt) {
+		r.namesNothing(stmt)
+	}
+	if !r.call(args, depth) {
+		r.namesNothing(stmt.Cmd)
+	}
+}
+
+func writesTo(op syntax.RedirOperator, file string) bool {
+	if op == syntax.DplOut { // ">&2" is a descriptor, and ">& out" a file
+		return strings.Trim(file, "0123456789-") != ""
+	}
+	return strings.Contains(op.String(), ">") && !strings.HasPrefix(file, "/dev/")
+}
+
+// pipesHistory reports whether a statement is a command of version control, or a pipeline that starts with one.
+func (r *reader) pipesHistory(stmt *syntax.Stmt) bool {
 	if pipe, ok := stmt.Cmd.(*syntax.BinaryCmd); ok && pipe.Op == syntax.Pipe {
-		last := reader{dir: r.dir, home: r.home}
-		if last.statement(pipe.Y, depth); last.Writes() && showsHistory(r.words(pipe.X)) {
-			r.Brings = true
-		}
-	} else if copies && showsHistory(args) {
-		r.Brings = true
+		return r.pipesHistory(pipe.X)
 	}
-	r.call(args, depth)
+	return isHistory(r.words(stmt))
+}
+
+func (r *reader) namesNothing(part syntax.Node) {
+	syntax.Walk(part, func(node syntax.Node) bool {
+		known := r.nameless[node]
+		r.nameless[node] = true
+		return !known
+	})
 }
 
 // words are a simple command's program and arguments, less any wrapper such as sudo.
 func (r *reader) words(stmt *syntax.Stmt) (args []string) {
 	if call, ok := stmt.Cmd.(*syntax.CallExpr); ok {
 		for _, word := range call.Args {
-			args = append(args, r.literal(word.Parts))
+			args = append(args, r.literal(word.Parts, false))
 		}
 	}
 	return unwrapped(args)
@@ -135,44 +141,24 @@ func (r *reader) words(stmt *syntax.Stmt) (args []string) {
 
 func (r *reader) cd(to string) {
 	// A host that reports the directory after the command has already gone where a relative cd leads.
-	dir := r.abs(to)
-	if _, err := os.Stat(dir); !errors.Is(err, fs.ErrNotExist) || r.Writes() || r.Brings || slices.Contains(r.Named, dir) {
-		r.dir = dir
-		r.add(&r.Dirs, dir)
-	}
-}
-
-// target notes files that are written. One whose name only the running shell knows leaves the command open.
-func (r *reader) target(words ...string) {
-	for _, word := range words {
-		if file := r.abs(word); strings.ContainsAny(file, unknown+"*?{") {
-			r.Open = true
-			r.add(&r.Named, word)
-		} else {
-			r.add(&r.Targets, word)
-		}
-	}
-}
-
-func (r *reader) spell(text string) {
-	if text = strings.Trim(text, "\n"); text != "" && !strings.Contains(text, unknown) {
-		r.Spelled = append(r.Spelled, strings.Split(text, "\n"))
+	if _, err := os.Stat(r.abs(to)); !errors.Is(err, fs.ErrNotExist) || r.Writes || r.Brings {
+		r.dir = r.abs(to)
 	}
 }
 
 // unknown stands for the part of a word that only the running shell knows. No file's name holds it.
 const unknown = "\x00"
 
-func (r *reader) literal(parts []syntax.WordPart) string {
+func (r *reader) literal(parts []syntax.WordPart, quoted bool) string {
 	var text strings.Builder
 	for _, part := range parts {
 		switch part := part.(type) {
 		case *syntax.Lit:
-			text.WriteString(strings.ReplaceAll(part.Value, `\ `, " "))
+			text.WriteString(unescaped(part.Value, quoted))
 		case *syntax.SglQuoted:
 			text.WriteString(part.Value)
 		case *syntax.DblQuoted:
-			text.WriteString(r.literal(part.Parts))
+			text.WriteString(r.literal(part.Parts, true))
 		case *syntax.ParamExp:
 			switch {
 			case part.Param != nil && part.Param.Value == "HOME":
@@ -187,6 +173,18 @@ func (r *reader) literal(parts []syntax.WordPart) string {
 		}
 	}
 	return text.String()
+}
+
+// unescaped drops the backslashes that the shell would. In double quotes, only a few characters can be escaped.
+func unescaped(text string, quoted bool) string {
+	var out strings.Builder
+	for i := 0; i < len(text); i++ {
+		if text[i] == '\\' && i+1 < len(text) && (!quoted || strings.IndexByte("$`\"\\", text[i+1]) >= 0) {
+			i++
+		}
+		out.WriteByte(text[i])
+	}
+	return out.String()
 }
 
 func (r *reader) add(to *[]string, words ...string) {

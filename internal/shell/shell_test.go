@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-const patch = "*** Begin Patch\r\n*** Add File: a b.md\r\n+*** Add File: no\n *** Update File: no\n*** Update File: c\n*** Move to: d\n*** End Patch\n"
+const patch = "*** Begin Patch\r\n*** Add File: a b.md\r\n+*** Add File: no\n  *** Update File: c\n*** Move to: d\n*** End Patch\n"
 
 var commands = map[string]string{
 	"cat a 'b c' \"d\" e\\ f":                 "read a, read b c, read d, read e f",
@@ -49,42 +49,48 @@ func testFiles(t *testing.T, parse func(command, dir, home string) Command, comm
 	}
 }
 
+// effects lists what each command does, and then the Go files that it names.
 var effects = map[string]string{
-	"ls -la | grep x; cat a 2>/dev/null >&2":                        "",
+	"ls -la | grep x; cat a.go 2>/dev/null >&2":                     "",
 	"find . -name '*.go' | xargs -n 1 wc -l":                        "",
 	"sed -n 1p a; awk '{print $1}' a; sort a | uniq -c":             "",
-	"timeout 60 go test ./... 2>&1 | tail; command -v x":            "",
 	"git status; git -C .. diff | head; git add -A; git stash list": "",
-	"gh pr create --title x; jj git push":                           "",
-	"cat >a <<E\nx\n\ny\nE\ngo vet":                                 "target a, spelled x||y",
-	`printf 'x\n\ty\n' | tee -a a; rm -f b`:                         "target a, target b, spelled x|\ty",
-	"mkdir d && cd d && touch a":                                    "target d/a",
-	"(cd .. && touch a); touch b":                                   "target ../a, target b",
-	"apply_patch <<E\n*** Add File: a\n+x\n+y\n@@\n+z\nE":           "target a, spelled x|y, spelled z",
-	"git commit -m x; git checkout -b y":                            "commits",
-	"git commit -m x; git checkout -b y other":                      "commits, brings",
-	"git stash pop":       "brings",
-	"gh pr checkout 1":    "brings",
-	"git show other:a >a": "brings, target a",
-	"git worktree add ../t && cd ../t && touch a":      "brings, target ../t/a",
-	"git diff other | git apply":                       "open, brings",
-	"sed -Ei s/x/y/ a; git diff | head":                "open",
-	"pwsh -NoProfile -Command 'gci | select -First 1'": "",
-	"pwsh x.ps1 -c ls":                                 "open",
-	"git mv a b":                                       "open",
-	"echo $(make)":                                     "open",
-	"touch $X":                                         "open",
-	"cd $X; touch a":                                   "open",
-	"rm *.go":                                          "open",
-	"rm -rf d":                                         "open",
-	"find . -delete":                                   "open",
-	"ls | xargs rm":                                    "open",
-	"sort -o a a":                                      "open",
-	"sed -n 'w out' a":                                 "open",
-	`awk '{print > "a"}'`:                              "open",
-	"cargo clippy --fix":                               "open",
-	"cat 'unclosed":                                    "open",
-	"cat x" + strings.Repeat(" ", maxCommand):          "open",
+	"gh pr create --title x; jj git push; /usr/bin/cat a":           "",
+	"pwsh -NoProfile -Command 'gci | select -First 1'":              "",
+
+	"timeout 60 go test ./... 2>&1 | tail; command -v x":       "tests",
+	".venv/bin/pytest a.go; uv run python -m pytest; npx jest": "tests",
+	"go test a.go >b.go":             "writes tests b.go",
+	"npm install jest; cp test a.go": "writes a.go",
+	"npx jest -u":                    "writes",
+	"scripts/test":                   "writes",
+
+	`cat >app/\(auth\)/\[id\].go`:                      "writes app/(auth)/[id].go",
+	`make >& a.go`:                                     "writes a.go",
+	`cat >"My App/a.go"`:                               `writes My App/a.go App/a.go`,
+	`f=a.go; for g in b.go; do rm $f $g $d/c.go; done`: "writes a.go b.go c.go",
+	`python -c "open('a.go', 'w')" --out=b.go`:         "writes --out=b.go a.go b.go",
+	"node <<E\nwrite(a.go)\nE":                         "writes a.go",
+	"apply_patch <<E\n*** Add File: a.go\n+x\nE":       "writes a.go *** Add File: a.go",
+	"cat a.go 'unclosed":                               "writes cat a.go a.go",
+
+	"git commit -m \"$(cat <<E\nfix a.go\nE\n)\" b.go; make": "writes commits",
+	"git stash pop":                                  "brings",
+	"gh pr checkout 1":                               "brings",
+	"git show other:a.go >a.go":                      "writes brings",
+	"git show other:a.go | sort | tee a.go":          "writes",
+	"sh -c 'git checkout other -- a.go; touch b.go'": "writes brings b.go",
+	"git mv a.go b.go; git rm c.go":                  "writes a.go b.go c.go",
+
+	"pwsh x.ps1 -c ls":                        "writes",
+	"echo $(make)":                            "writes",
+	"find . -delete":                          "writes",
+	"ls | xargs rm":                           "writes",
+	"sort -o a a":                             "writes",
+	"sed -n 'w out' a":                        "writes",
+	`awk '{print > "a"}'`:                     "writes",
+	"cargo clippy --fix":                      "writes",
+	"cat x" + strings.Repeat(" ", maxCommand): "writes",
 }
 
 func TestEffects(t *testing.T) { testEffects(t, Parse, effects) }
@@ -94,23 +100,17 @@ func testEffects(t *testing.T, parse func(command, dir, home string) Command, ef
 	for command, want := range effects {
 		var got []string
 		c := parse(command, dir, dir)
-		if c.Open {
-			got = append(got, "open")
+		for i, does := range []bool{c.Writes, c.Tests, c.Commits, c.Brings} {
+			if does {
+				got = append(got, []string{"writes", "tests", "commits", "brings"}[i])
+			}
 		}
-		if c.Commits {
-			got = append(got, "commits")
+		for _, word := range c.Words {
+			if filepath.Ext(word) == ".go" && word != ".go" {
+				got = append(got, word)
+			}
 		}
-		if c.Brings {
-			got = append(got, "brings")
-		}
-		for _, file := range c.Targets {
-			file, _ = filepath.Rel(dir, file)
-			got = append(got, "target "+filepath.ToSlash(file))
-		}
-		for _, run := range c.Spelled {
-			got = append(got, "spelled "+strings.Join(run, "|"))
-		}
-		if strings.Join(got, ", ") != want {
+		if strings.Join(got, " ") != want {
 			t.Errorf("%.60q: got %q, want %q", command, got, want)
 		}
 	}
@@ -131,7 +131,7 @@ func FuzzParse(f *testing.F) {
 func parseAbsolute(t *testing.T, parse func(command, dir, home string) Command, command string) Command {
 	dir, _ := filepath.Abs("/repo")
 	files := parse(command, dir, dir)
-	for _, file := range slices.Concat(files.Read, files.Handled, files.Patched, files.Targets, files.Named, files.Dirs) {
+	for _, file := range slices.Concat(files.Read, files.Handled, files.Patched) {
 		if !filepath.IsAbs(file) {
 			t.Errorf("%q is not absolute", file)
 		}

@@ -1,0 +1,42 @@
+package ledger
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/rogpeppe/go-internal/robustio"
+
+	"github.com/stile/stile/internal/gate"
+	"github.com/stile/stile/internal/weave"
+)
+
+// Settle ends a turn that has been reviewed: all that is not to be kept becomes old, and its copies go.
+func (l *Ledger) Settle(ctx context.Context, keep gate.Keep) error {
+	kept := func(m weave.Mark) bool {
+		return slices.ContainsFunc(keep.Steps, func(from gate.Mark) bool { return since(from)(m) })
+	}
+	if l.open(ctx); l.err != nil || keep.Steps == nil {
+		return robustio.RemoveAll(l.Dir)
+	}
+	l.Running = slices.DeleteFunc(l.Running, func(c *call) bool { return !kept(c.By) })
+	l.Gaps = slices.DeleteFunc(l.Gaps, func(g gap) bool { return !kept(g.By) })
+	for _, s := range l.allSheets() {
+		if l.writer(s, weave.Old) != weave.Old { // a call that names it is running
+			continue
+		} else if s.Has(kept) {
+			s.Relabel(weave.Mark.IsUnclaimed, weave.Old)
+		} else {
+			l.drop(s)
+		}
+	}
+	for _, root := range l.Roots {
+		_ = os.Remove(filepath.Join(l.Dir, treeName(root))) // the book no longer leads to it
+	}
+	l.Roots = nil
+	if err := os.RemoveAll(filepath.Join(l.Dir, spansName)); err != nil {
+		return err
+	}
+	return l.save()
+}
