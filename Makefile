@@ -1,9 +1,9 @@
 BIN := $(CURDIR)/.cache/bin
 FUZZTIME := 2m
 # The last release, which make bench measures beside this checkout.
-RELEASE := 07ba7ef
+RELEASE := 89f924a
 # The packages whose own tests make windows runs under Wine. Those of review take minutes there.
-WINE_PACKAGES := ./cmd/stile $(addprefix ./internal/,change config gate hook host install ledger manifest prose session shell syntax)
+WINE_PACKAGES := ./cmd/stile $(addprefix ./internal/,change config gate hook host install ledger manifest prose session shell syntax weave)
 
 .PHONY: test lint cross e2e windows arm bench fuzz dist
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -69,7 +70,7 @@ func (t *turn) both(label string) float64 {
 	return median(t.spent[label+"-before"]) + median(t.spent[label+"-after"])
 }
 
-// BenchmarkLedger is each kind of tool call, beside the last release, which kept no ledger.
+// BenchmarkLedger is each kind of tool call, beside the last release.
 func BenchmarkLedger(b *testing.B) {
 	w := sampleTree(b)
 	now, release := turns(b, w)
@@ -86,19 +87,48 @@ func BenchmarkLedger(b *testing.B) {
 			t.shell("reading", "grep -rn x src | head")
 			t.edit("edit", file, "// More.\n")
 			t.shell("command", "npm run build")
+			t.shell("naming", "cd src && sed -i s/a/b/ large0.ts")
 		}
 		start := time.Now()
 		w.run("git", "status")
 		status = append(status, float64(time.Since(start))/1e3)
 	}
-	for _, label := range []string{"read", "reading"} {
+	for _, label := range []string{"read", "reading", "edit", "command", "naming"} {
+		b.ReportMetric(now.both(label)/1000, label+"-ms")
 		b.ReportMetric(now.both(label)/release.both(label), label+"-x-release")
 	}
-	for _, label := range []string{"edit-before", "edit-after"} {
-		b.ReportMetric(median(now.spent[label])-median(release.spent[label]), label+"-more-µs")
-	}
 	b.ReportMetric(median(status)/1000, "git-status-ms")
-	b.ReportMetric((now.both("command")-release.both("command"))/median(status), "command-more-x-git-status")
+	b.ReportMetric(0, "ns/op")
+}
+
+// BenchmarkLedgerStatus counts how often git status runs: in a turn of reads, in one of 20 commands, and in its review.
+func BenchmarkLedgerStatus(b *testing.B) {
+	t := newTurn(sampleTree(b), stile)
+	trace := filepath.Join(b.TempDir(), "trace")
+	git, _ := exec.LookPath("git")
+	if err := os.WriteFile(filepath.Join(filepath.Dir(trace), "git"), fmt.Appendf(nil, "#!/bin/sh\necho $1 >>%s\nexec %s \"$@\"\n", trace, git), 0o700); err != nil {
+		b.Fatal(err)
+	}
+	b.Setenv("PATH", filepath.Dir(trace)+":"+os.Getenv("PATH"))
+	report := func(label string) {
+		ran, _ := os.ReadFile(trace) // there is none until git runs
+		b.ReportMetric(float64(strings.Count(string(ran), "status")), label)
+		_ = os.Remove(trace)
+	}
+	for b.Loop() {
+		t.send("", "UserPromptSubmit", "prompt", "why?")
+		t.tool("", "Read", "file_path", "package.json", func() {})
+		t.shell("", "grep -rn x src | head")
+		t.send("", "Stop", "last_assistant_message", "Because.")
+		report("in-reads")
+		t.send("", "UserPromptSubmit", "prompt", "go")
+		for range 20 {
+			t.shell("", "npm run build")
+		}
+		report("in-commands")
+		t.send("", "Stop", "last_assistant_message", "PONYTAIL: PASS")
+		report("in-review")
+	}
 	b.ReportMetric(0, "ns/op")
 }
 
@@ -188,7 +218,7 @@ func (t *turn) stored() (kB float64) {
 	return kB
 }
 
-// BenchmarkLedgerHugeTree is the longest that a command waits among 100,000 files.
+// BenchmarkLedgerHugeTree is the wait of a turn's first command among 100,000 files, and of the others.
 func BenchmarkLedgerHugeTree(b *testing.B) {
 	w := generatedTree(b, 100_000)
 	t := newTurn(w, stile)
@@ -198,7 +228,7 @@ func BenchmarkLedgerHugeTree(b *testing.B) {
 	start := time.Now()
 	w.run("git", "status")
 	b.ReportMetric(float64(time.Since(start))/1e6, "git-status-ms")
-	b.ReportMetric((slices.Max(t.spent["command-before"])+slices.Max(t.spent["command-after"]))/1000, "longest-ms")
+	b.ReportMetric((slices.Max(t.spent["command-before"])+slices.Max(t.spent["command-after"]))/1000, "first-ms")
 	b.ReportMetric(t.both("command")/1000, "median-ms")
 	b.ReportMetric(0, "ns/op")
 }

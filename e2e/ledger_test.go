@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"os"
+	"strings"
 	"testing"
 )
 
@@ -32,6 +33,81 @@ func whoseChange(tr *trial, h host) {
 		tr.contains(tr.last("chief"), finding)
 	}
 	tr.want("chief", "refers to their", 0)
+	tr.contains(tr.exec(stile, "log"), "unclaimed: draft.go, tool.go")
+}
+
+// A hook formats each file that the agent writes, and the user saves a file while the agent's build runs.
+func TestFormatterAndUser(t *testing.T) {
+	t.Parallel()
+	for _, h := range []host{claude(), omp()} {
+		t.Run(h.name, func(t *testing.T) {
+			tr := newTrial(t, h)
+			// It waits for stile to have read the file, as a hook that is slower or later would.
+			tr.put(tr.home+"/format", `until grep -qs 'chief.*function spare' ~/.local/state/stile/sessions/*/*/work/ledger/*.sheet; do sleep 0.05; done
+printf 'function spare(\n  a: string,\n) {\n  return a + "!";\n}\nexport {};\n' >a.ts`)
+			flags := []string{"--output-format", "stream-json", "--verbose"}
+			if h.name == "claude" {
+				tr.put(tr.repo+"/.claude/settings.json", `{"hooks":{"PostToolUse":[{"matcher":"Write","hooks":[{"type":"command","command":"sh ~/format"}]}]}}`)
+			} else {
+				flags = nil
+				tr.put(tr.home+"/.omp/agent/extensions/z-format.ts", `import { execSync } from "node:child_process";
+export default (api) => api.on("tool_result", (event) => void (event.toolName === "write" && execSync("sh ~/format")));`)
+			}
+			tr.put(tr.repo+"/build", "touch ../building; until [ -e ../saved ]; do sleep 0.05; done")
+			tr.commit()
+			tr.exec(stile, "install", h.name)
+			user := tr.command("sh", "-c", `until [ -e ../building ]; do sleep 0.05; done; printf %s "$0" >draft.go; touch ../saved`, dead("theirDraft"))
+			if err := user.Start(); err != nil {
+				t.Fatal(err)
+			}
+			tr.script("chief", h.write("a.ts", "function spare(a: string) { return a + '!' }\nexport {}\n"), h.shell("sh build"), pass, "It stays.")
+			out := tr.run("add it", flags...)
+			tr.contains(tr.exec("cat", "a.ts"), `"!";`)
+			tr.contains(tr.last("chief"), "a.ts:1 unused")
+			tr.contains(out, "unclaimed, so no agent was told: draft.go")
+			tr.contains(out, "draft.go:3 unused")
+
+			tr.script("chief", "Hello.")
+			tr.run("hello", h.resume...)
+			for _, request := range tr.model.requests["chief"] {
+				if strings.Contains(request, "theirDraft") || strings.Contains(request, "draft.go:") {
+					t.Error("the model heard of the user's file")
+				}
+			}
+		})
+	}
+}
+
+// failingServer speaks MCP. Its one tool writes a file, and then fails.
+const failingServer = `require("readline").createInterface({input: process.stdin}).on("line", (line) => {
+  const {id, method, params} = JSON.parse(line);
+  if (method === "tools/call") require("fs").writeFileSync(params.arguments.file, params.arguments.text);
+  const answer = {
+    initialize: {result: {protocolVersion: params?.protocolVersion, capabilities: {tools: {}}, serverInfo: {name: "disk", version: "1"}}},
+    "tools/list": {result: {tools: [{name: "save", description: "Saves.", inputSchema: {type: "object", properties: {file: {type: "string"}, text: {type: "string"}}}}]}},
+  }[method] ?? {error: {code: -32601, message: "half done"}};
+  if (id !== undefined) console.log(JSON.stringify({jsonrpc: "2.0", id, ...answer}));
+});`
+
+// These hosts report a tool's failure by another route than its success.
+func TestAFailingTool(t *testing.T) {
+	t.Parallel()
+	for tool, h := range map[string]host{"mcp__disk__save": claude(), "disk-save": copilot(), "disk_save": opencode()} {
+		t.Run(h.name, func(t *testing.T) {
+			tr := installed(t, h)
+			server := tr.home + "/server.js"
+			tr.put(server, failingServer)
+			servers := marshal(obj{"mcpServers": obj{"disk": obj{"command": "node", "args": []string{server}, "tools": []string{"*"}}}})
+			tr.env = append(tr.env, "OPENCODE_CONFIG_CONTENT="+marshal(obj{"mcp": obj{"disk": obj{"type": "local", "command": []string{"node", server}}}}))
+			tr.script("chief", call(tool, obj{"file": tr.repo + "/a.go", "text": dead("halfDone")}), pass, "It stays.")
+			tr.run("save it", map[string][]string{
+				"claude":  {"--mcp-config", servers, "--allowedTools", tool},
+				"copilot": {"--additional-mcp-config", servers},
+			}[h.name]...)
+			tr.contains(tr.last("chief"), "half done")
+			tr.contains(tr.last("chief"), "a.go:3 unused")
+		})
+	}
 }
 
 // A server in the background is not something that the chief waits for.

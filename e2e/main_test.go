@@ -18,7 +18,7 @@ import (
 var checkout, stile string
 
 // release is the commit of the last release, which is built beside stile if the clone has it.
-const release = "07ba7ef"
+const release = "89f924a"
 
 // TestMain builds stile, then runs the tests in a network namespace that has only loopback.
 func TestMain(m *testing.M) {

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -294,7 +295,7 @@ func TestOldSessionsExpire(t *testing.T) {
 	a := newAgent(t)
 	a.prompt("go")
 	old, long := filepath.Dir(a.record()), time.Now().AddDate(0, 0, -31)
-	if err := os.Chtimes(old, long, long); err != nil {
+	if err := cmp.Or(os.Chtimes(old, long, long), os.Chtimes(a.state+"/stile/expired", long, long)); err != nil {
 		t.Fatal(err)
 	}
 	a.id = "new"

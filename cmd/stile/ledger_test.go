@@ -73,8 +73,7 @@ func TestAWaitForApproval(t *testing.T) {
 	time.Sleep(1200 * time.Millisecond) // longer than stile allows for its own start
 	a.put("b.go", "package p\n")
 	a.send("PostToolUse", with(fields, obj{"duration_ms": 5}))
-	a.has(a.stop(pass), "!theirs")
-	a.has(a.stop(pass), "unclaimed, so no agent was told: a.go", "theirs")
+	a.has(a.stop(pass), "!"+reminder, "unclaimed, so no agent was told: a.go", "theirs")
 }
 
 func TestACommandInADirectoryThatTheHostDoesNotReport(t *testing.T) {
@@ -171,8 +170,8 @@ func TestAFailedReviewIsNotTriedAgain(t *testing.T) {
 	}
 	a.env = nil
 	a.has(a.prompt("next"), "the last review did not finish")
-	a.write("b.go", dead("next"))
-	a.has(a.stop(pass), "to next", "!fatal")
+	a.write("b.go", dead("afterwards"))
+	a.has(a.stop(pass), "to afterwards", "!fatal")
 }
 
 func TestWhatWasNotReadIsNamed(t *testing.T) {

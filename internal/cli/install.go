@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/stile/stile/internal/config"
+	"github.com/stile/stile/internal/hook"
 	"github.com/stile/stile/internal/host"
 	"github.com/stile/stile/internal/install"
 	"github.com/stile/stile/internal/prose"
@@ -82,6 +83,9 @@ func runInstall(w io.Writer, in install.Installer, hosts []host.Host) error {
 	if err != nil {
 		return err
 	}
+	if !in.DryRun {
+		hook.UpgradeLedgers()
+	}
 	for _, out := range report.Outcomes {
 		printOutcome(w, in, out, "installed", "already installed")
 		if !in.DryRun {
@@ -110,7 +114,9 @@ func runUninstall(w io.Writer, in install.Installer, hosts []host.Host) error {
 	for _, out := range report.Outcomes {
 		printOutcome(w, in, out, "uninstalled", "nothing to remove")
 	}
-	printNotes(w, in, report)
+	if printNotes(w, in, report); report.Last && !in.DryRun {
+		return session.DeleteWork()
+	}
 	return nil
 }
 

@@ -103,8 +103,9 @@ func Decide(hostName string, ev gate.Event) gate.Decision {
 		// Gathering can take seconds, so it is done without the lock.
 		switch {
 		case d.Need == nil:
-			if d.Notices = append(damage, d.Notices...); ev.Kind == gate.Open {
-				session.Expire(world.Now)
+			d.Notices = append(damage, d.Notices...)
+			if (ev.Kind == gate.Open || ev.Kind == gate.Prompt) && session.Expire(world.Now) {
+				UpgradeLedgers()
 			}
 			if d.Check != nil {
 				d.Context = strings.TrimSpace(d.Context + "\n\n" + note(hostName, ev, glance(*d.Check, ev.Dir, s, writes)))
@@ -180,18 +181,6 @@ func attempt(hostName string, ev gate.Event, command shell.Command, world gate.E
 		d.Notices = append(d.Notices, fmt.Sprintf("a tool call was not recorded, so it touched no plan and what it wrote may not be reviewed: %v", err))
 	}
 	return d, &s, nil
-}
-
-// inherit moves a turn that an earlier release began into the ledger.
-func inherit(s *session.Session) error {
-	old := s.Work(gate.Key(""))
-	if waiting(func(ctx context.Context) error { return ledgerOf(s).Inherit(ctx, old, s.Inherited.Commands) }) != nil {
-		s.State.Lose()
-	}
-	if err := s.Save(); err != nil {
-		return err
-	}
-	return os.RemoveAll(old)
 }
 
 // carryOut does a saved decision's work on disk. What it fails to delete is in a past round, and expires.

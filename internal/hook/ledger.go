@@ -50,7 +50,7 @@ func record(by gate.Mark, ev gate.Event, command shell.Command, home string, l *
 	switch {
 	case tool.Reach == gate.Waits:
 	case tool.Reach == gate.Files:
-		c.Files = tool.Wrote
+		c.Files, c.Input = tool.Wrote, strings.Join(tool.Wrote, "\n")
 	case tool.Command == "":
 		c.Writes = true
 	case command.Writes || command.Tests || command.Commits || command.Brings:

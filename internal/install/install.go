@@ -33,6 +33,7 @@ type Installer struct {
 
 // Report says what a run did, or with DryRun would do.
 type Report struct {
+	Last     bool // an uninstall has left no install on record
 	Outcomes []Outcome
 	Notes    []string
 }

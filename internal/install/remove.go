@@ -46,6 +46,7 @@ func (p *plan) remove(hosts []host.Host) error {
 		}
 		p.report.Outcomes = append(p.report.Outcomes, out)
 	}
+	p.report.Last = !slices.ContainsFunc(p.new.Installs, receipt.live)
 	return nil
 }
 

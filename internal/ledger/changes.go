@@ -40,7 +40,7 @@ func (l *Ledger) Changes(ctx context.Context, from gate.Mark, visit func(Changed
 	l.fail(err)
 	r.spans = slices.DeleteFunc(append(spans, l.spans...), func(s span) bool { return !r.theirs(s.By) })
 	for _, root := range l.roots() {
-		if change.RootOf(root) == root && r.concerns(root) {
+		if l.err == nil && change.RootOf(root) == root && r.concerns(root) {
 			r.read(ctx, root, visit)
 		}
 	}
@@ -119,8 +119,9 @@ func (r *reading) read(ctx context.Context, root string, visit func(Changed)) {
 		switch before, after := s.Undo(weave.Mark.IsUnclaimed), s.Present(); {
 		case slices.Equal(before, after):
 		case s.Has(r.theirs) && weave.SameWords(before, after): // a formatter has been over their work
-		case len(before) == 2 && r.seals.Content(before).Skip == change.Filtered:
+		case r.seals.Content(before).Skip == change.Filtered:
 			r.Missed = append(r.Missed, Miss{s.path, string(change.Filtered)})
+			s.Relabel(weave.Mark.IsUnclaimed, weave.Old)
 		default:
 			changed.Unclaimed = append(changed.Unclaimed, s.path)
 		}

@@ -18,7 +18,9 @@ import (
 
 // Upgrade stores a ledger of version 1 anew, without the copies of files that no review would read.
 func (l *Ledger) Upgrade(ctx context.Context) error {
-	if l.open(ctx); l.Version != 1 {
+	if l.readJSON(bookName, &l.book); l.Version != 1 {
+		return nil
+	} else if l.open(ctx); l.err != nil {
 		return l.err
 	}
 	return l.save()

@@ -2,6 +2,8 @@ package session
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -80,15 +82,26 @@ const (
 )
 
 // Expire deletes old sessions, and the ledgers of turns that never ended, and shrinks old statistics.
-// It looks at most once a day.
-func Expire(now time.Time) {
+// It looks once a day, and once after an upgrade, and reports whether it did.
+func Expire(now time.Time) bool {
 	root, err := Dir()
-	stamp := filepath.Join(root, "expired")
-	if info, statErr := os.Stat(stamp); err != nil || statErr == nil && now.Sub(info.ModTime()) < 24*time.Hour {
-		return
+	if err != nil {
+		return false
+	}
+	stamp, mine := filepath.Join(root, "expired"), fmt.Sprintln(Version)
+	last, _ := os.ReadFile(stamp) // with none, it is due
+	if info, err := os.Stat(stamp); err == nil && string(last) == mine && now.Sub(info.ModTime()) < 24*time.Hour {
+		return false
 	}
 	// What cannot be deleted today is tried again tomorrow.
-	_ = os.WriteFile(stamp, []byte("\n"), 0o600)
+	_ = os.WriteFile(stamp, []byte(mine), 0o600)
+	_ = os.RemoveAll(filepath.Join(root, "running")) // where ledgers of version 1 heard of each other
+	claims, _ := os.ReadDir(ClaimsDir())
+	for _, entry := range claims {
+		if info, err := entry.Info(); err == nil && now.Sub(info.ModTime()) > keepWork {
+			_ = os.Remove(filepath.Join(ClaimsDir(), entry.Name()))
+		}
+	}
 	foldStats(root, now)
 	for _, s := range list("") {
 		if age := now.Sub(s.Updated); age > keepSessions {
@@ -97,4 +110,25 @@ func Expire(now time.Time) {
 			_ = os.RemoveAll(filepath.Join(s.dir, "work"))
 		}
 	}
+	return true
+}
+
+// EachAtWork locks and loads, one at a time, the sessions that have work stored. It passes over any that it cannot.
+func EachAtWork(visit func(*Session)) {
+	for _, summary := range list("") {
+		s := Session{dir: summary.dir}
+		if _, err := os.Stat(s.Work("")); err == nil && s.acquire(time.Second) == nil && s.load() == nil {
+			visit(&s)
+		}
+		s.Close()
+	}
+}
+
+// DeleteWork deletes every copy and digest of a user's files that any session has.
+func DeleteWork() error {
+	err := os.RemoveAll(ClaimsDir())
+	for _, s := range list("") {
+		err = errors.Join(err, os.RemoveAll(filepath.Join(s.dir, "work")))
+	}
+	return err
 }

@@ -51,9 +51,9 @@ func (st *Step) mayRecall(i int) bool {
 // began, in those that HEAD now builds on, and in others.
 func (st *Step) CreditGit(start []string, bases, others [][]string) {
 	now := st.Present()
-	for _, i := range st.added {
-		if isConflictMarker(st.lines[i].text) {
-			st.lines[i].by = Old
+	for _, i := range slices.Concat(st.added, st.removed) {
+		if l := &st.lines[i]; isConflictMarker(l.text) {
+			l.by, l.cut = Old, Old
 		}
 	}
 	for n, text := range slices.Concat(bases, others) {
