@@ -157,6 +157,43 @@ func BenchmarkLedgerExit(b *testing.B) {
 	b.ReportMetric(0, "ns/op")
 }
 
+// BenchmarkOpenFindings is an exit with 50 open findings after 200 turns, beside the first such exit of another session.
+func BenchmarkOpenFindings(b *testing.B) {
+	w := sampleTree(b)
+	files := strings.Fields(w.run("git", "ls-files", "*src/*[^t].ts"))
+	const pass = "PONYTAIL: PASS"
+	start := func(files []string) *turn {
+		t := newTurn(w, stile)
+		for i := range 50 {
+			t.edit("", files[i%5], w.function(fmt.Sprint("spare", len(files), "n", i)))
+		}
+		t.send("finding", "Stop", "last_assistant_message", pass)
+		t.send("", "Stop", "last_assistant_message", pass)
+		return t
+	}
+	next := func(t *turn, label, file string) {
+		t.send("", "UserPromptSubmit", "prompt", "go")
+		t.edit("", file, "// More.\n")
+		if reply := t.send(label, "Stop", "last_assistant_message", pass); !strings.Contains(reply, " 50 still open") {
+			b.Fatal(reply)
+		}
+	}
+	old := start(files)
+	for _, file := range files[10:210] {
+		next(old, "", file)
+	}
+	young := start(files[5:])
+	for b.Loop() {
+		next(old, "exit", files[300])
+		next(young, "exit", files[301])
+	}
+	b.ReportMetric(median(old.spent["exit"])/1000, "exit-ms")
+	b.ReportMetric(median(old.spent["exit"])/median(young.spent["exit"]), "x-first")
+	b.ReportMetric(median(old.spent["exit"])/young.spent["finding"][0], "x-finding-them")
+	b.ReportMetric(old.stored(), "stored-kB")
+	b.ReportMetric(0, "ns/op")
+}
+
 // BenchmarkNote is a write that adds a copy of a function from another file, and one that adds a function of its own.
 func BenchmarkNote(b *testing.B) {
 	w := sampleTree(b)

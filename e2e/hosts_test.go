@@ -20,6 +20,7 @@ type host struct {
 	resume        []string
 	ponytail      string   // how the user types the ponytail command
 	echoes        int      // how many more copies of a reminder it shows the model
+	quiet         bool     // run headless, it shows no receipt
 	forgets       bool     // a resumed conversation lacks the reminders
 	wrote         string   // what it tells the model of a file written
 	events        []string // flags to print its events, where a shim rewrites a tool's result
@@ -114,7 +115,7 @@ func senpi() host {
 
 func claude() host {
 	return host{
-		name: "claude",
+		name: "claude", quiet: true,
 		prepare: func(tr *trial) {
 			tr.put(tr.home+"/.claude/settings.json",
 				`{"permissions":{"defaultMode":"default","allow":["Bash","Read","Write","Edit","Agent","Skill","Workflow"]}}`)
@@ -139,7 +140,7 @@ func codex(agents string) host {
 		return "*** Begin Patch\n*** Add File: " + file + "\n+" + strings.ReplaceAll(strings.TrimSpace(content), "\n", "\n+") + "\n*** End Patch\n"
 	}
 	h := host{
-		name: "codex", variant: "-" + agents,
+		name: "codex", variant: "-" + agents, quiet: true,
 		prepare: func(tr *trial) {
 			tr.put(tr.home+"/.codex/config.toml", "model_provider = 'mock'\n[analytics]\nenabled = false\n[model_providers.mock]\n"+
 				"name = 'mock'\nwire_api = 'responses'\nenv_key = 'MOCK_KEY'\nbase_url = '"+tr.url+"/v1'\n")
@@ -226,7 +227,7 @@ func opencodeFork(name, plugin string) host {
 
 func gemini() host {
 	return host{
-		name: "gemini",
+		name: "gemini", quiet: true,
 		prepare: func(tr *trial) {
 			tr.put(tr.home+"/.gemini/settings.json", `{"security":{"auth":{"selectedType":"gemini-api-key"}},
 "privacy":{"usageStatisticsEnabled":false},"general":{"enableAutoUpdate":false,"enableAutoUpdateNotification":false}}`)
@@ -272,7 +273,7 @@ func copilot() host {
 
 func qwen() host {
 	return host{
-		name: "qwen", forgets: true,
+		name: "qwen", quiet: true, forgets: true,
 		prepare: func(tr *trial) {
 			tr.put(tr.home+"/.qwen/settings.json", `{"security":{"auth":{"selectedType":"openai"}},
 "privacy":{"usageStatisticsEnabled":false},"general":{"enableAutoUpdate":false},

@@ -32,6 +32,7 @@ func TestHosts(t *testing.T) {
 		{"reminder", false, oneReminder},
 		{"notes", false, notes},
 		{"whose", false, whoseChange},
+		{"life", false, life},
 		{"levels", false, levels},
 		{"subagents", true, subagents},
 		{"denied", true, denied},
@@ -136,6 +137,38 @@ func notes(tr *trial, h host) {
 		tr.want("child", note, 1)
 		tr.contains(tr.request("child", 1), "tag.go:5 duplicate")
 		tr.contains(tr.request("child", 1), h.wrote)
+	}
+}
+
+// Groundwork is kept at no extra turn, is still open on the next receipt, and stops one commit.
+// Advice reaches the agent with the user's next message, once.
+func life(tr *trial, h host) {
+	const reference, hold = "for reference only", "Ponytail hold (from stile):"
+	tr.put(tr.repo+"/.stile.toml", "[review]\nblock = ['unused']\n")
+	tr.commit()
+	tr.script("chief", h.write("a.go", dead("groundwork")), h.write("t.py", "breakpoint()\n"), pass+"; kept `groundwork` because you asked for it.")
+	tr.run("lay the foundation")
+	tr.reminded("chief", 0)
+	tr.want("chief", reference, 0)
+
+	tr.script("chief", h.write("b.txt", "b\n"), pass)
+	out := tr.run("add a file", h.resume...)
+	tr.want("chief", reference, 1)
+	tr.want("chief", "t.py:1 debug", 1)
+	if !h.quiet {
+		tr.contains(out, "2 still open")
+	}
+	tr.contains(tr.exec(stile, "log"), "(still open, kept)")
+
+	commit := h.shell("git add a.go b.txt && git commit -qm groundwork")
+	tr.script("chief", commit, meanwhile(commit, func() { tr.contains(tr.exec("git", "status", "--short"), "?? a.go") }), "Committed.")
+	tr.run("commit it", h.resume...)
+	tr.reminded("chief", 0)
+	tr.want("chief", hold, 1)
+	tr.contains(tr.last("chief"), "a.go:3 unused")
+	tr.contains(tr.exec("git", "log", "--oneline"), "groundwork")
+	if status := tr.exec(stile, "status"); strings.Contains(status, "a.go:3") || strings.Count(tr.last("chief"), reference) > 1 {
+		tr.Errorf("after the commit:\n%s", status)
 	}
 }
 

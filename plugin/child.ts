@@ -19,6 +19,7 @@ export interface From {
 export interface Reply {
   block?: string;
   context?: string;
+  aside?: string;
   input?: unknown;
   text?: string;
   status?: string;

@@ -5,6 +5,7 @@
 import { Child, type From, type Reply } from "./child.ts";
 
 interface Part {
+  id?: string;
   type: string;
   text?: string;
   synthetic?: boolean;
@@ -119,12 +120,14 @@ export function forward(host: string, { client, directory }: Project, directorie
       Object.assign(session, { asked: message, command: undefined, busy: true, from: { ...session.from, type: message.agent } });
       session.unanswered = false;
       const brief = parts.map(({ type, text, synthetic, agent }) => ({ text, synthetic, agent: type === "subtask" ? agent : undefined }));
-      const { block, context } = await send(session, { type: "message", parts: brief, command, busy });
+      const { block, context, aside } = await send(session, { type: "message", parts: brief, command, busy, aside: true });
       for (const part of parts) {
         if (block && part.type === "subtask") Object.assign(part, { type: "text", text: block });
       }
       const first = parts.find((part) => part.type === "text");
       if (context && first) first.text += `\n\n${context}`;
+      const last = parts.at(-1);
+      if (aside && last) parts.push({ id: `${last.id}s`, sessionID, messageID: last.messageID, type: "text", text: aside, synthetic: true });
     },
     async "experimental.chat.system.transform"({ sessionID }: Partial<Input>, { system }: { system: string[] }): Promise<void> {
       if (!sessionID || !system[0]?.includes("<env>")) return; // a title or a summary

@@ -50,6 +50,11 @@ export function chief(ctx: Context): From {
   return { session: ctx.sessionManager.getSessionId(), cwd: ctx.cwd };
 }
 
+/** A message for the model alone. */
+export function hidden(content: string): object {
+  return { customType: "stile", content, display: false };
+}
+
 /** Shows what a reply has for the user. Plain notices replace one another, so those that may come in a row are warnings. */
 export function show(reply: Reply, ctx: Context, subagent = false): Reply {
   try {
@@ -122,9 +127,10 @@ export function forwardSession(api: Api, shared: Owned): { send: Send; last: { t
     await send({ type, text, source, streamingBehavior }, ctx);
   });
   api.on<{ systemPrompt: string }>("before_agent_start", async ({ type, systemPrompt }, ctx) => {
-    const { context } = await send({ type }, ctx);
+    const { context, aside } = await send({ type, aside: true }, ctx);
     last.text = "";
-    return context && typeof systemPrompt === "string" ? { systemPrompt: `${systemPrompt}\n\n${context}` } : undefined;
+    const briefed = context && typeof systemPrompt === "string";
+    return { systemPrompt: briefed ? `${systemPrompt}\n\n${context}` : undefined, message: aside ? hidden(aside) : undefined };
   });
   forwardCommon(api, send, last);
   return { send, last };

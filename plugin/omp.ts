@@ -1,6 +1,6 @@
 // stile's extension for Oh My Pi. It forwards events and holds no policy.
 import { askNow, Child, type From } from "./child.ts";
-import { type Api, type Context, chief, forwardCommon, lastMessage, loadedBy, type Message, type Send, show } from "./extension.ts";
+import { type Api, type Context, chief, forwardCommon, hidden, lastMessage, loadedBy, type Message, type Send, show } from "./extension.ts";
 
 interface Chief {
   from: From;
@@ -64,9 +64,12 @@ export default function stile(api: Api): void {
   api.on("session_shutdown", async ({ type }, ctx) => void (await send({ type }, ctx)));
 
   api.on<{ systemPrompt: string[] }>("before_agent_start", async ({ type, prompt, systemPrompt }, ctx) => {
-    const { context } = await send({ type, prompt }, ctx);
+    const { context, aside } = await send({ type, prompt, aside: true }, ctx);
     briefed = true;
-    return context && Array.isArray(systemPrompt) ? { systemPrompt: [...systemPrompt, context] } : undefined;
+    return {
+      systemPrompt: context && Array.isArray(systemPrompt) ? [...systemPrompt, context] : undefined,
+      message: aside ? hidden(aside) : undefined,
+    };
   });
   api.on("message_end", async ({ type, message }, ctx) => {
     if (message?.role !== "user" && message?.role !== "custom") return;
@@ -82,7 +85,7 @@ export default function stile(api: Api): void {
     const jobs = ctx.getAsyncJobSnapshot?.()?.running.map((job) => job.type) ?? [];
     if (type !== undefined || message?.stopReason !== "stop" || jobs.length === 0 || !owns(ctx)) return;
     const { block } = show(askNow("omp", chief(ctx), { type: "last_message", last_assistant_message: message, jobs }), ctx);
-    if (block) api.sendMessage({ customType: "stile", content: block, display: false }, { triggerTurn: true, deliverAs: "followUp" });
+    if (block) api.sendMessage(hidden(block), { triggerTurn: true, deliverAs: "followUp" });
   });
   forwardCommon(api, send, lastMessage(api));
 }

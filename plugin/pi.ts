@@ -1,6 +1,6 @@
 // stile's extension for pi. It forwards events and holds no policy.
 import { Child } from "./child.ts";
-import { type Api, forwardSession, loadedBy, type Owned } from "./extension.ts";
+import { type Api, forwardSession, hidden, loadedBy, type Owned } from "./extension.ts";
 
 const scope = globalThis as { stilePi1?: Owned };
 scope.stilePi1 ??= { child: new Child("pi") };
@@ -11,7 +11,7 @@ export default function stile(api: Api): void {
   const { send, last } = forwardSession(api, shared);
   api.on<{ entries: object[] }>("agent_before_settle", async (event, ctx) => {
     const { block } = await send({ type: event.type, outcome: event.outcome, continue: event.continue, lastMessage: last.text }, ctx);
-    const reminder = { type: "custom_message", customType: "stile", content: block, display: false };
+    const reminder = { type: "custom_message", ...hidden(block ?? "") };
     return block ? { entries: [...event.entries, reminder], continue: true } : undefined;
   });
 }

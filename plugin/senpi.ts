@@ -2,7 +2,7 @@
 //
 // Subagents come from oh-my-openagent's task tool and fire no events, so their start and end are told from the parent's.
 import { Child, type From, type Reply } from "./child.ts";
-import { type Api, type Context, chief, forwardSession, loadedBy, type Message, type Owned, show } from "./extension.ts";
+import { type Api, type Context, chief, forwardSession, hidden, loadedBy, type Message, type Owned, show } from "./extension.ts";
 
 interface Item {
   prompt?: string;
@@ -122,6 +122,6 @@ export default function stile(api: Api & Tools): void {
     // The host's line of statistics would take the place of a plain notice, so the receipt stands above the editor.
     if (ctx.hasUI && systemMessage && !block) ctx.ui.setWidget("stile", systemMessage.split("\n"));
     else show(reply, ctx);
-    if (block) api.sendMessage({ customType: "stile", content: block, display: false }, { triggerTurn: true, deliverAs: "followUp" });
+    if (block) api.sendMessage(hidden(block), { triggerTurn: true, deliverAs: "followUp" });
   });
 }

@@ -56,12 +56,12 @@ func TestASubagentAnswersForItsOwnFiles(t *testing.T) {
 	a.has(end("reader", "no marker"), silent)
 	a.has(end("writer", pass), silent)
 	a.has(end("copier", pass), reminder, "Key is a copy of Slug")
-	a.has(a.stop(pass), reminder, "Key is a copy of Slug")
 
-	a.write("key.go", "package blog\n")
+	a.tool("copier", "Write", obj{"file_path": "key.go"}, func() { a.put("key.go", "package blog\n") })
+	a.has(end("copier", pass), silent)
 	a.has(a.stop(pass), "!"+reminder, "1 finding fixed, none left")
 	log, _ := a.stile("log").Output()
-	a.has(string(log), "3 passed, 2 reminded", "gone after the reminder: 1 of 2")
+	a.has(string(log), "4 passed, 1 reminded", "gone after the reminder: 1 of 1")
 }
 
 func TestTheUserIsToldOfAWaiver(t *testing.T) {

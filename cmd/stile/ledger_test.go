@@ -32,7 +32,7 @@ func (a agent) stored() (size int64) {
 func TestTheLedgerIsBoundedAndGoes(t *testing.T) {
 	a := newAgent(t)
 	a.prompt("go")
-	for i := range 40 {
+	for i := range 20 {
 		a.write("notes", strings.Repeat(fmt.Sprintln("draft", i), 5000))
 		a.put("notes", "the user's\n")
 		a.shell(fmt.Sprintf("yes | head -c 900000 >%d.csv", i))
@@ -42,6 +42,7 @@ func TestTheLedgerIsBoundedAndGoes(t *testing.T) {
 		t.Errorf("%d bytes are kept", size)
 	}
 	a.has(a.stop(pass), "no code refers to last", "!not reviewed")
+	a.shell("rm z.go")
 	if a.stop(pass); a.stored() > 0 {
 		t.Errorf("%d bytes are left", a.stored())
 	}

@@ -142,6 +142,7 @@ func (a agent) shell(command string) {
 func (a agent) unlock() {
 	a.prompt("use ulw-plan")
 	a.write(".omo/plans/p.md", "# Plan\n")
+	a.write("words.txt", "A plan alone would need no marker.\n")
 }
 
 // record is the path of the only session record.

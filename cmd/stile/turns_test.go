@@ -16,6 +16,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/rogpeppe/go-internal/testscript"
 )
@@ -36,6 +37,7 @@ import (
 //	untold                 the turn ends, and nobody hears of anything unclaimed
 //	use TOOL FILE COMMAND  the agent calls a tool that stile does not know, on a file; the command is what happens meanwhile
 //	fail TOOL FILE COMMAND the same, and it fails. The tool "write" is the host's own
+//	try COMMAND            the agent runs a command unless its call is refused, which leaves that reply in stdout
 //	end [TEXT]             it stops, by default with no marker. Like claim, this leaves the reply in stdout
 //	spawn TYPE             it calls Claude Code's tool for a subagent
 //	tells user|model RE    the last reply has this for one of them; with "!", it does not
@@ -70,7 +72,13 @@ func playTurns(t *testing.T, dir, host, way string, d dialect) {
 		"start":  func(s *stage, args []string) { s.result = s.start(args[0]) },
 		"finish": func(s *stage, _ []string) { s.send(s.result) },
 		"run":    func(s *stage, args []string) { s.send(s.start(args[0])) },
-		"end":    func(s *stage, args []string) { s.send(d.stop(s.who(), textOr(args, "Done."))) },
+		"try": func(s *stage, args []string) {
+			if call, result := d.shell(s.who(), args[0]); !strings.Contains(s.send(call), "Ponytail hold") {
+				s.Check(s.Exec("sh", "-ec", args[0]))
+				s.send(result)
+			}
+		},
+		"end": func(s *stage, args []string) { s.send(d.stop(s.who(), textOr(args, "Done."))) },
 		"spawn": func(s *stage, args []string) {
 			call, _ := d.shell(s.who(), "")
 			s.send(with(call, obj{"tool_name": "Agent", "tool_input": obj{"subagent_type": args[0]}}))
@@ -99,6 +107,12 @@ func playTurns(t *testing.T, dir, host, way string, d dialect) {
 		Setup: func(env *testscript.Env) error {
 			env.Values["stage"] = &stage{dialect: d, host: host, way: way, session: "one"}
 			env.Cd = filepath.Join(env.WorkDir, "repo")
+			if dir == "turns" { // these are about whose work it is, also once it is committed
+				config := fstest.MapFS{"home/.config/stile/config.toml": {Data: []byte("review.commit = false")}}
+				if err := os.CopyFS(env.WorkDir, config); err != nil {
+					return err
+				}
+			}
 			return errors.Join(scratchEnv(env), os.MkdirAll(env.Cd, 0o700))
 		},
 	})

@@ -99,3 +99,17 @@ func (c *Change) index(ctx context.Context) (hidden []string, err error) {
 	})
 	return hidden, c.pathsErr
 }
+
+// IsDirty reports whether a path differs from HEAD.
+func (s Status) IsDirty(name string) bool {
+	_, ok := s.dirty[name]
+	return ok
+}
+
+// IsStaged reports whether the index has a change to it.
+func (s Status) IsStaged(name string) bool { return s.staged[name] != s.dirty[name] }
+
+// IsTracked reports whether HEAD or the index has a path that is dirty.
+func (s Status) IsTracked(name string) bool {
+	return s.dirty[name] != blob{} || s.staged[name] != blob{}
+}

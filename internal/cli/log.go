@@ -24,6 +24,7 @@ type summary struct {
 	Findings  int `json:"findings"`
 	Gone      int `json:"gone"`
 	Denied    int `json:"denied"`
+	Refused   int `json:"refused"`
 	Observed  int `json:"observed"`
 }
 
@@ -82,6 +83,8 @@ func summarise(lines []session.Line) (s summary) {
 			s.Findings += line.Findings
 		case line.Outcome == gate.Denied:
 			s.Denied++
+		case line.Outcome == gate.Refused:
+			s.Refused++
 		}
 	}
 	return s
@@ -92,10 +95,16 @@ func printLog(lines []session.Line, s summary) {
 	for _, line := range lines {
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", line.Time.Local().Format(minutes), prose.Printable(line.Host),
 			prose.Printable(line.Agent), prose.Printable(line.Gate), outcome(line.Entry), prose.Printable(line.Reason))
+		for _, finding := range line.Open {
+			fmt.Fprintf(table, "\t\t\t\t%s\t  %s\n", color.YellowString(""), prose.Printable(finding)) // as wide as a coloured outcome
+		}
 	}
 	table.Flush()
 	fmt.Printf("\nExits: %d passed, %d reminded. Findings gone after the reminder: %d of %d. Spawns denied: %d.\n",
 		s.Passed, s.Reminded, s.Gone, s.Findings, s.Denied)
+	if s.Refused > 0 {
+		fmt.Printf("Commits stopped once for open findings: %d.\n", s.Refused)
+	}
 	if s.Unchecked > 0 {
 		fmt.Printf("Exits let through with work that was not reviewed: %d.\n", s.Unchecked)
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"text/tabwriter"
 	"time"
@@ -34,13 +35,25 @@ type sessionStatus struct {
 	Level      gate.Level                  `json:"level"`
 	Chosen     bool                        `json:"level_chosen"`
 	Gates      map[string][]gate.Condition `json:"gates"`
+	Open       []openFinding               `json:"open"`
 	LastDenial *session.Line               `json:"last_denial,omitempty"`
+}
+
+type openFinding struct {
+	Check    string `json:"check"`
+	Path     string `json:"path"` // from the repository's root
+	Line     int    `json:"line"`
+	Message  string `json:"message"`
+	Blocking bool   `json:"blocking"`
+	Kept     bool   `json:"kept"`
+
+	text string
 }
 
 func statusCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "status",
-		Short:   "Show the policy here, and why a gate is open or closed in the latest session",
+		Short:   "Show the policy here, and the latest session's gates and open findings",
 		Example: "  stile status\n  stile status --format json",
 		Args:    cobra.NoArgs,
 	}
@@ -69,7 +82,15 @@ func latestSession(repo string) *sessionStatus {
 	state := latest.State
 	s := &sessionStatus{
 		Host: latest.Host, Updated: latest.Updated, Ended: state.Ended,
-		Level: state.LevelUnder(*state.Policy), Chosen: state.Level != "", Gates: map[string][]gate.Condition{},
+		Level: state.LevelUnder(*state.Policy), Chosen: state.Level != "", Gates: map[string][]gate.Condition{}, Open: []openFinding{},
+	}
+	for _, o := range state.StillOpen() {
+		path, err := filepath.Rel(repo, filepath.FromSlash(o.File))
+		if err != nil { // it is on another drive
+			path = o.File
+		}
+		o.Shown = false // all are open, so that goes without saying
+		s.Open = append(s.Open, openFinding{o.Check, filepath.ToSlash(path), o.Line, o.Message, o.Blocking, o.Kept, o.Describe(o.Blocking)})
 	}
 	for name, g := range state.Policy.Gates {
 		if len(g.Agents) > 0 {
@@ -128,6 +149,12 @@ func printStatus(s status) {
 				fmt.Println("   ", color.RedString("✗"), prose.Printable(c.Text+". "+c.Remedy+"."))
 			}
 		}
+	}
+	if len(latest.Open) > 0 {
+		bold.Println("\nOpen findings in its work:")
+	}
+	for _, f := range latest.Open {
+		fmt.Println(" ", prose.Printable(f.text))
 	}
 	if d := latest.LastDenial; d != nil {
 		fmt.Printf("\nLast denial here: %s, %s: %s\n", prose.Printable(d.Agent), d.Time.Local().Format(minutes), prose.Printable(d.Reason))

@@ -28,39 +28,33 @@ const (
 )
 
 func (p *player) script() {
-	p.scene("Every agent gets the doctrine")
-	p.send(gate.Event{Kind: gate.Open, Channel: gate.Appended})
-
-	p.scene("A copy draws a note while it is one edit to fix, and you get a receipt")
+	p.scene("Every agent gets the doctrine, which `stile doctrine` prints. A copy draws a note while it is one edit to fix")
 	p.user("Give each post a cache key.")
 	p.write("key.go", header+"func Key"+body)
 	p.write("key.go", "package blog\n\nfunc Key(title string) string { return \"post:\" + Slug(title) }\n")
 	p.stop("Added Key. PONYTAIL: PASS, cut a copy of Slug.")
 
-	p.scene("Work that ends without the marker gets one reminder")
+	p.scene("What you asked for is kept, at no extra turn")
+	p.user("Lay the groundwork for RSS.")
+	p.write("rss.go", "package blog\n\nfunc feed() string { return \"/rss\" }\n")
+	p.stop("Added it. PONYTAIL: PASS, nothing needed cutting; kept feed as groundwork.")
+
+	p.scene("Work that ends without the marker gets one reminder. The finding is still open")
 	p.user("Add a changelog.")
 	p.write("CHANGELOG.md", "# Changelog\n")
 	p.stop("Added it.")
 	p.stop("Added it. " + pass)
 
-	p.scene("The claim is checked against the diff, and what stays is not hidden")
-	p.user("Give each post a URL.")
-	p.write("url.go", "package blog\n\nfunc URL(title string) string { return \"/posts/\" + Slug(title) }\n\nfunc feed() string { return \"/rss\" }\n")
-	p.stop("Added URL. " + pass)
-	p.stop("Added URL, and kept feed for later. " + pass)
+	p.scene("It stops one commit")
+	p.user("Commit that.")
+	p.run("git add -A && git commit -m RSS")
+	p.run("git add -A && git commit -m RSS")
 
-	p.scene("The model cannot open the plan gate by itself")
+	p.scene("The model cannot open the plan gate by itself. You can")
 	p.user("Think about tags for posts.")
-	p.tool("loads the ulw-plan skill", gate.Tool{Reach: gate.Nothing, Skills: []string{"ulw-plan"}}, nil)
 	p.write(".omo/plans/tags.md", "# Tags\n")
 	p.tool("spawns momus", gate.Tool{Spawns: []string{"momus"}}, nil)
-
-	p.scene("You can")
 	p.user("Use ulw-plan for the tags.")
-	p.tool("spawns momus", gate.Tool{Spawns: []string{"momus"}}, nil)
-
-	p.scene("And start-work closes it")
-	p.user("/start-work")
 	p.tool("spawns momus", gate.Tool{Spawns: []string{"momus"}}, nil)
 }
 
@@ -113,6 +107,11 @@ func (p *player) write(file, content string) {
 	p.tool("writes "+file, gate.Tool{Reach: gate.Files, Wrote: []string{file}}, func() { p.put(file, content) })
 }
 
+// run only puts a command to the gates.
+func (p *player) run(command string) {
+	p.tool("runs "+command, gate.Tool{Reach: gate.Shell, Command: command}, nil)
+}
+
 func (p *player) tool(what string, tool gate.Tool, run func()) {
 	p.say("agent", "("+what+")")
 	if p.send(gate.Event{Kind: gate.Call, Tool: tool}).Block != "" {
@@ -134,7 +133,7 @@ func (p *player) send(ev gate.Event) gate.Decision {
 	d := hook.Decide("demo", ev)
 	for _, entry := range d.Log {
 		verdict := strings.ToUpper(entry.Outcome)
-		if entry.Gate != "ponytail" {
+		if entry.Gate == "plan" {
 			verdict += " " + entry.Agent
 		}
 		if d.Block == "" {

@@ -46,6 +46,10 @@ func Decide(s *State, ev Event, world Evidence) Decision {
 		t.Ended = true
 	case Begin:
 		t.begin()
+	case Brief:
+		if ev.Aside && t.agent.ID == "" && !t.echoesReminder() {
+			t.refer()
+		}
 	case Compacted:
 		t.agent.Told = forgotten
 	case Prompt:

@@ -31,6 +31,7 @@ type Event struct {
 	Channel Channel
 	Text    string
 	Gap     bool // earlier events were lost
+	Aside   bool // the reply can put text beside a message of the user's
 	Mute    bool // the reply cannot show the user anything
 	Nested  bool // Session may be the id of the subagent that started Agent; the caller follows that up to the chief
 
@@ -83,6 +84,7 @@ type Tool struct {
 	Took       time.Duration // Result: how long it ran, which leaves out any wait for approval
 	Command    string        // a shell command line, from which the caller works out the files
 	PowerShell bool          // Command is in that language, and not a POSIX shell's
+	Commits    bool          // Command makes a commit
 	Dir        string        // where it runs, if not in the Event's
 	Astray     bool          // it may run in another directory, which the host does not report
 	Input      []string      // other text of its input, in which it may name files
@@ -138,50 +140,6 @@ type Need struct {
 	Attached *Search // for what a message attaches
 }
 
-// A Mark says whose a step in the ledger is. A session's round moves on whenever work is reviewed.
-type Mark struct {
-	Agent string
-	Round int
-}
-
-// DiffQuery asks what the steps of some agents have changed.
-type DiffQuery struct {
-	Since  Mark     // steps of this round or later, by this Agent or with none by anyone
-	Review *Review  // nil to learn only how much changed
-	Plans  []string // the gates' artifacts
-}
-
-// Diff is what an agent changed.
-type Diff struct {
-	Unchanged             bool // nor did anything change while a call of its own ran that may write
-	Files, Added, Removed int
-
-	Findings []Finding // blocking first
-	Waived   []Finding // by comments that the agent added
-	Spared   []Finding // no findings, only because others may use the code, or the copy is small for so large a change
-	Skipped  []string  // what was not reviewed, and why
-	Unread   []string  // the changed source that no check reads
-	Slow     []string  // the work trees in which git was too slow to show more than the files that calls named
-
-	Unclaimed Unclaimed
-}
-
-// Unclaimed is what changed in the turn and is not known to be an agent's. No agent ever hears of it.
-type Unclaimed struct {
-	Files    []string
-	Findings []Finding
-}
-
-// Finding is one fault in a Diff.
-type Finding struct {
-	Key      string // the same for the same fault, wherever its lines move
-	Check    string
-	Subject  string // the name of what it is about
-	Text     string
-	Blocking bool
-	Cut      int // lines that acting on it would remove
-}
-
 // Search asks which files exist: these Paths, and under the working directory any that match a glob in Newer and
 // were modified after its time.
 type Search struct {
@@ -198,6 +156,7 @@ type Decision struct {
 
 	Block    string   // deny the tool or refuse the exit, telling the model this
 	Context  string   // text for the model, where the reply can carry it
+	Aside    string   // text for the model, beside the user's message
 	Refusal  string   // put this in place of the Handback
 	Restored string   // an earlier Handback to put back; the caller fills it in for Restore
 	Notices  []string // for the user alone
@@ -215,7 +174,9 @@ type Decision struct {
 
 // Keep is what the ledger must still know when a turn is over.
 type Keep struct {
-	Steps []Mark // those since any of these
+	Steps []Mark   // those since any of these
+	Files []string // the agents' lines in these, which have open findings
+	Cuts  int      // and the lines that they removed before this round, which left some
 }
 
 // Entry is one decision, for the log.
@@ -228,6 +189,8 @@ type Entry struct {
 	Findings int    `json:"findings,omitempty"` // listed in the reminder
 	Gone     int    `json:"gone,omitempty"`     // of the reminder's findings, how many the next exit no longer had
 
+	Open []string `json:"open,omitempty"` // the findings with which the turn ended
+
 	remedy string // for a denial
 }
 
@@ -236,6 +199,7 @@ const (
 	Passed    = "passed"
 	Unchecked = "unchecked" // it passed, but some of its work was not reviewed
 	Reminded  = "reminded"
+	Refused   = "refused" // a commit
 	Allowed   = "allowed"
 	Denied    = "denied"
 )

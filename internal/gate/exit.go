@@ -11,16 +11,13 @@ import (
 // reminderMark opens every reminder.
 const reminderMark = "Ponytail check (from stile):"
 
-// maxListed is how many findings a reminder lists.
-const maxListed = 10
-
 // A Verdict is the outcome of an exit.
 type Verdict struct {
 	Entry
-	Reviewed int               `json:"reviewed,omitempty"` // the agent's steps before this round need not be looked at again
-	Notices  []string          `json:"notices,omitempty"`
-	Tally    Tally             `json:"tally,omitzero"`
-	Raised   map[string]Remark `json:"raised,omitempty"` // the findings in its reminder
+	Reviewed int      `json:"reviewed,omitempty"` // the agent's steps before this round need not be looked at again
+	Notices  []string `json:"notices,omitempty"`
+	Tally    Tally    `json:"tally,omitzero"`
+	Closes   bool     `json:"closes,omitempty"` // it ends the chief's turn
 
 	reminder string
 }
@@ -80,8 +77,16 @@ func (t *step) pronounce(m *Member, v Verdict) {
 	}
 	t.Notices = append(t.Notices, v.Notices...)
 	t.Tally.Add(v.Tally)
-	for key, remark := range v.Raised {
-		t.speak(key, remark)
+	for _, o := range t.Open {
+		if v.Enforced() && slices.Contains(m.Findings, o.Key) {
+			t.tell(m, o)
+			o.Noted = 0 // the lines cut in an extra turn are measured as a whole
+		} else if v.Closes {
+			o.Shown, o.Noted = true, 0
+		}
+	}
+	if v.Closes {
+		t.Open, t.Fixed = t.StillOpen(), 0
 	}
 	if v.Reviewed > 0 && !v.Enforced() && m.ID != unnamed {
 		t.reviewed(m, v.Reviewed)
@@ -117,7 +122,10 @@ func (t *step) judgeExit() (v Verdict) {
 }
 
 func (t *step) query() *DiffQuery {
-	q := &DiffQuery{Since: Mark{Round: t.agent.From}, Plans: t.Policy.Plans()}
+	q := &DiffQuery{Since: Mark{Round: t.agent.From}, Plans: t.Policy.Plans(), Open: t.Open, Raised: t.agent.Raised}
+	if t.Working {
+		q.Plan = t.Plan
+	}
 	if t.agent.ID != "" {
 		q.Since.Agent = Key(t.agent.ID)
 	}
@@ -131,52 +139,57 @@ func (t *step) query() *DiffQuery {
 func (t *step) judgeWork(v *Verdict, final bool) {
 	m, ev, diff := t.agent, t.ev, *t.world.Diff
 	if m.Phase == Unseen {
-		diff.Unchanged, diff.Skipped = false, append([]string{"the part of this turn that stile did not see"}, diff.Skipped...)
+		diff.Touched = append(diff.Touched, "")
+		diff.Skipped = append([]string{"the part of this turn that stile did not see"}, diff.Skipped...)
 	}
-	diff.Findings, diff.Waived = t.unwanted(diff.Findings), t.unwanted(diff.Waived)
 	diff.Unclaimed.Findings = slices.DeleteFunc(t.unwanted(diff.Unclaimed.Findings), func(f Finding) bool { return !f.Blocking })
+	fresh, earlier := t.enter(diff)
+	t.keep(slices.Concat(fresh, earlier))
+	if m.ID == "" {
+		t.closeSettled(diff)
+	}
+	unraised := where(fresh, func(o *OpenFinding) bool { return !o.Kept && !o.Reminded && !o.Shown && !o.closed() })
+	blocked := slices.ContainsFunc(unraised, func(o *OpenFinding) bool { return t.blocks(o.Finding) })
 	marked := prose.Passes(ev.Text) || ev.Beside != "" && prose.Passes(ev.Beside+"\n"+ev.Text)
-	excused := t.Policy.Ponytail.When == Findings || prose.IsJSON(ev.Text)
-	blocked := slices.ContainsFunc(diff.Findings, t.blocks)
+	excused := t.needsNoMarker() || t.wroteOnlyPlans(diff)
 	v.Reviewed = t.Round + 1
 	switch {
 	case m.Phase == Extended || ev.Reminded:
-		v.Reason, v.Gone = "already reminded", gone(m.Findings, diff)
-		if m.Raised > 0 && len(diff.Skipped) == 0 {
-			v.Tally.LinesCut = max(0, m.Lines-(diff.Added-diff.Removed))
-		}
+		v.Reason, v.Gone, v.Tally.LinesCut = "already reminded", gone(m.Findings, diff), max(0, diff.Shrunk[""].Net)
 	case final:
 		v.Reason = "the host gives no further turn"
-	case diff.Unchanged && t.Policy.Ponytail.When != Always:
+	case diff.Touched == nil && t.Policy.Ponytail.When != Always:
 		if v.Reason = "changed nothing"; diff.Unclaimed.Files != nil {
 			v.Reason = "no change is known to be its own"
 		}
 	case excused && blocked:
-		t.remind(v, diff, "the diff has findings", "found", "")
-	case excused:
+		t.remind(v, unraised, "the diff has findings", "found", "")
+	case excused && !marked:
 		v.Reason = "no marker needed"
 	case !marked:
-		t.remind(v, diff, "no marker", "unmarked", text("again-marker"))
+		t.remind(v, unraised, "no marker", "unmarked", text("again-marker"))
 	case blocked:
-		t.remind(v, diff, "marker given, but the diff has findings", "contradicted", text("again-marker"))
+		t.remind(v, unraised, "marker given, but the diff has findings", "contradicted", text("again-marker"))
 	default:
 		v.Reason = "marker given"
 	}
 	if m.ID == "" && !v.Enforced() {
 		t.account(v, diff)
 	}
-	if u := diff.Unclaimed; u.Files != nil && !v.Enforced() {
-		v.Reason += "; unclaimed: " + some(u.Files, ", ")
-		for _, f := range u.Findings[:min(len(u.Findings), maxNoted)] {
-			v.Reason += "; " + f.Text
-		}
-	}
 	t.sayUnreviewed(v, diff)
-	for _, f := range diff.Waived {
-		if remember(&t.Noticed, digest(f.Key)) {
+	for _, f := range t.unwanted(diff.Waived) {
+		if remember(&t.Noticed, f.Key) {
 			t.notice("the agent waived a finding with a comment: " + f.Text)
 		}
 	}
+}
+
+func (t *step) needsNoMarker() bool {
+	return t.Policy.Ponytail.When == Findings || prose.IsJSON(t.ev.Text)
+}
+
+func (t *step) wroteOnlyPlans(diff Diff) bool {
+	return diff.Touched != nil && !slices.ContainsFunc(diff.Touched, func(file string) bool { return !t.isArtifact(file) })
 }
 
 // sayUnreviewed tells the user what a review left out. Git will be as slow in the next turn, so that is told once.
@@ -198,29 +211,13 @@ func (t *step) sayUnreviewed(v *Verdict, diff Diff) {
 	}
 }
 
-func (t *step) blocks(f Finding) bool { return f.Blocking || t.level() == Ultra }
-
-// list gives the first findings a line each, and says how many it left out.
-func (t *step) list(findings []Finding, most int, indent string) (lines string, more int) {
-	for _, f := range findings[:min(most, len(findings))] {
-		if lines += "\n" + indent + f.Text; !t.blocks(f) {
-			lines += " (advice)"
-		}
+func (t *step) remind(v *Verdict, findings []*OpenFinding, reason, opening, closing string) {
+	m, list := t.agent, ""
+	if len(findings) > 0 {
+		list = text("findings") + " " + t.howToKeep() + t.list(findings)
+		reason += ": " + findings[0].Text
 	}
-	return lines, max(0, len(findings)-most)
-}
-
-func (t *step) remind(v *Verdict, diff Diff, reason, opening, closing string) {
-	m := t.agent
-	list, more := t.list(diff.Findings, maxListed, "- ")
-	if more > 0 {
-		list += fmt.Sprintf("\n%d more are not listed.", more)
-	}
-	if list != "" {
-		list = text("findings") + list
-		reason += ": " + diff.Findings[0].Text
-	}
-	v.Outcome, v.Reason, v.Findings, v.Observed = Reminded, reason, len(diff.Findings)-more, t.Policy.Observe
+	v.Outcome, v.Reason, v.Findings, v.Observed = Reminded, reason, min(len(findings), maxListed), t.Policy.Observe
 	if v.Observed {
 		return
 	}
@@ -228,25 +225,24 @@ func (t *step) remind(v *Verdict, diff Diff, reason, opening, closing string) {
 	if t.ev.Afresh {
 		v.reminder += " " + text("afresh")
 	}
-	if len(diff.Findings) > 1 {
-		reason += fmt.Sprintf(" (and %d more)", len(diff.Findings)-1)
+	if len(findings) > 1 {
+		reason += fmt.Sprintf(" (and %d more)", len(findings)-1)
 	}
 	who := m.name()
 	if m.ID == "" {
 		who = "the agent"
 	}
 	v.Notices, v.Tally.ExtraTurns = append(v.Notices, "reminded "+who+", which gets one more turn: "+reason), 1
-	m.Findings, m.Lines = nil, diff.Added-diff.Removed
-	for _, f := range diff.Findings[:v.Findings] {
-		m.Findings = append(m.Findings, digest(f.Key))
-		put(&v.Raised, digest(f.Key), Remark{Check: f.Check}) // the lines cut in an extra turn are measured
+	m.Findings = nil
+	for _, o := range findings[:v.Findings] {
+		m.Findings, o.Reminded = append(m.Findings, o.Key), true
 	}
 }
 
-// gone counts the findings in a reminder that the diff no longer has.
+// gone counts the findings in a reminder that are fixed, and not just out of sight.
 func gone(listed []string, diff Diff) (n int) {
 	for _, key := range listed {
-		if diff.fixes(key) {
+		if diff.lacks(key) && !hasKey(diff.Waived, key) && !hasKey(diff.Spared, key) {
 			n++
 		}
 	}
@@ -257,6 +253,9 @@ func gone(listed []string, diff Diff) (n int) {
 func (t *step) retract() {
 	if m := t.agent; m.Draft != nil && m.Draft.Enforced() {
 		m.move(withdrawn)
+		for _, o := range t.Open {
+			o.Reminded = o.Reminded && !slices.Contains(m.Findings, o.Key)
+		}
 		m.Report, m.Raised, m.Findings, m.Draft = Whole, 0, nil, nil
 	}
 }

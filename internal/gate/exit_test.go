@@ -42,7 +42,7 @@ func TestExit(t *testing.T) {
 		"question":                       {[]any{user("why?"), read("/repo/a"), stop("")}, false},
 		"question after work":            {[]any{worked, stop(pass), user("why?"), stop("")}, false},
 		"question, always":               {[]any{always, user("why?"), stop("")}, true},
-		"tree unchanged":                 {[]any{worked, diffIs(Diff{Unchanged: true}), stop("")}, false},
+		"tree unchanged":                 {[]any{worked, diffIs(Diff{Touched: []string{}}), stop("")}, false},
 		"start of the turn unseen":       {[]any{stop("")}, true},
 		"events lost":                    {[]any{user("why?"), Event{Kind: Exit, Gap: true}}, true},
 		"result without its call":        {[]any{user("go"), Event{Kind: Result}, stop("")}, true},
@@ -59,6 +59,12 @@ func TestExit(t *testing.T) {
 		"not the chief again for that":   {[]any{user("go"), as("w", begin, write("/repo/a")), stop(pass), user("why?"), stop("")}, false},
 		"steering keeps the work":        {[]any{worked, Event{Kind: Prompt, Steering: true}, stop("")}, true},
 		"blocking finding":               {[]any{worked, diffIs(Diff{Findings: []Finding{copied}}), stop(pass)}, true},
+		"kept":                           {[]any{worked, diffIs(Diff{Findings: []Finding{copied}}), stop(pass + ", kept Key")}, false},
+		"kept beside a report":           {[]any{diffIs(Diff{Findings: []Finding{copied}}), as("w", begin, write("/repo/a"), Event{Kind: Exit, Text: "{}", Beside: pass + ", kept key.go"})}, false},
+		"kept in JSON":                   {[]any{worked, diffIs(Diff{Findings: []Finding{copied}}), stop(`["PONYTAIL: PASS, kept Key"]`)}, true},
+		"kept where no marker was given": {[]any{worked, diffIs(Diff{Findings: []Finding{copied}}), stop(pass + "\nKept Key.")}, true},
+		"only a plan":                    {[]any{worked, diffIs(Diff{Touched: []string{planFile}}), stop("")}, false},
+		"a plan and more":                {[]any{worked, diffIs(Diff{Touched: []string{planFile, ""}}), stop("")}, true},
 		"advice":                         {[]any{worked, diffIs(Diff{Findings: []Finding{advice}}), stop(pass)}, false},
 		"advice at ultra":                {[]any{user("/ponytail ultra"), worked, diffIs(Diff{Findings: []Finding{advice}}), stop(pass)}, true},
 		"finding at lite":                {[]any{user("/ponytail lite"), worked, diffIs(Diff{Findings: []Finding{copied}}), stop(pass)}, false},
@@ -100,12 +106,17 @@ func manySubagents() (steps []any) {
 
 func TestReminderListsTenFindings(t *testing.T) {
 	r := newRig()
-	d := r.play(worked, diffIs(Diff{Findings: append(slices.Repeat([]Finding{copied}, 9), advice, advice, advice)}), stop(pass))
-	holds(t, d.Block, "does not bear it out", "say why it stays", copied.Text, advice.Text+" (advice)", "2 more", "whole answer again")
+	var findings []Finding
+	for i, f := range append(slices.Repeat([]Finding{copied}, 9), advice, advice, advice) {
+		f.Key, f.Subject = fmt.Sprint(i), ""
+		findings = append(findings, f)
+	}
+	d := r.play(worked, diffIs(Diff{Findings: findings}), stop(pass))
+	holds(t, d.Block, "does not bear it out", "What the user asked for stays", copied.Text, advice.Text+" (advice)", "2 more", "whole answer again")
 	if n := strings.Count(d.Block, "\n- "); n != 10 {
 		t.Errorf("%d findings listed", n)
 	}
-	if entry := r.play(diffIs(Diff{Findings: []Finding{advice}}), stop(pass)).Log[0]; entry.Gone != 9 {
+	if entry := r.play(diffIs(Diff{Findings: findings[9:]}), stop(pass)).Log[0]; entry.Gone != 9 {
 		t.Errorf("%d findings gone, want 9", entry.Gone)
 	}
 }

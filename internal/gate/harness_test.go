@@ -63,18 +63,37 @@ func (r *rig) send(ev Event) Decision {
 			return d
 		}
 		if r.needs = append(r.needs, *d.Need); d.Need.Diff != nil {
-			diff := r.diff
-			since := d.Need.Diff.Since
-			if !slices.ContainsFunc(r.steps, func(m Mark) bool { return m.Round >= since.Round && (since.Agent == "" || m.Agent == since.Agent) }) {
-				diff = Diff{Unchanged: true}
-			} else if d.Need.Diff.Review == nil {
-				diff.Findings = nil
-			}
-			world.Diff = &diff
+			world.Diff = r.review(*d.Need.Diff)
 		} else {
 			world.Found, world.Attached = &Found{r.found}, &Found{r.found}
 		}
 	}
+}
+
+// review finds what r.diff has, which is the turn's own if the agent has a step. An empty Touched says that nothing changed.
+func (r *rig) review(q DiffQuery) *Diff {
+	diff := r.diff
+	stepped := slices.ContainsFunc(r.steps, func(m Mark) bool {
+		return m.Round >= q.Since.Round && (q.Since.Agent == "" || m.Agent == q.Since.Agent)
+	})
+	if !stepped || diff.Touched != nil && len(diff.Touched) == 0 {
+		diff = Diff{}
+	} else if diff.Touched == nil {
+		diff.Touched = []string{"/repo/a"}
+	}
+	if q.Review == nil {
+		diff.Findings = nil
+		return &diff
+	}
+	for _, o := range q.Open {
+		if r.diff.Skipped == nil {
+			diff.Rechecked = append(diff.Rechecked, o.Key)
+		}
+	}
+	if q.Since.Agent == "" {
+		diff.Earlier = r.diff.Findings
+	}
+	return &diff
 }
 
 func roundTrip[T any](in T) (out T) {
@@ -133,7 +152,8 @@ var (
 	open     = Event{Kind: Open}
 	worked   = []any{user("go"), write("/repo/a")}
 	unlocked = []any{user("use ulw-plan"), write(planFile)}
-	copied   = Finding{Key: "k", Text: "key.go:8 duplicate: a copy", Blocking: true}
+	copied   = Finding{Key: "k", Subject: "Key", File: "/repo/key.go", Text: "key.go:8 duplicate: a copy", Blocking: true}
+	commit   = Event{Kind: Call, Tool: Tool{Reach: Shell, Commits: true}}
 	advice   = Finding{Key: "a", Text: "x.go:1 stdlib: by hand"}
 )
 

@@ -38,6 +38,9 @@ func (t *step) prompt() {
 	if user {
 		t.touchAttached()
 	}
+	if user && t.ev.Aside {
+		t.refer()
+	}
 	t.Idle = false
 }
 

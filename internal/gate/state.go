@@ -9,18 +9,21 @@ import (
 
 // State is what is remembered of one session. Its zero value has every gate closed. It holds no prompt text.
 type State struct {
-	Dir       string            `json:"dir,omitempty"`
-	Repo      string            `json:"repo,omitempty"`
-	Main      string            `json:"main,omitempty"` // Repo's main worktree
-	Policy    *Policy           `json:"policy,omitempty"`
-	Level     Level             `json:"level,omitempty"`     // chosen in the session
-	Scheduled []string          `json:"scheduled,omitempty"` // digests of prompts that the model scheduled
-	Ended     bool              `json:"ended,omitempty"`
-	Salt      string            `json:"salt,omitempty"`
-	Wanted    string            `json:"wanted,omitempty"` // salted digests of the names that the user has used, end to end
-	Spoken    map[string]Remark `json:"spoken,omitempty"` // the findings that agents were told of, by the digest of their keys
-	Round     int               `json:"round,omitempty"`
-	Chief     Member            `json:"chief,omitzero"`
+	Dir       string         `json:"dir,omitempty"`
+	Repo      string         `json:"repo,omitempty"`
+	Main      string         `json:"main,omitempty"` // Repo's main worktree
+	Policy    *Policy        `json:"policy,omitempty"`
+	Level     Level          `json:"level,omitempty"`     // chosen in the session
+	Scheduled []string       `json:"scheduled,omitempty"` // digests of prompts that the model scheduled
+	Ended     bool           `json:"ended,omitempty"`
+	Salt      string         `json:"salt,omitempty"`
+	Wanted    string         `json:"wanted,omitempty"` // salted digests of the names that the user has used, end to end
+	Open      []*OpenFinding `json:"open,omitempty"`
+	Fixed     int            `json:"fixed,omitempty"`   // how many have been fixed since the last turn ended
+	Plan      string         `json:"plan,omitempty"`    // the artifact that was last touched
+	Working   bool           `json:"working,omitempty"` // a skill that closes a gate has been invoked, so that plan is being carried out
+	Round     int            `json:"round,omitempty"`
+	Chief     Member         `json:"chief,omitzero"`
 	Facts     `json:"facts,omitzero"`
 }
 
@@ -55,8 +58,10 @@ type Member struct {
 
 // Valid reports whether a decoded State is one that Decide could have left.
 func (s *State) Valid() bool {
-	return s.Policy != nil && s.Chief.ID == "" && !slices.Contains(s.Subagents, nil) &&
-		slices.Contains(Levels(), s.LevelUnder(*s.Policy)) &&
+	if s.Policy == nil || s.Chief.ID != "" || slices.Contains(s.Subagents, nil) || slices.Contains(s.Open, nil) {
+		return false
+	}
+	return slices.Contains(Levels(), s.LevelUnder(*s.Policy)) &&
 		!slices.ContainsFunc(append(s.Subagents, &s.Chief), func(m *Member) bool { return !slices.Contains(phases(), m.Phase) })
 }
 

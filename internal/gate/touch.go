@@ -36,6 +36,7 @@ func (t *step) invoke(name string) {
 		for _, skill := range g.Forbids {
 			if prose.SameName(skill, name) {
 				remember(&t.Invoked, skill)
+				t.Working = t.Working || g.Artifact != ""
 				t.Reopened = slices.DeleteFunc(t.Reopened, func(other string) bool { return other == gate })
 			}
 		}
@@ -45,10 +46,17 @@ func (t *step) invoke(name string) {
 // touch notes files that were read or written.
 func (t *step) touch(files []string) {
 	for _, file := range files {
+		if t.isArtifact(file) {
+			t.Plan = file
+		}
 		for _, glob := range t.untouched(file) {
 			remember(&t.Touched, glob)
 		}
 	}
+}
+
+func (t *step) isArtifact(file string) bool {
+	return file != "" && slices.ContainsFunc(t.Policy.Plans(), func(glob string) bool { return Matches(glob, file, t.Repo, t.Dir) })
 }
 
 // touchAttached notes the artifacts that the user's message attaches, once it is known that they exist.
@@ -58,7 +66,7 @@ func (t *step) touchAttached() {
 		if !path.IsAbs(file) && !strings.Contains(file, ":") && !strings.HasPrefix(file, "~") {
 			file = t.ev.Dir + "/" + file
 		}
-		if len(t.untouched(file)) > 0 {
+		if t.isArtifact(file) {
 			search.Paths = append(search.Paths, file)
 		}
 	}

@@ -8,9 +8,8 @@ type Turn struct {
 	From     int      `json:"from,omitempty"`   // the first round in which it may have steps that had no review
 	Until    int      `json:"until,omitempty"`  // the round after its latest step
 	Raised   int      `json:"raised,omitempty"` // the round that its reminder began
-	Lines    int      `json:"lines,omitempty"`  // how many its change then added, less those removed
 	Report   Report   `json:"report,omitempty"`
-	Findings []string `json:"findings,omitempty"` // digests of those in its reminder
+	Findings []string `json:"findings,omitempty"` // the keys of those in its reminder
 	Draft    *Verdict `json:"draft,omitempty"`    // on an exit that may yet prove to be narration
 }
 
@@ -78,7 +77,12 @@ func (t *step) finish(m *Member) {
 // reviewed is done with an agent's steps before a round. The chief's review covers everyone's, and so settles the ledger.
 func (t *step) reviewed(m *Member, round int) {
 	if m.ID == "" {
-		t.Settle, t.Spoken = &Keep{Steps: t.unreviewed(round)}, nil
+		t.Settle = &Keep{Steps: t.unreviewed(round)}
+		for _, o := range t.Open {
+			if t.Settle.Files = append(t.Settle.Files, o.File); o.Check == "orphan" || o.Check == "unimported" {
+				t.Settle.Cuts = max(t.Settle.Cuts, o.Round+1)
+			}
+		}
 	}
 	m.From, m.Raised = round, 0
 }
@@ -97,9 +101,7 @@ func (t *step) unreviewed(round int) (steps []Mark) {
 
 // rearm allows another reminder, though not for the work that had the last one.
 func (t *step) rearm(m *Member) {
-	if m.move(rearmed); m.Raised > 0 && m.ID == "" {
-		t.Spoken = nil // no later review covers that work, so none can say what was fixed
-	}
+	m.move(rearmed)
 	m.From, m.Raised = max(m.From, m.Raised), 0
 }
 

@@ -14,6 +14,9 @@ func (t *step) call() {
 	if t.spawn(); t.Block != "" {
 		return
 	}
+	if t.holdCommit(); t.Block != "" || t.Need != nil {
+		return
+	}
 	t.useSkill()
 	t.watchShell()
 	t.record()
@@ -45,7 +48,7 @@ func (t *step) record() {
 		return
 	}
 	t.Record, m.Until = &Mark{Key(m.ID), t.Round}, t.Round+1
-	if p := t.Policy; t.ev.Kind == Result && p.Review.Live && !p.Observe && !t.exempt(m) && t.level() != Lite {
+	if p := t.Policy; t.ev.Kind == Result && p.Review.Live && !p.Observe && t.reviews(m) {
 		t.Check = t.query()
 	}
 }

@@ -35,7 +35,7 @@ func resolveFiles(ev *gate.Event) (command shell.Command) {
 	}
 	command = parse(tool.Command, shell.Abs(tool.Dir, ev.Dir, home), home)
 	if ev.Kind == gate.Call {
-		tool.Wrote = command.Patched
+		tool.Wrote, tool.Commits = command.Patched, command.Commits != nil
 	} else {
 		tool.Tried, tool.Read, tool.Wrote = command.Read, existing(command.Read), existing(slices.Concat(command.Handled, command.Patched))
 	}

@@ -116,7 +116,7 @@ func Decide(hostName string, ev gate.Event) gate.Decision {
 		case d.Need.Search != nil:
 			world.Found = search(*d.Need.Search, ev.Dir, s.State.Repo)
 		default:
-			world.Diff = diff(*d.Need.Diff, ev.Dir, s)
+			world.Diff = diff(*d.Need.Diff, ev.Dir, command.Commits, s)
 		}
 	}
 }

@@ -53,9 +53,9 @@ func record(by gate.Mark, ev gate.Event, command shell.Command, home string, l *
 		c.Files, c.Input = tool.Wrote, strings.Join(tool.Wrote, "\n")
 	case tool.Command == "":
 		c.Writes = true
-	case command.Writes || command.Tests || command.Commits || command.Brings:
+	case command.Writes || command.Tests || command.Commits != nil || command.Brings:
 		c.Dir, c.Files, c.Words, c.Added = command.Dir, command.Patched, command.Words, command.Added
-		c.Writes, c.Brings, c.Leaves = command.Writes, command.Brings, command.Commits && command.Brings
+		c.Writes, c.Brings, c.Leaves = command.Writes, command.Brings, command.Commits != nil && command.Brings
 	default:
 		return nil
 	}

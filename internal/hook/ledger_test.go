@@ -223,7 +223,7 @@ func (c *crowd) shown(who string) (own, whole map[string]bool) {
 			}
 		}
 	}
-	work := ledgerOf(&s).Changes(c.Context(), from, func(tree ledger.Changed) {
+	work := ledgerOf(&s).Changes(c.Context(), gate.DiffQuery{Since: from}, func(tree ledger.Changed) {
 		add(own, tree.Own)
 		add(whole, cmp.Or(tree.Whole, tree.Own))
 	})

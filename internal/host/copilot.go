@@ -81,7 +81,7 @@ func copilotTranslate(in object, decide Decider) Reply {
 	case "preCompact":
 		ev.Kind = gate.Compacted
 	case "userPromptSubmitted":
-		ev.Kind, ev.Channel, ev.Text = gate.Prompt, gate.Appended, copilotTyped(in.text("prompt"))
+		ev.Kind, ev.Channel, ev.Aside, ev.Text = gate.Prompt, gate.Appended, true, copilotTyped(in.text("prompt"))
 		ev.Machine = strings.HasPrefix(ev.Text, "<system_notification>")
 	case "preToolUse":
 		ev.Kind, ev.Tool = gate.Call, copilotTool(in.text("toolName"), in)
@@ -104,7 +104,7 @@ func copilotTranslate(in object, decide Decider) Reply {
 	case d.Block != "":
 		return Reply{"decision": "block", "reason": d.Block}
 	default:
-		return Reply{}.set("additionalContext", d.Context)
+		return Reply{}.set("additionalContext", additional(d))
 	}
 }
 

@@ -54,7 +54,7 @@ func geminiTranslate(in object, decide Decider) Reply {
 	case "SessionEnd":
 		ev.Kind = gate.Close
 	case "BeforeAgent":
-		ev.Kind, ev.Channel = gate.Prompt, gate.Appended
+		ev.Kind, ev.Channel, ev.Aside = gate.Prompt, gate.Appended, true
 		ev.Text, _, _ = strings.Cut(in.text("prompt"), "--- Content from referenced files ---")
 	case "AfterAgent":
 		ev.Kind, ev.Text, ev.Reminded = gate.Exit, in.text("prompt_response"), in.flag("stop_hook_active")

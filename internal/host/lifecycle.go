@@ -1,6 +1,10 @@
 package host
 
-import "github.com/stile/stile/internal/gate"
+import (
+	"strings"
+
+	"github.com/stile/stile/internal/gate"
+)
 
 // lifecycle decodes what is common to the hosts whose hooks are named SessionStart, PreToolUse, Stop and so on.
 func lifecycle(in object) gate.Event {
@@ -18,7 +22,7 @@ func lifecycle(in object) gate.Event {
 	case "SubagentStart":
 		ev.Kind, ev.Channel = gate.Begin, gate.Appended
 	case "UserPromptSubmit":
-		ev.Kind, ev.Channel, ev.Text = gate.Prompt, gate.Appended, in.text("prompt")
+		ev.Kind, ev.Channel, ev.Aside, ev.Text = gate.Prompt, gate.Appended, true, in.text("prompt")
 	case "PreToolUse":
 		ev.Kind = gate.Call
 	case "PostToolUse":
@@ -40,11 +44,14 @@ func lifecycleReply(in object, d gate.Decision) Reply {
 		return specific(in, Reply{"permissionDecision": "deny", "permissionDecisionReason": d.Block})
 	case d.Block != "":
 		return Reply{"decision": "block", "reason": d.Block}
-	case d.Context != "":
-		return specific(in, Reply{"additionalContext": d.Context})
+	case additional(d) != "":
+		return specific(in, Reply{"additionalContext": additional(d)})
 	}
 	return Reply{}
 }
+
+// additional is all that a decision has for the model, for a host that has one way to carry it.
+func additional(d gate.Decision) string { return strings.TrimSpace(d.Context + "\n\n" + d.Aside) }
 
 // specific wraps the fields that belong to one kind of event.
 func specific(in object, fields Reply) Reply {

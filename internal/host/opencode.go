@@ -106,6 +106,7 @@ func opencodeMessage(ev gate.Event, event object, decide Decider) Reply {
 		return shimReply(decide(ev))
 	}
 	ev.Kind, ev.Steering, ev.Text = gate.Prompt, event.flag("busy"), strings.Join(typed, "\n")
+	ev.Aside = event.flag("aside")
 	ev = withoutOMO(ev)
 	if command := event.at("command"); command != nil { // the parts are its expansion
 		ev.Text = "/" + command.text("command") + " " + unquoted(command.text("arguments"))

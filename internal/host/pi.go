@@ -93,7 +93,7 @@ func piEvent(ev gate.Event, event object) gate.Event {
 			ev.Kind = gate.Close
 		}
 	case "before_agent_start":
-		ev.Kind, ev.Channel = gate.Brief, gate.Rebuilt
+		ev.Kind, ev.Channel, ev.Aside = gate.Brief, gate.Rebuilt, event.flag("aside")
 	case "command":
 		ev.Kind, ev.Text, ev.Steering = gate.Prompt, event.text("text"), event.flag("busy")
 	case "tool_call":

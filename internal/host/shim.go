@@ -19,7 +19,7 @@ func forwarded(in object) (gate.Event, object) {
 
 // shimReply encodes a decision for a shim, which has only to hand each field to its host.
 func shimReply(d gate.Decision) Reply {
-	return Reply{}.set("block", d.Block).set("context", d.Context).set("status", d.Status)
+	return Reply{}.set("block", d.Block).set("context", d.Context).set("aside", d.Aside).set("status", d.Status)
 }
 
 // content is the text of a message, which is a string or a list of parts.

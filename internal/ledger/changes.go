@@ -3,7 +3,6 @@ package ledger
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -17,8 +16,9 @@ import (
 
 // Work is what some agents' steps add up to.
 type Work struct {
-	Changed bool // they changed something, even where no review can see it, or something changed while their call ran
+	Touched []string // as gate.Diff has them
 	Missed  []Miss
+	Failed  bool // a whole work tree is among those
 }
 
 // A Miss is a file or a folder where there may be more, and why that is not known.
@@ -27,14 +27,20 @@ type Miss struct{ Path, Why string }
 // Changed is one work tree's part of the Work.
 type Changed struct {
 	Own       *change.Change // the tree as it is, against that tree with the agents' steps undone
-	Whole     *change.Change // the same, with what is unclaimed undone too
+	Earlier   *change.Change // the same, with their steps of earlier turns undone too, if the ledger has kept any
+	Whole     *change.Change // Own, with what is unclaimed undone too, if there is any
 	Unclaimed []string       // the files that hold some of that
+	Status    *change.Status // nil if the tree was not looked at
+
+	reading *reading
+	sheets  []*sheet
 }
 
-// Changes calls visit for each work tree, before it turns to the next. The agents' steps are those since a mark, and only
-// a mark with no agent asks for what is unclaimed. It stores nothing.
-func (l *Ledger) Changes(ctx context.Context, from gate.Mark, visit func(Changed)) Work {
-	r := reading{Ledger: l, theirs: since(from), chief: from.Agent == ""}
+// Changes calls visit for each work tree, before it turns to the next. Only a query for every agent's steps asks
+// for what is unclaimed. It stores nothing.
+func (l *Ledger) Changes(ctx context.Context, q gate.DiffQuery, visit func(Changed)) Work {
+	from := q.Since
+	r := reading{Ledger: l, commit: q.Commit, from: from, theirs: since(from), ever: since(gate.Mark{Agent: from.Agent})}
 	l.open(ctx)
 	spans, err := session.Lines[span](filepath.Join(l.Dir, spansName))
 	l.fail(err)
@@ -45,16 +51,20 @@ func (l *Ledger) Changes(ctx context.Context, from gate.Mark, visit func(Changed
 		}
 	}
 	for _, s := range l.allSheets() { // a branch that was left, or a worktree that was removed
-		r.Changed = r.Changed || s.Lost(r.theirs) || change.RootOf(s.Root) != s.Root && s.Has(r.theirs)
+		if s.Lost(r.theirs) || change.RootOf(s.Root) != s.Root && s.Has(r.theirs) {
+			r.Touched = append(r.Touched, s.path)
+		}
 	}
 	for _, g := range l.Gaps {
-		if r.theirs(g.By) && g.Path != "" {
+		if r.theirs(g.By) {
+			r.Touched = append(r.Touched, g.Path)
+		}
+		if r.theirs(g.By) && g.Why != "" {
 			r.Missed = append(r.Missed, Miss{g.Path, g.Why})
 		}
-		r.Changed = r.Changed || r.theirs(g.By)
 	}
 	if l.err != nil {
-		return Work{true, append(r.Missed, Miss{Why: "the record of the turn cannot be read: " + l.err.Error()})}
+		return Work{[]string{""}, append(r.Missed, Miss{Why: "the record of the turn cannot be read: " + l.err.Error()}), true}
 	}
 	return r.Work
 }
@@ -76,43 +86,73 @@ func (l *Ledger) Glance(ctx context.Context, from gate.Mark, writes []Write, vis
 	}
 }
 
+// A reading works out the Work.
 type reading struct {
 	*Ledger
 	Work
-	theirs func(weave.Mark) bool
-	chief  bool
-	spans  []span // the agents' own
+	commit       bool // one is about to be made
+	from         gate.Mark
+	theirs, ever func(weave.Mark) bool // the agents' steps since then, and in any turn
+	spans        []span                // their own
 }
 
-// concerns spares git a work tree in which the agents cannot have done anything.
+// concerns spares git a work tree in which nothing can have changed for the agents.
 func (r *reading) concerns(root string) bool {
-	if slices.Contains(r.Roots, root) && (r.chief || len(r.spans) > 0) {
+	if slices.Contains(r.Roots, root) && (r.from.Agent == "" || len(r.spans) > 0) {
 		return true
 	}
-	return slices.ContainsFunc(r.sheetsIn(root), func(s *sheet) bool { return s.Has(r.theirs) }) ||
-		slices.ContainsFunc(r.Running, func(c *call) bool { return c.Patch != nil && r.theirs(c.By) })
+	for _, s := range r.sheetsIn(root) {
+		stale := r.commit || r.Roots != nil || lastChange(s.path) > r.Settled-clockLag
+		if s.Has(r.theirs) || stale && s.Has(r.ever) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(r.Running, func(c *call) bool { return c.Patch != nil && r.theirs(c.By) })
 }
 
 func (r *reading) read(ctx context.Context, root string, visit func(Changed)) {
-	c, err := r.update(ctx, root)
+	c, status, err := r.update(ctx, root, r.commit || r.looksAt(root))
 	sheets := r.sheetsIn(root)
-	if fault := r.tree(root).Fault; err != nil || fault != "" {
-		if err != nil {
-			fault = err.Error()
-		}
+	if err != nil {
+		r.Missed, r.Failed = append(r.Missed, Miss{root, err.Error()}), true
+	} else if fault := r.tree(root).Fault; fault != "" {
 		r.Missed = append(r.Missed, Miss{root, fault})
-		r.Changed = r.Changed || len(r.spans) > 0 || slices.ContainsFunc(sheets, func(s *sheet) bool { return s.Has(r.theirs) })
+	}
+	if len(r.spans) > 0 && (err != nil || r.tree(root).Fault != "") {
+		r.Touched = append(r.Touched, "")
+	}
+	changed := Changed{Unclaimed: r.unclaimed(root), Status: status, reading: r, sheets: sheets}
+	for _, s := range sheets {
+		if s.Has(r.theirs) && !slices.Equal(s.Undo(r.theirs), s.Present()) {
+			r.Touched = append(r.Touched, s.path)
+		}
 	}
 	if err != nil {
 		return
 	}
-	var changed Changed
+	r.unsealCommitted(ctx, c, sheets)
+	changed.Own = r.undone(c, sheets, r.theirs)
+	if slices.ContainsFunc(sheets, func(s *sheet) bool { return s.Has(func(m weave.Mark) bool { return r.ever(m) && !r.theirs(m) }) }) {
+		changed.Earlier = r.undone(c, sheets, r.ever)
+	}
+	if r.from.Agent != "" {
+		changed.Unclaimed = nil
+	} else if changed.Unclaimed != nil {
+		changed.Whole = r.undone(c, sheets, func(m weave.Mark) bool { return m.IsUnclaimed() || r.theirs(m) })
+	}
+	visit(changed)
+}
+
+// unclaimed lists the files of a work tree that hold such a change. One that came while the agents' call ran is Touched.
+func (r *reading) unclaimed(root string) (paths []string) {
 	for _, m := range r.followMoves(root) {
-		if r.Changed = r.Changed || r.theirs(m.by); m.by.IsUnclaimed() {
-			changed.Unclaimed = append(changed.Unclaimed, m.from)
+		if m.by.IsUnclaimed() {
+			paths = append(paths, m.from)
+		} else if r.theirs(m.by) {
+			r.Touched = append(r.Touched, m.from)
 		}
 	}
-	for _, s := range sheets {
+	for _, s := range r.sheetsIn(root) {
 		if !s.Has(weave.Mark.IsUnclaimed) {
 			continue
 		}
@@ -123,106 +163,15 @@ func (r *reading) read(ctx context.Context, root string, visit func(Changed)) {
 			r.Missed = append(r.Missed, Miss{s.path, string(change.Filtered)})
 			s.Relabel(weave.Mark.IsUnclaimed, weave.Old)
 		default:
-			changed.Unclaimed = append(changed.Unclaimed, s.path)
+			paths = append(paths, s.path)
 		}
 	}
-	for _, path := range changed.Unclaimed {
-		at := lastChange(path)
-		r.Changed = r.Changed || slices.ContainsFunc(r.spans, func(s span) bool { return s.Start < at && at <= s.End })
-	}
-	r.unsealCommitted(ctx, c, sheets)
-	changed.Own = r.undone(c, sheets, r.theirs)
-	if r.Changed = r.Changed || len(changed.Own.Files) > 0; !r.chief {
-		changed.Unclaimed = nil
-	} else if changed.Unclaimed != nil {
-		changed.Whole = r.undone(c, sheets, func(m weave.Mark) bool { return m.IsUnclaimed() || r.theirs(m) })
-	}
-	visit(changed)
-}
-
-// update gives every changed file of a work tree a sheet, and brings them all up to date. It returns an empty Change there.
-func (l *Ledger) update(ctx context.Context, root string) (*change.Change, error) {
-	t := l.tree(root)
-	c, err := change.Unlooked(root)
-	if t.seen() || t.Fault != "" && t.Fault != TooSlow {
-		var status change.Status
-		if c, status, err = change.Look(ctx, root); err == nil && t.seen() {
-			err = l.adoptChanged(ctx, c, status)
+	for _, path := range paths {
+		if at := lastChange(path); slices.ContainsFunc(r.spans, func(s span) bool { return s.Start < at && at <= s.End }) {
+			r.Touched = append(r.Touched, path)
 		}
 	}
-	if err != nil {
-		return nil, err
-	}
-	l.catchUp(ctx, l.sheetsIn(root))
-	return c, nil
-}
-
-// adoptChanged starts sheets for the files that differ from HEAD, and those that the turn's commits changed.
-func (l *Ledger) adoptChanged(ctx context.Context, c *change.Change, status change.Status) error {
-	t, names := l.tree(c.Root), slices.Concat(status.Dirty(), status.Hidden)
-	if status.Head != t.Head {
-		history, err := c.Since(ctx, t.Past)
-		if err != nil {
-			return err
-		}
-		touched, err := history.Touched(ctx)
-		if names = append(names, touched...); err != nil {
-			return err
-		}
-	}
-	names = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(append(names, t.Unknown...)))), func(name string) bool {
-		path := filepath.Join(c.Root, name)
-		unknown := t.Head == "" || under(t.Unknown, name) || under(t.Ignored, name)
-		return l.sheet(path) != nil || l.Spared(path) || unknown && lastChange(path) <= t.Seen
-	})
-	if l.Sheets+len(names) > maxSheets {
-		names, t.Fault = names[:max(0, maxSheets-l.Sheets)], fmt.Sprintf("more than %d files have changed", maxSheets)
-	}
-	if len(names) == 0 {
-		return nil
-	}
-	return l.adopt(ctx, c, names)
-}
-
-// catchUp is see, and then takes out of what is unclaimed all that has a writer after all.
-func (l *Ledger) catchUp(ctx context.Context, sheets []*sheet) {
-	l.see(ctx, sheets, weave.Unclaimed)
-	for _, s := range sheets {
-		l.cede(s, weave.Mark.IsUnclaimed, l.tree(s.Root).Seen)
-		for _, c := range l.Running {
-			if c.Patch != nil && s.Has(c.pending().Is) {
-				s.Give(c.pending().Is, c.By, *c.Patch)
-			}
-		}
-	}
-}
-
-// A move is a file whose place another of its name has taken.
-type move struct {
-	from string
-	by   weave.Mark
-}
-
-// followMoves carries marks along with a file whose folder was renamed, or whose worktree was merged and removed.
-func (l *Ledger) followMoves(root string) (moves []move) {
-	byName := map[string][]*sheet{}
-	for _, s := range l.sheetsIn(root) {
-		if isThere(s.path) {
-			byName[filepath.Base(s.path)] = append(byName[filepath.Base(s.path)], s)
-		}
-	}
-	for _, gone := range l.allSheets() {
-		heirs := byName[filepath.Base(gone.path)]
-		if heirs == nil || isThere(gone.path) {
-			continue
-		}
-		for _, heir := range heirs[:min(len(heirs), maxAlike)] {
-			if by, moved := heir.Inherit(&gone.Sheet); moved {
-				moves = append(moves, move{gone.path, by})
-			}
-		}
-	}
-	return moves
+	return paths
 }
 
 // unsealCommitted learns the text of removed lines that were sealed, as far as git has them.

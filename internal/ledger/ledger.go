@@ -97,7 +97,7 @@ func (l *Ledger) Begin(ctx context.Context, c Call) error {
 		if !slices.Contains(l.Roots, root) {
 			l.look(ctx, root)
 		} else if c.Blind {
-			_, _ = l.update(ctx, root) // the review meets the same fault, and reports it
+			_, _, _ = l.update(ctx, root, l.looksAt(root)) // the review meets the same fault, and reports it
 		}
 	}
 	for _, paths := range l.alike(c, folders) {
@@ -222,7 +222,7 @@ func (l *Ledger) settleCall(ctx context.Context, c Call, run *call, files []stri
 		case change.RootOf(path) == "" && filepath.IsLocal(relative(c.Dir, path)) && l.Source(path):
 			l.gap(gap{run.By, c.Dir, notInGit})
 		case !c.Writes: // a file tool wrote where no review looks
-			l.gap(gap{By: run.By})
+			l.gap(gap{By: run.By, Path: path})
 		}
 	}
 }

@@ -38,6 +38,7 @@ type book struct {
 	Version int      `json:"version"`
 	Calls   int      `json:"calls"`
 	Brought int      `json:"brought,omitempty"` // how many calls may have had git bring in text
+	Settled int64    `json:"settled,omitempty"` // when the last turn ended
 	Sheets  int      `json:"sheets"`
 	Bytes   int      `json:"bytes"`
 	Roots   []string `json:"roots,omitempty"` // of the turn's work trees
@@ -45,7 +46,7 @@ type book struct {
 	Gaps    []gap    `json:"gaps,omitempty"`
 }
 
-// A gap is a change of an agent's that no sheet holds. One that no review would read has no Path.
+// A gap is a change of an agent's that no sheet holds. One that no review would read has no Why.
 type gap struct {
 	By   weave.Mark `json:"by"`
 	Path string     `json:"path,omitempty"`

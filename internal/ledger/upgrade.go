@@ -84,7 +84,7 @@ func (l *Ledger) upgrade(ctx context.Context) {
 	l.sealUnread(ctx)
 	for path, by := range byTool {
 		if l.sheet(path) == nil { // a file tool wrote where no review looks
-			l.gap(gap{By: by})
+			l.gap(gap{By: by, Path: path})
 		}
 	}
 }

@@ -10,9 +10,17 @@ import (
 const decoration = "*_`~ \t\r\n\u00a0\u3000"
 
 // Passes reports whether a message's last verdict is PONYTAIL: PASS.
-// A verdict in fenced code or a source comment is none, and a negated pass is no pass.
+// A negated pass is no pass.
 func Passes(message string) bool {
-	var last struct{ before, word, after string }
+	last := lastVerdict(message)
+	return last.word == "pass" && !negated(last.before, last.after)
+}
+
+// A marker is a verdict in a message, in lower case, with what is near it and the rest of its line.
+type marker struct{ before, word, after, rest string }
+
+// lastVerdict leaves out those in fenced code or a source comment.
+func lastVerdict(message string) (last marker) {
 	for text := strings.ToLower(message); text != ""; {
 		var line string
 		line, text, _ = strings.Cut(text, "\n")
@@ -35,10 +43,10 @@ func Passes(message string) bool {
 			if note, ok := strings.CutPrefix(after, " "); ok && note != "" && note[0] > unicode.MaxASCII {
 				after = "" // a note on what was cut; an ending that negates the marker would touch it
 			}
-			last.before, last.word, last.after = before, word, after
+			last = marker{before, word, after, line[at:]}
 		}
 	}
-	return last.word == "pass" && !negated(last.before, last.after)
+	return last
 }
 
 // OnlyMarker reports whether a message is the marker and, at most, a short note on what was cut.

@@ -17,16 +17,14 @@ var removals = []string{" remove ", " delete ", " drop ", " replace ", " uninsta
 // refused it. A path is listed under its last part too, and a dotted name under its last.
 func (s Speech) Names() (refused map[string]bool) {
 	refused = map[string]bool{}
-	inName := func(r rune) bool {
-		return r < 0x2e80 && (unicode.IsLetter(r) || unicode.IsDigit(r)) || strings.ContainsRune("_-./@", r)
-	}
+	inWord := func(r rune) bool { return inName(r) || strings.ContainsRune("-./@", r) }
 	for at, n := 0, 0; n < maxNames; n++ {
-		skip := strings.IndexFunc(s.words[at:], inName)
+		skip := strings.IndexFunc(s.words[at:], inWord)
 		if skip < 0 {
 			break
 		}
 		start := at + skip
-		at = len(s.words) - len(strings.TrimLeftFunc(s.words[start:], inName))
+		at = len(s.words) - len(strings.TrimLeftFunc(s.words[start:], inWord))
 		word := strings.TrimRight(s.words[start:at], "./-")
 		before, after := s.words[max(0, start-reach):start], s.words[start+len(word):min(len(s.words), at+reach)]
 		recent := spaced(before[max(0, len(before)-24):])

@@ -18,11 +18,16 @@ func debug(p *Pass) {
 		isWord := !strings.Contains(e.now.Source(m), "(") && before != "" && !strings.ContainsAny(before[len(before)-1:], "\n;{})")
 		if _, defined := e.now.Globals[name]; !defined && !isWord && !strings.HasSuffix(before, ".") && (in == nil || in.At != m.Start) &&
 			!onRequest(e.now, m) && !isExample(e.now.Path) {
-			p.Report(aboutCode(e.now, m, prose.Quote(name)+" is left over from debugging; delete it"), !e.now.Test || !e.now.Lang.Static)
+			f := aboutCode(e.now, m, prose.Quote(name)+" is left over from debugging; delete it")
+			f.Subject = name
+			p.Report(f, !e.now.Test || !e.now.Lang.Static)
 		}
 	}
 	for e, m := range introducedCode(p, func(f *syntax.File) []syntax.Pattern { return []syntax.Pattern{f.Lang.Focuses}[:count(f.Test)] }) {
-		p.Report(aboutCode(e.now, m, prose.Quote(strings.Trim(e.now.Source(m), " \t(\"'`"))+" keeps the other tests from running; drop the focus"), true)
+		name := strings.Trim(e.now.Source(m), " \t(\"'`")
+		f := aboutCode(e.now, m, prose.Quote(name)+" keeps the other tests from running; drop the focus")
+		f.Subject = name
+		p.Report(f, true)
 	}
 	for e := range p.subjects() {
 		if !isExample(e.now.Path) {
@@ -96,6 +101,7 @@ func tracingPrints(p *Pass, e *edit) {
 			!speaks && !spoken && silent && (labelled || bare && slices.ContainsFunc(in.Stmts, func(next syntax.Stmt) bool { return next.Start > s.End && !isFixed(next) })) {
 			f := aboutCode(e.now, s.Span, "this print only traces the code; delete it")
 			f.Cut = e.now.Lines(s.Span)
+			f.Subject, _, _ = strings.Cut(e.now.Source(s.Span), "(")
 			p.Report(f, false)
 		}
 	}

@@ -106,11 +106,18 @@ func Expire(now time.Time) bool {
 	for _, s := range list("") {
 		if age := now.Sub(s.Updated); age > keepSessions {
 			_ = os.RemoveAll(s.dir)
-		} else if age > keepWork {
+		} else if age > keepWork && !hasOpenFindings(s.dir) {
 			_ = os.RemoveAll(filepath.Join(s.dir, "work"))
 		}
 	}
 	return true
+}
+
+// hasOpenFindings reports whether a session's ledger is still needed, to look for them again.
+func hasOpenFindings(dir string) bool {
+	s := Session{dir: dir}
+	_, err := os.Stat(s.Work(""))
+	return err == nil && s.load() == nil && len(s.State.StillOpen()) > 0
 }
 
 // EachAtWork locks and loads, one at a time, the sessions that have work stored. It passes over any that it cannot.

@@ -21,7 +21,7 @@ import (
 )
 
 // Version is that of the session record.
-const Version = 2
+const Version = 3
 
 // Dir is the state directory.
 func Dir() (string, error) {
@@ -101,8 +101,8 @@ func (s *Session) load() error {
 	case err != nil || r.Version < 1 || r.State == nil || !r.State.Valid():
 		return errDamaged
 	}
-	if s.State, s.saved = *r.State, data; r.Version == 1 {
-		return s.upgrade(data)
+	if s.State, s.saved = *r.State, data; r.Version < Version {
+		return s.upgrade(r.Version, data)
 	}
 	return nil
 }

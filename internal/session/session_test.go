@@ -37,7 +37,13 @@ func TestVersion1State(t *testing.T) {
 }
 
 func TestVersion2State(t *testing.T) {
-	if got := string(must(json.Marshal(record{Version, &opened(t, "state-v2.json").State}))); got != sample("state-v2.json") {
+	if got := string(must(json.Marshal(record{Version, &opened(t, "state-v2.json").State}))); got != sample("state-v2-upgraded.json") {
+		t.Errorf("opened as %s", got)
+	}
+}
+
+func TestVersion3State(t *testing.T) {
+	if got := string(must(json.Marshal(record{Version, &opened(t, "state-v3.json").State}))); got != sample("state-v3.json") {
 		t.Errorf("opened as %s", got)
 	}
 }

@@ -2,6 +2,8 @@ package session
 
 import (
 	"encoding/json"
+	"maps"
+	"slices"
 
 	"github.com/stile/stile/internal/gate"
 )
@@ -27,8 +29,31 @@ type Inherited struct {
 	Commands bool // it ran tools that do not say what they write
 }
 
-// upgrade fills in what a state, decoded from a version 1 record, lacks.
-func (s *Session) upgrade(data []byte) error {
+// upgrade fills in what a state lacks that was decoded from an earlier version of the record.
+func (s *Session) upgrade(version int, data []byte) error {
+	s.State.Policy.Review.Commit = true // its config could not say otherwise
+	if version == 1 {
+		return s.upgradeV1(data)
+	}
+	// Version 2 knew only the keys of the findings that agents were told of in this turn. The next review fills in the rest.
+	var old struct {
+		State struct {
+			Spoken map[string]gate.Finding `json:"spoken"`
+		} `json:"state"`
+	}
+	if json.Unmarshal(data, &old) != nil {
+		return errDamaged
+	}
+	for _, key := range slices.Sorted(maps.Keys(old.State.Spoken)) {
+		o := &gate.OpenFinding{Finding: old.State.Spoken[key], Told: true, Heard: true, Reminded: slices.Contains(s.State.Chief.Findings, key)}
+		o.Key = key
+		s.State.Open = append(s.State.Open, o)
+	}
+	s.State.Working = len(s.State.Invoked) > 0
+	return nil
+}
+
+func (s *Session) upgradeV1(data []byte) error {
 	var old struct {
 		State struct {
 			Chief memberV1 `json:"chief"`

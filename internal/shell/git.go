@@ -9,7 +9,7 @@ import (
 func subcommand(args []string) (dir, name string, rest []string) {
 	for ; len(args) > 0 && strings.HasPrefix(args[0], "-"); args = args[1:] {
 		if in(" -C -c -R --git-dir --work-tree ", args[0]) && len(args) > 1 {
-			if args[0] == "-C" {
+			if args[0] == "-C" || args[0] == "-R" {
 				dir = args[1]
 			}
 			args = args[1:]
@@ -33,16 +33,22 @@ func isHistory(args []string) bool {
 
 // leavesFiles lists the commands of git and jj that change no file in the work tree.
 const leavesFiles = " status st diff log show blame grep ls-files ls-tree ls-remote rev-parse rev-list cat-file describe shortlog reflog " +
-	"merge-base show-ref for-each-ref check-ignore diff-tree diff-index remote config branch bookmark tag fetch push add " +
+	"merge-base show-ref for-each-ref check-ignore diff-tree diff-index remote config branch bookmark tag fetch push " +
 	"update-index write-tree hash-object help version "
 
 func (r *reader) versionControl(program string, args []string) {
-	_, name, args := subcommand(args)
+	dir, name, args := subcommand(args)
+	if dir != "" {
+		defer func(back string) { r.dir = back }(r.dir)
+		r.dir = r.abs(dir)
+	}
 	switch {
 	case program == "gh":
 		r.Brings = r.Brings || in(" checkout co clone fork sync merge develop download ", first(args)) || name == "co"
-	case name == "commit":
-		r.Commits = true
+	case name == "commit" || program == "jj" && name == "ci":
+		r.commit(program, args)
+	case name == "add" || name == "stage":
+		r.stage(args)
 	case in(leavesFiles, name):
 	case in(" stash worktree submodule ", name) && in(" list show status ", first(args)):
 	case name == "git" && first(args) == "push":

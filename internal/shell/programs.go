@@ -134,6 +134,9 @@ func (r *reader) call(args []string, depth int) (naming bool) {
 	switch {
 	case in(" cd pushd ", program) && len(args) > 0:
 		r.cd(args[len(args)-1])
+	case program == "git" && in(" mv rm ", first(args)): // they stage what they do
+		r.Writes = true
+		r.stage(args[1:])
 	case program == "apply_patch":
 		r.patch(strings.Join(args, "\n"))
 	case in(" sh bash zsh ", program) && len(args) > 1 && hasFlag(args[:1], "c"):

@@ -24,7 +24,7 @@ type Command struct {
 
 	Writes  bool // a part of it is not known only to read, to run tests or to be version control
 	Tests   bool
-	Commits bool
+	Commits []Commit
 	Brings  bool     // version control may put anybody's text in the files
 	Words   []string // those that may name a file that it writes
 	Added   []string // the lines that its patch adds
@@ -44,6 +44,7 @@ func parse(read func(r *reader, command string, depth int), command, dir, home s
 type reader struct {
 	Command
 	dir, home string
+	staged    Commit               // what the command has staged so far
 	texts     []string             // where to look for Words
 	nameless  map[syntax.Node]bool // the parts that name no file
 }

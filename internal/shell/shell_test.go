@@ -100,7 +100,7 @@ func testEffects(t *testing.T, parse func(command, dir, home string) Command, ef
 	for command, want := range effects {
 		var got []string
 		c := parse(command, dir, dir)
-		for i, does := range []bool{c.Writes, c.Tests, c.Commits, c.Brings} {
+		for i, does := range []bool{c.Writes, c.Tests, c.Commits != nil, c.Brings} {
 			if does {
 				got = append(got, []string{"writes", "tests", "commits", "brings"}[i])
 			}

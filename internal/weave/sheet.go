@@ -79,6 +79,11 @@ func (s *Sheet) Has(theirs func(Mark) bool) bool {
 	return slices.ContainsFunc(s.lines, func(l line) bool { return theirs(l.by) || l.gone && theirs(l.cut) })
 }
 
+// Removed reports whether some writers have removed a line that was not their own.
+func (s *Sheet) Removed(theirs func(Mark) bool) bool {
+	return slices.ContainsFunc(s.lines, func(l line) bool { return l.gone && theirs(l.cut) && !theirs(l.by) })
+}
+
 // Writer is the mark of the first line that an agent added, or Old.
 func (s *Sheet) Writer() Mark {
 	if i := slices.IndexFunc(s.lines, func(l line) bool { return l.by.IsAgents() }); i >= 0 {
@@ -107,22 +112,6 @@ func (s *Sheet) Relabel(from func(Mark) bool, to Mark) {
 
 // Changed reports whether the sheet differs from what was decoded.
 func (s *Sheet) Changed() bool { return s.changed }
-
-// Outline says whether a writer made the file, and how many words it added.
-func (s *Sheet) Outline(by Mark) (made bool, count int) {
-	lines, removed := 0, 0
-	for _, l := range s.lines {
-		if !l.gone && l.by == by {
-			lines, made, count = lines+1, made || l.text == exists, count+strings.Count(words(l.text), " ")
-		} else if l.gone && l.cut == by {
-			removed += strings.Count(words(l.text), " ")
-		}
-	}
-	if lines == 1 { // it was reworded
-		count -= removed
-	}
-	return made, count
-}
 
 // A Step is one change to a sheet.
 type Step struct {

@@ -1,0 +1,48 @@
+package ledger
+
+import (
+	"context"
+	"path/filepath"
+
+	"github.com/stile/stile/internal/change"
+	"github.com/stile/stile/internal/gate"
+	"github.com/stile/stile/internal/weave"
+)
+
+// What has become of the agents' lines in a work tree since they were written.
+
+// Shrunk counts the agents' new lines that they have removed since a round began: in one file, or with "" in all.
+func (c Changed) Shrunk(file string, round int) (total gate.Shrunk) {
+	later := since(gate.Mark{Agent: c.reading.from.Agent, Round: round})
+	earlier := func(m weave.Mark) bool { return c.reading.theirs(m) && !later(m) }
+	for _, s := range c.sheets {
+		if file == "" || same(s.path, file) {
+			went, came := s.Replaced(earlier, later)
+			total.Went, total.Net = total.Went+went, total.Net+went-came
+		}
+	}
+	return total
+}
+
+// InHead returns a test for whether the agents' work at a line of a file has been committed. Where the line is not
+// theirs, as that of a function whose last use they removed, all of their work in the tree must be.
+func (c Changed) InHead(ctx context.Context) func(name string, line int) bool {
+	var names []string
+	for _, s := range c.sheets {
+		if s.Has(c.reading.ever) {
+			names = append(names, relative(s.Root, s.path))
+		}
+	}
+	head, err := c.Own.Committed(ctx, "HEAD", names)
+	all, lines := err == nil, map[string]map[int]bool{}
+	for _, name := range names {
+		s := c.reading.sheet(filepath.Join(c.Own.Root, name))
+		var whole bool
+		lines[name], whole = s.Within(c.reading.linesOf(s, head[name]), c.reading.ever)
+		if head[name].Skip == change.Filtered && c.Status != nil && !c.Status.IsDirty(name) {
+			lines[name], whole = nil, true
+		}
+		all = all && whole
+	}
+	return func(name string, line int) bool { return all || lines[name][line] }
+}
