@@ -34,6 +34,8 @@ type reviewResult struct {
 	Files        int              `json:"files"`
 	Lines        tally[int]       `json:"lines"`
 	Dependencies tally[[]string]  `json:"dependencies"`
+	Checks       map[string]total `json:"checks"`
+	Filtered     int              `json:"filtered"` // findings that --check and --blocking left out
 }
 
 type tally[T any] struct {
@@ -43,6 +45,7 @@ type tally[T any] struct {
 
 func reviewCommand() *cobra.Command {
 	var scope reviewScope
+	var filter reviewFilter
 	var checks strings.Builder
 	for _, c := range review.Checks() {
 		fmt.Fprintf(&checks, "\n  %-12s %s", c.Name, c.Doc)
@@ -53,8 +56,8 @@ func reviewCommand() *cobra.Command {
 		Long: "Check the work tree, untracked files included, against HEAD. These are the checks that an agent's exit gets:\n" + checks.String() +
 			"\n\nA \"ponytail: <reason>\" comment on or above a definition waives its findings, and [[review.dismiss]] in .stile.toml silences them.\n" +
 			"With paths, it reports only on those files and folders.\n" +
-			"Exits 0 with nothing blocking, 1 with a blocking finding, 2 on an error.",
-		Example: "  stile review\n  stile review --staged src\n  stile review --base origin/main --format sarif > stile.sarif\n  stile review --all",
+			"Exits 0 with nothing blocking, 1 if it shows a blocking finding, 2 on an error.",
+		Example: "  stile review\n  stile review --staged src\n  stile review --base origin/main --format sarif > stile.sarif\n  stile review --all --check unused --blocking",
 	}
 	format := formatFlag(cmd, "text", "json", "sarif")
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
@@ -64,17 +67,21 @@ func reviewCommand() *cobra.Command {
 		if from := os.Getenv("PRE_COMMIT_FROM_REF"); from != "" && scope.base == "" && !scope.all {
 			scope.base = from + "..." + os.Getenv("PRE_COMMIT_TO_REF")
 		}
+		if err := filter.validate(); err != nil {
+			return err
+		}
 		result, err := runReview(scope)
 		if err != nil {
 			return err
 		}
+		filter.apply(&result)
 		switch *format {
 		case "json":
 			err = printJSON(result)
 		case "sarif":
 			err = printJSON(sarif(result))
 		default:
-			err = printReview(result)
+			err = printReview(result, scope.all)
 		}
 		if err == nil && slices.ContainsFunc(result.Findings, func(f review.Finding) bool { return f.Blocking }) {
 			return errFound
@@ -84,6 +91,9 @@ func reviewCommand() *cobra.Command {
 	cmd.Flags().StringVar(&scope.base, "base", "", "compare with the merge base of `REV` and HEAD")
 	cmd.Flags().BoolVar(&scope.all, "all", false, "audit the whole repository, largest cut first")
 	cmd.Flags().BoolVar(&scope.staged, "staged", false, "review the index in place of the work tree")
+	cmd.Flags().StringArrayVar(&filter.checks, "check", nil, "show only the findings of the check `NAME`; may be repeated")
+	cmd.Flags().BoolVar(&filter.blocking, "blocking", false, "show only blocking findings")
+	_ = cmd.RegisterFlagCompletionFunc("check", cobra.FixedCompletions(review.Names(), cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 	cmd.MarkFlagsMutuallyExclusive("base", "all")
 	cmd.MarkFlagsMutuallyExclusive("staged", "all")
 	return cmd
@@ -160,7 +170,7 @@ func union(a, b []string) []string {
 }
 
 // printReview groups the findings by file. Files come in the order of their first finding.
-func printReview(r reviewResult) error {
+func printReview(r reviewResult, sizes bool) error {
 	bold, red, yellow, faint := color.New(color.Bold), color.New(color.FgRed), color.New(color.FgYellow), color.New(color.Faint)
 	first := map[string]int{}
 	for i, f := range slices.Backward(r.Findings) {
@@ -168,12 +178,15 @@ func printReview(r reviewResult) error {
 	}
 	findings := slices.SortedStableFunc(slices.Values(r.Findings), func(a, b review.Finding) int { return cmp.Compare(first[a.Path], first[b.Path]) })
 	var b strings.Builder
-	blocking := 0
 	for i, f := range findings {
 		check := yellow.Sprint(f.Check + " (advice):")
 		if f.Blocking {
 			check = red.Sprint(f.Check + ":")
-			blocking++
+		}
+		if sizes && f.Cut == 1 {
+			f.Message += faint.Sprint(" [1 line]")
+		} else if sizes && f.Cut > 1 {
+			f.Message += faint.Sprintf(" [%d lines]", f.Cut)
 		}
 		fmt.Fprintln(&b, bold.Sprintf("%s:%d", prose.Quote(f.Path), f.Line), check, f.Message)
 		if i+1 == len(findings) || findings[i+1].Path != f.Path {
@@ -189,9 +202,22 @@ func printReview(r reviewResult) error {
 	if len(r.Unread) > 0 {
 		fmt.Fprintln(&b, yellow.Sprint("not read:"), strings.Join(r.Unread, ", "))
 	}
+	_, err := fmt.Print(b.String(), reviewSummary(r))
+	return err
+}
+
+// reviewSummary is the lines that end a report.
+func reviewSummary(r reviewResult) string {
+	var b strings.Builder
+	blocking := 0
+	for _, t := range r.Checks {
+		blocking += t.Blocking
+	}
 	switch {
-	case len(findings) > 0:
-		fmt.Fprintf(&b, "%d blocking, %d advisory.\n", blocking, len(findings)-blocking)
+	case len(r.Findings) > 0:
+		fmt.Fprintf(&b, "%d blocking, %d advisory.\nBy check: %s.\n", blocking, len(r.Findings)-blocking, byCheck(r.Checks))
+	case r.Filtered > 0:
+		b.WriteString("No findings match.\n")
 	case len(r.Skipped)+len(r.Unread) > 0:
 		b.WriteString("No findings in what was examined.\n")
 	case len(r.Waived) > 0:
@@ -199,10 +225,12 @@ func printReview(r reviewResult) error {
 	default:
 		b.WriteString("No findings.\n")
 	}
+	if r.Filtered > 0 {
+		fmt.Fprintf(&b, "Filtered out: %d.\n", r.Filtered)
+	}
 	fmt.Fprintf(&b, "Files: %d. Lines: +%d -%d. Dependencies: +%s -%s.\n",
 		r.Files, r.Lines.Added, r.Lines.Removed, named(r.Dependencies.Added), named(r.Dependencies.Removed))
-	_, err := fmt.Print(b.String())
-	return err
+	return b.String()
 }
 
 // named counts packages, and lists them if they are few.
