@@ -15,10 +15,14 @@ import (
 	"sync"
 )
 
-// A Change is the difference between an earlier state and the work tree.
+// A Change is the difference between an earlier state and a later one: the work tree, the index or a commit.
 type Change struct {
 	Root  string
 	Files []File // every path that differs, in order; empty when nothing does
+
+	// If the later state is a commit, Head is its ID and Base is that of the earlier one, or "" for nothing.
+	Base, Head string
+	snapshot   *snapshot // Head's files
 
 	repo   *repo
 	staged map[string]Content // if set, the later state is the index, which holds these in place of the work tree's
@@ -88,14 +92,10 @@ func (c *Change) since(ctx context.Context, rev string, now Status) error {
 	base := now.Head
 	if rev != "" {
 		rev, other, _ := strings.Cut(rev, "...")
-		other = cmp.Or(other, "HEAD")
-		out, err := c.repo.git(ctx, nil, "merge-base", "--end-of-options", rev, other)
-		if answeredNo(err) {
-			return fmt.Errorf("%s and %s have no common ancestor; if this clone is shallow, fetch more history", rev, other)
-		} else if err != nil {
+		var err error
+		if base, err = c.repo.mergeBase(ctx, cmp.Or(rev, "HEAD"), cmp.Or(other, "HEAD")); err != nil {
 			return err
 		}
-		base = strings.TrimSpace(string(out))
 	}
 	old, err := c.committed(ctx, base, now)
 	if err != nil {
@@ -153,16 +153,27 @@ func (c *Change) compare(ctx context.Context, old map[string]Content) error {
 		if err := ctx.Err(); err != nil {
 			return fmt.Errorf("read changed files: %w", err)
 		}
-		after, staged := c.staged[name]
-		if !staged {
-			info, err := c.lstat(name)
-			after = load(filepath.Join(c.Root, name), info, err, room)
-		}
-		if !old[name].equal(after) {
+		if after := c.later(name, room); !old[name].equal(after) {
 			room -= len(c.Add(name, old[name], after).New)
 		}
 	}
 	return nil
+}
+
+// later reads a path in the later state, if it fits in room bytes.
+func (c *Change) later(name string, room int) Content {
+	if c.snapshot != nil {
+		v := c.snapshot.load(nil, name, MaxFile)
+		if len(v.Data) > room {
+			return Content{Mode: v.Mode, Skip: NoRoom}
+		}
+		return v
+	}
+	if v, ok := c.staged[name]; ok {
+		return v
+	}
+	info, err := c.lstat(name)
+	return load(filepath.Join(c.Root, name), info, err, room)
 }
 
 // Add appends a changed path to Files, without its text if that is not the project's to review.

@@ -86,12 +86,17 @@ func (r *repo) set(key, value string) {
 	)
 }
 
+func (r *repo) command(ctx context.Context, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, "git", args...)
+	cmd.Dir, cmd.Env, cmd.WaitDelay = r.root, r.env, 200*time.Millisecond
+	return cmd
+}
+
 // git runs a command at the root and returns its output.
 func (r *repo) git(ctx context.Context, stdin []byte, args ...string) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, gitTimeout)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, "git", args...)
-	cmd.Dir, cmd.Env, cmd.WaitDelay = r.root, r.env, 200*time.Millisecond
+	cmd := r.command(ctx, args...)
 	if stdin != nil {
 		cmd.Stdin = bytes.NewReader(stdin)
 	}

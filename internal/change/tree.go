@@ -40,6 +40,9 @@ func (c *Change) Read(name string) ([]byte, error) {
 
 // ReadInto is Read for a search of many files: it reuses buf and takes a size limit.
 func (c *Change) ReadInto(buf []byte, name string, limit int64) ([]byte, error) {
+	if c.snapshot != nil {
+		return c.snapshot.readInto(buf, name, limit)
+	}
 	if v, ok := c.staged[name]; ok && v.Mode == "" {
 		return nil, fs.ErrNotExist
 	} else if ok && v.Unread() != "" {
@@ -70,6 +73,9 @@ func (c *Change) ReadInto(buf []byte, name string, limit int64) ([]byte, error) 
 // Paths lists the work tree's tracked and untracked files, less the ignored
 // ones, in order. A tracked file that was deleted is still listed.
 func (c *Change) Paths(ctx context.Context) ([]string, error) {
+	if c.snapshot != nil {
+		return c.snapshot.paths, nil
+	}
 	_, err := c.index(ctx)
 	c.listed.Do(func() {
 		c.paths = append(c.paths, c.untracked...)

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -57,17 +56,17 @@ func reviewCommand() *cobra.Command {
 			"\n\nA \"ponytail: <reason>\" comment on or above a definition waives its findings, and [[review.dismiss]] in .stile.toml silences them.\n" +
 			"With paths, it reports only on those files and folders.\n" +
 			"Exits 0 with nothing blocking, 1 if it shows a blocking finding, 2 on an error.",
-		Example: "  stile review\n  stile review --staged src\n  stile review --base origin/main --format sarif > stile.sarif\n  stile review --all --check unused --blocking",
+		Example: "  stile review\n  stile review --staged src\n  stile review --head main..topic\n  stile review --base origin/main --format sarif > stile.sarif\n  stile review --all --check unused --blocking",
 	}
 	format := formatFlag(cmd, "text", "json", "sarif")
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
-		if scope.paths = paths; scope.base == "" && cmd.Flags().Changed("base") {
-			return errors.New("--base is empty; name a branch or a commit")
+		for _, name := range []string{"base", "head"} {
+			if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "" {
+				return fmt.Errorf("--%s is empty; name a branch or a commit", name)
+			}
 		}
-		if from := os.Getenv("PRE_COMMIT_FROM_REF"); from != "" && scope.base == "" && !scope.all {
-			scope.base = from + "..." + os.Getenv("PRE_COMMIT_TO_REF")
-		}
-		if err := filter.validate(); err != nil {
+		scope.paths = paths
+		if err := cmp.Or(scope.settle(), filter.validate()); err != nil {
 			return err
 		}
 		result, err := runReview(scope)
@@ -89,6 +88,7 @@ func reviewCommand() *cobra.Command {
 		return err
 	}
 	cmd.Flags().StringVar(&scope.base, "base", "", "compare with the merge base of `REV` and HEAD")
+	cmd.Flags().StringVar(&scope.head, "head", "", "review the commit `REV`, or a range A..B, in place of the work tree")
 	cmd.Flags().BoolVar(&scope.all, "all", false, "audit the whole repository, largest cut first")
 	cmd.Flags().BoolVar(&scope.staged, "staged", false, "review the index in place of the work tree")
 	cmd.Flags().StringArrayVar(&filter.checks, "check", nil, "show only the findings of the check `NAME`; may be repeated")
@@ -96,6 +96,7 @@ func reviewCommand() *cobra.Command {
 	_ = cmd.RegisterFlagCompletionFunc("check", cobra.FixedCompletions(review.Names(), cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 	cmd.MarkFlagsMutuallyExclusive("base", "all")
 	cmd.MarkFlagsMutuallyExclusive("staged", "all")
+	cmd.MarkFlagsMutuallyExclusive("staged", "head")
 	return cmd
 }
 
@@ -105,13 +106,13 @@ func interruptible() (context.Context, context.CancelFunc) {
 }
 
 func runReview(scope reviewScope) (reviewResult, error) {
-	cfg, err := config.Load(".")
-	if err != nil {
-		return reviewResult{}, err
-	}
 	ctx, stop := interruptible()
 	defer stop()
 	c, only, err := scope.change(ctx)
+	if err != nil {
+		return reviewResult{}, err
+	}
+	cfg, before, err := scope.configs(ctx, c)
 	if err != nil {
 		return reviewResult{}, err
 	}
@@ -119,12 +120,10 @@ func runReview(scope reviewScope) (reviewResult, error) {
 	defer cancel()
 	options := reviewOptions(cfg, only)
 	report := review.Run(limited, c, options)
-	if scope.base != "" {
-		if before := config.Before(".", c); !reflect.DeepEqual(before.Policy, cfg.Policy) {
-			addHidden(&report, review.Run(limited, c, reviewOptions(before, only)))
-		}
+	if !reflect.DeepEqual(before.Policy, cfg.Policy) {
+		addHidden(&report, review.Run(limited, c, reviewOptions(before, only)))
 	}
-	if scope.base == "" && !scope.all && c.Merging(ctx) {
+	if scope.uncommitted() && c.Merging(ctx) {
 		if err := scope.dropIncoming(limited, c, &report, options); err != nil {
 			return reviewResult{}, err
 		}

@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,19 +11,73 @@ import (
 	"strings"
 
 	"github.com/stile/stile/internal/change"
+	"github.com/stile/stile/internal/config"
 	"github.com/stile/stile/internal/review"
 )
 
 // A reviewScope is what the command line asks to have reviewed.
 type reviewScope struct {
-	base        string
+	base, head  string
 	all, staged bool
 	paths       []string
+}
+
+// uncommitted reports whether the scope is the work tree or the index against HEAD.
+func (s reviewScope) uncommitted() bool { return s.base == "" && s.head == "" && !s.all }
+
+// settle turns a range, from a flag or from pre-commit, into a base and a head. With two dots or three, it is what its
+// end adds to their merge base. A base "A...B" stays: it names that merge base, to compare the work tree with.
+func (s *reviewScope) settle() error {
+	if from := os.Getenv("PRE_COMMIT_FROM_REF"); from != "" && s.uncommitted() {
+		s.base, s.head, s.staged = from, cmp.Or(os.Getenv("PRE_COMMIT_TO_REF"), "HEAD"), false
+		return nil
+	}
+	if strings.Contains(s.base, "..") && s.head != "" {
+		return errors.New("--base is a range, which has its own end; leave out --head")
+	}
+	if strings.Contains(s.base, "..") && !strings.Contains(s.base, "...") {
+		s.base, s.head = "", s.base
+	}
+	from, to, isRange := strings.Cut(s.head, "..")
+	if !isRange {
+		return nil
+	}
+	if s.base != "" || s.all || s.staged {
+		return fmt.Errorf("%s is a range, which cannot go with another base, --all or --staged", s.head)
+	}
+	s.base, s.head = cmp.Or(from, "HEAD"), cmp.Or(strings.TrimPrefix(to, "."), "HEAD")
+	return nil
+}
+
+// configs returns the config of a change's later state, and the one under which it is reviewed too, so that it cannot
+// clear itself unseen. For uncommitted work and for an audit, the two are the same.
+func (s reviewScope) configs(ctx context.Context, c *change.Change) (now, before config.Config, err error) {
+	at := func(commit string) (config.Config, error) {
+		return config.LoadFrom(".", func(name string) ([]byte, error) { return c.FileAt(ctx, commit, name) })
+	}
+	if s.head != "" {
+		now, err = at(c.Head)
+	} else {
+		now, err = config.Load(".")
+	}
+	switch {
+	case s.uncommitted(), s.all:
+		before = now
+	case s.head != "":
+		before, _ = at(c.Base) // a faulty source is left out, as it was then
+	default:
+		before = config.Before(".", c)
+	}
+	return now, before, err
 }
 
 // change returns the whole change, and a test for the paths to report on.
 func (s reviewScope) change(ctx context.Context) (c *change.Change, only func(string) bool, err error) {
 	switch {
+	case s.head != "" && s.all:
+		c, err = change.AllAt(ctx, ".", s.head)
+	case s.head != "":
+		c, err = change.Commits(ctx, ".", s.base, s.head)
 	case s.all:
 		c, err = change.All(ctx, ".")
 	case s.staged:
@@ -34,7 +90,7 @@ func (s reviewScope) change(ctx context.Context) (c *change.Change, only func(st
 	}
 	var names []string
 	for _, path := range s.paths {
-		name, err := nameIn(c, path)
+		name, err := nameIn(ctx, c, path)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -65,7 +121,7 @@ func (s reviewScope) dropIncoming(ctx context.Context, c *change.Change, report 
 }
 
 // nameIn gives a path from the root. A mistyped one is an error, or it would pass as clean.
-func nameIn(c *change.Change, path string) (string, error) {
+func nameIn(ctx context.Context, c *change.Change, path string) (string, error) {
 	abs, err := filepath.Abs(path)
 	if err != nil {
 		return "", err
@@ -75,10 +131,20 @@ func nameIn(c *change.Change, path string) (string, error) {
 		return "", fmt.Errorf("%s is outside the repository", path)
 	}
 	name = filepath.ToSlash(name)
-	if _, err := os.Lstat(abs); err != nil && !slices.ContainsFunc(c.Files, func(f change.File) bool { return holds(name, f.Path) }) {
+	if !exists(ctx, c, name) {
 		return "", fmt.Errorf("%s: no such file or folder; to compare with a commit, use --base", path)
 	}
 	return name, nil
+}
+
+// exists reports whether a file or folder is on either side of a change.
+func exists(ctx context.Context, c *change.Change, name string) bool {
+	if _, err := os.Lstat(filepath.Join(c.Root, name)); err == nil && c.Head == "" {
+		return true
+	}
+	paths, _ := c.Paths(ctx) // they were listed with the change
+	return slices.ContainsFunc(paths, func(path string) bool { return holds(name, path) }) ||
+		slices.ContainsFunc(c.Files, func(f change.File) bool { return holds(name, f.Path) })
 }
 
 func holds(name, path string) bool { return name == "." || strings.HasPrefix(path+"/", name+"/") }

@@ -38,21 +38,35 @@ type Config struct {
 
 // Load reads the configuration for work in dir. A faulty source is left out whole and named in the error,
 // so the Config is usable either way.
-func Load(dir string) (Config, error) { return load(dir, nil) }
+func Load(dir string) (Config, error) { return loadTree(dir, nil) }
 
 // Before is the configuration for work in dir as it was before a change. A faulty source is left out, as it was then.
 func Before(dir string, c *change.Change) Config {
-	was, _ := load(dir, c.Files)
+	was, _ := loadTree(dir, c.Files)
 	return was
 }
 
-// load reads the configuration with some changes to the repository undone.
-func load(dir string, undone []change.File) (Config, error) {
+// loadTree reads the work tree's configuration with some changes undone.
+func loadTree(dir string, undone []change.File) (Config, error) {
+	// A repository's file is untrusted: os.Root keeps a symlink from leading out of it.
+	root, err := os.OpenRoot(Repo(dir))
+	if err != nil {
+		return LoadFrom(dir, func(string) ([]byte, error) { return nil, fs.ErrNotExist })
+	}
+	defer root.Close()
+	return LoadFrom(dir, func(name string) ([]byte, error) { return readBefore(root, filepath.FromSlash(name), undone) })
+}
+
+// LoadFrom is Load with the repository's files given by readFile, which takes a slash path from the root.
+func LoadFrom(dir string, readFile func(name string) ([]byte, error)) (Config, error) {
 	c := Config{Policy: gate.Default(), Sources: map[string]string{}}
 	var faults []error
 	layer := func(file string, data []byte, err error) (found bool) {
 		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 			return false
+		}
+		if len(data) > maxFile {
+			err = fmt.Errorf("larger than the limit of %d KiB", maxFile>>10)
 		}
 		next := Config{c.Policy, maps.Clone(c.Sources)}
 		next.Gates = maps.Clone(c.Gates)
@@ -69,15 +83,11 @@ func load(dir string, undone []change.File) (Config, error) {
 		data, err := read(os.OpenFile, file)
 		layer(file, data, err)
 	}
-	// A repository's file is untrusted: os.Root keeps a symlink from leading out of it.
 	top := Repo(dir)
-	if root, err := os.OpenRoot(top); err == nil {
-		defer root.Close()
-		for rel, _ := filepath.Rel(top, resolved(dir)); ; rel = filepath.Dir(rel) {
-			data, err := readBefore(root, filepath.Join(rel, FileName), undone)
-			if layer(filepath.Join(top, rel, FileName), data, err) || rel == "." {
-				break
-			}
+	for rel, _ := filepath.Rel(top, resolved(dir)); ; rel = filepath.Dir(rel) {
+		data, err := readFile(filepath.ToSlash(filepath.Join(rel, FileName)))
+		if layer(filepath.Join(top, rel, FileName), data, err) || rel == "." {
+			break
 		}
 	}
 	const variable = "PONYTAIL_DEFAULT_MODE"
@@ -142,9 +152,5 @@ func read(open func(string, int, fs.FileMode) (*os.File, error), name string) ([
 	if info, err := f.Stat(); err != nil || !info.Mode().IsRegular() {
 		return nil, errors.New("not a regular file")
 	}
-	data, err := io.ReadAll(io.LimitReader(f, maxFile+1))
-	if len(data) > maxFile {
-		return nil, fmt.Errorf("larger than the limit of %d KiB", maxFile>>10)
-	}
-	return data, err
+	return io.ReadAll(io.LimitReader(f, maxFile+1)) // enough to tell that it is too large
 }
