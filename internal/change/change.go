@@ -74,7 +74,7 @@ func Staged(ctx context.Context, cwd, rev string) (*Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	if c.staged, err = r.contents(ctx, now.staged); err != nil {
+	if c.staged, err = r.required(ctx, now.Head, now.staged); err != nil {
 		return nil, err
 	}
 	c.untracked = nil
@@ -137,13 +137,13 @@ func None(ctx context.Context, cwd string) (*Change, error) {
 func (c *Change) committed(ctx context.Context, base string, now Status) (map[string]Content, error) {
 	moved, err := c.repo.diff(ctx, base, now.Head)
 	if err != nil {
-		return nil, err
+		return nil, c.repo.explain(ctx, base, err)
 	}
 	blobs := maps.Clone(now.dirty)
 	for name, pair := range moved {
 		blobs[name] = pair[0]
 	}
-	return c.repo.contents(ctx, blobs)
+	return c.repo.required(ctx, base, blobs)
 }
 
 // compare fills in Files with the paths of old whose content is now different.

@@ -59,7 +59,7 @@ func openCommit(ctx context.Context, cwd, head string) (*Change, error) {
 // compareCommits fills in Files with what differs between Base and Head.
 func (c *Change) compareCommits(ctx context.Context) (err error) {
 	if c.snapshot, err = c.repo.snapshot(ctx, c.Head); err != nil {
-		return err
+		return c.repo.explain(ctx, c.Head, err)
 	}
 	old, err := c.committed(ctx, c.Base, Status{Head: c.Head, dirty: map[string]blob{}})
 	if err != nil {

@@ -5,6 +5,7 @@ package change
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"slices"
 	"strings"
@@ -77,5 +78,37 @@ func TestCommitIsReadInPlaceOfTheWorkTree(t *testing.T) {
 	}
 	if !errors.Is(err, Unreadable) {
 		t.Errorf("after the end: %v", err)
+	}
+}
+
+func TestPartialCloneSaysWhatToFetch(t *testing.T) {
+	reviews := map[string]func(dir string) (*Change, error){
+		"work tree": func(dir string) (*Change, error) { return Against(t.Context(), dir, "HEAD~") },
+		"index":     func(dir string) (*Change, error) { return Staged(t.Context(), dir, "HEAD~") },
+		"old base":  func(dir string) (*Change, error) { return Commits(t.Context(), dir, "", "HEAD") },
+		"old head":  func(dir string) (*Change, error) { return AllAt(t.Context(), dir, "HEAD~") },
+	}
+	origin := repository(t, "git config uploadpack.allowFilter true; echo a >a; save; echo x >>a; save")
+	for name, review := range reviews {
+		for _, filter := range []string{"blob:none", "tree:0"} {
+			t.Run(name+"/"+filter, func(t *testing.T) {
+				dir := t.TempDir()
+				shell(t, dir, "git clone -q --no-local --filter="+filter+" '"+origin+"' .")
+				const objects = "find .git/objects -type f | sort"
+				before := shell(t, dir, objects)
+				_, err := review(dir)
+				_, fetch, ok := strings.Cut(fmt.Sprint(err), "fetch them with: ")
+				if !ok {
+					t.Fatalf("got %v", err)
+				}
+				if shell(t, dir, objects) != before {
+					t.Error("it fetched")
+				}
+				shell(t, dir, fetch)
+				if c, err := review(dir); err != nil || len(c.Files) != 1 || c.Files[0].Skip != "" {
+					t.Errorf("after %s: %v", fetch, err)
+				}
+			})
+		}
 	}
 }

@@ -2,6 +2,7 @@ package change
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -28,15 +29,11 @@ func (r *repo) diff(ctx context.Context, from, to string) (map[string][2]blob, e
 		return paths, nil
 	}
 	if from == "" || to == "" {
-		empty, err := r.git(ctx, nil, "hash-object", "-t", "tree", "--stdin")
+		empty, err := r.emptyTree(ctx)
 		if err != nil {
 			return nil, err
 		}
-		if from == "" {
-			from = string(bytes.TrimSpace(empty))
-		} else {
-			to = string(bytes.TrimSpace(empty))
-		}
+		from, to = cmp.Or(from, empty), cmp.Or(to, empty)
 	}
 	out, err := r.git(ctx, nil, "diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=all", from, to, "--")
 	for list := fields(out); len(list) >= 2; list = list[2:] {
@@ -45,6 +42,25 @@ func (r *repo) diff(ctx context.Context, from, to string) (map[string][2]blob, e
 		}
 	}
 	return paths, err
+}
+
+func (r *repo) emptyTree(ctx context.Context) (string, error) {
+	out, err := r.git(ctx, nil, "hash-object", "-t", "tree", "--stdin")
+	return string(bytes.TrimSpace(out)), err
+}
+
+// explain takes an error in reading a commit. If the clone lacks part of that commit, it says what to fetch instead.
+// Each version of git fails there in its own way, so it asks, and does not go by the error.
+func (r *repo) explain(ctx context.Context, commit string, cause error) error {
+	missing, err := r.git(ctx, nil, "rev-list", "--objects", "--no-walk", "--quiet", "--missing=print", commit, "--")
+	if err != nil || len(missing) == 0 {
+		return cause
+	}
+	empty, err := r.emptyTree(ctx)
+	if err != nil {
+		return cause
+	}
+	return fmt.Errorf("this clone lacks files of commit %.12s; if it is a partial clone, fetch them with: git diff --shortstat %s %s", commit, empty, commit)
 }
 
 // lookUp finds each file in each commit. The commit "" is empty.
@@ -128,6 +144,20 @@ func (r *repo) contents(ctx context.Context, blobs map[string]blob) (map[string]
 		found[name] = read[b]
 	}
 	return found, err
+}
+
+// required is contents for blobs of a commit that a review cannot do without. It fails if one is missing.
+func (r *repo) required(ctx context.Context, commit string, blobs map[string]blob) (map[string]Content, error) {
+	found, err := r.contents(ctx, blobs)
+	if err != nil {
+		return nil, r.explain(ctx, commit, err)
+	}
+	for name, v := range found {
+		if v.Skip == Unreadable {
+			return nil, r.explain(ctx, commit, fmt.Errorf("git cat-file: cannot read object %s", blobs[name].id))
+		}
+	}
+	return found, nil
 }
 
 // read reads blobs, as far as the size limits allow.

@@ -52,8 +52,6 @@ func TestSettingsRunNothing(t *testing.T) {
 		{"signature program", `git config log.showSignature true; git config gpg.program "$trap"
 			git update-ref HEAD "$(git cat-file commit HEAD | awk '{print} /^committer/ {print "gpgsig -----BEGIN PGP SIGNATURE-----"}' | git hash-object -t commit -w --stdin)"`, "git log"},
 		{"submodule's settings", `git init -q sub; (cd sub; echo s >s; save); save 2>/dev/null; git -C sub config core.fsmonitor "$trap"`, "git status"},
-		{"partial clone", `git config core.repositoryFormatVersion 1; git config extensions.partialClone origin; git config remote.origin.url .
-			git config remote.origin.uploadpack "$trap"; rm -f .git/objects/$(git rev-parse HEAD:a | sed 's,..,&/,')`, "git show HEAD:a"},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			t.Parallel()
