@@ -69,7 +69,9 @@ func reviewCommand() *cobra.Command {
 		if err := cmp.Or(scope.settle(), filter.validate()); err != nil {
 			return err
 		}
-		result, err := runReview(scope)
+		ctx, stop := interruptible()
+		result, err := promptly(ctx, func() (reviewResult, error) { return runReview(ctx, scope) })
+		stop()
 		if err != nil {
 			return err
 		}
@@ -105,9 +107,31 @@ func interruptible() (context.Context, context.CancelFunc) {
 	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 }
 
-func runReview(scope reviewScope) (reviewResult, error) {
-	ctx, stop := interruptible()
-	defer stop()
+// stopGrace is how long an interrupted review is given to end the git processes that it started.
+const stopGrace = 500 * time.Millisecond
+
+// promptly returns what work does, unless ctx ends first. Work that does not heed ctx is then left behind.
+func promptly(ctx context.Context, work func() (reviewResult, error)) (reviewResult, error) {
+	var result reviewResult
+	var err error
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		result, err = work()
+	}()
+	select {
+	case <-done:
+		return result, cmp.Or(context.Cause(ctx), err)
+	case <-ctx.Done():
+	}
+	select {
+	case <-done:
+	case <-time.After(stopGrace):
+	}
+	return reviewResult{}, context.Cause(ctx)
+}
+
+func runReview(ctx context.Context, scope reviewScope) (reviewResult, error) {
 	c, only, err := scope.change(ctx)
 	if err != nil {
 		return reviewResult{}, err
@@ -142,7 +166,7 @@ func runReview(scope reviewScope) (reviewResult, error) {
 		r.Lines.Added += added
 		r.Lines.Removed += removed
 	}
-	return r, context.Cause(ctx)
+	return r, nil
 }
 
 func reviewOptions(cfg config.Config, only func(string) bool) review.Options {
