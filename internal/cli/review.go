@@ -65,12 +65,12 @@ func reviewCommand() *cobra.Command {
 				return fmt.Errorf("--%s is empty; name a branch or a commit", name)
 			}
 		}
-		scope.paths = paths
-		if err := cmp.Or(scope.settle(), filter.validate()); err != nil {
+		if err := filter.validate(); err != nil {
 			return err
 		}
+		scope.paths = paths
 		ctx, stop := interruptible()
-		result, err := promptly(ctx, func() (reviewResult, error) { return runReview(ctx, scope) })
+		result, err := promptly(ctx, func() (reviewResult, error) { return runReview(ctx, &scope) })
 		stop()
 		if err != nil {
 			return err
@@ -95,6 +95,7 @@ func reviewCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&scope.staged, "staged", false, "review the index in place of the work tree")
 	cmd.Flags().StringArrayVar(&filter.checks, "check", nil, "show only the findings of the check `NAME`; may be repeated")
 	cmd.Flags().BoolVar(&filter.blocking, "blocking", false, "show only blocking findings")
+	cmd.Flags().BoolVar(&scope.preCommit, "pre-commit", false, "the paths are from pre-commit: audit them, unless they are those of a commit or a range")
 	_ = cmd.RegisterFlagCompletionFunc("check", cobra.FixedCompletions(review.Names(), cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 	cmd.MarkFlagsMutuallyExclusive("base", "all")
 	cmd.MarkFlagsMutuallyExclusive("staged", "all")
@@ -131,7 +132,10 @@ func promptly(ctx context.Context, work func() (reviewResult, error)) (reviewRes
 	return reviewResult{}, context.Cause(ctx)
 }
 
-func runReview(ctx context.Context, scope reviewScope) (reviewResult, error) {
+func runReview(ctx context.Context, scope *reviewScope) (reviewResult, error) {
+	if err := scope.settle(ctx); err != nil {
+		return reviewResult{}, err
+	}
 	c, only, err := scope.change(ctx)
 	if err != nil {
 		return reviewResult{}, err

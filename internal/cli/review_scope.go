@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,19 +20,51 @@ import (
 type reviewScope struct {
 	base, head  string
 	all, staged bool
+	preCommit   bool // the paths are those that pre-commit passes
 	paths       []string
 }
 
 // uncommitted reports whether the scope is the work tree or the index against HEAD.
 func (s reviewScope) uncommitted() bool { return s.base == "" && s.head == "" && !s.all }
 
-// settle turns a range, from a flag or from pre-commit, into a base and a head. With two dots or three, it is what its
-// end adds to their merge base. A base "A...B" stays: it names that merge base, to compare the work tree with.
-func (s *reviewScope) settle() error {
+// settle works out what pre-commit and a range ask for.
+func (s *reviewScope) settle(ctx context.Context) error {
 	if from := os.Getenv("PRE_COMMIT_FROM_REF"); from != "" && s.uncommitted() {
-		s.base, s.head, s.staged = from, cmp.Or(os.Getenv("PRE_COMMIT_TO_REF"), "HEAD"), false
+		s.head, s.staged = from+".."+os.Getenv("PRE_COMMIT_TO_REF"), false
+	}
+	if s.preCommit {
+		if err := s.takePreCommitPaths(ctx); err != nil {
+			return err
+		}
+	}
+	return s.splitRange()
+}
+
+// takePreCommitPaths turns the review into an audit of the paths if they are not all staged: only by that does
+// pre-commit show --all-files and --files. Otherwise it drops them, since a change can leave an orphan in any file.
+func (s *reviewScope) takePreCommitPaths(ctx context.Context) error {
+	paths := s.paths
+	s.paths = nil
+	if committing := os.Getenv("GIT_INDEX_FILE") != ""; committing || !s.uncommitted() {
 		return nil
 	}
+	c, err := change.Staged(ctx, ".", "")
+	if err != nil {
+		return err
+	}
+	staged := map[string]bool{}
+	for _, f := range c.Files {
+		staged[f.Path] = true
+	}
+	if slices.ContainsFunc(paths, func(path string) bool { return !staged[path] }) {
+		s.all, s.staged, s.paths = true, false, paths
+	}
+	return nil
+}
+
+// splitRange turns a range into a base and a head. With two dots or three, it is what its end adds to their merge
+// base. A base "A...B" stays: it names that merge base, to compare the work tree with.
+func (s *reviewScope) splitRange() error {
 	if strings.Contains(s.base, "..") && s.head != "" {
 		return errors.New("--base is a range, which has its own end; leave out --head")
 	}
@@ -88,16 +121,19 @@ func (s reviewScope) change(ctx context.Context) (c *change.Change, only func(st
 	if err != nil {
 		return nil, nil, err
 	}
-	var names []string
-	for _, path := range s.paths {
-		name, err := nameIn(ctx, c, path)
+	names := map[string]bool{}
+	for _, given := range s.paths {
+		name, err := nameIn(ctx, c, given)
 		if err != nil {
 			return nil, nil, err
 		}
-		names = append(names, name)
+		names[name] = true
 	}
-	return c, func(path string) bool {
-		return names == nil || slices.ContainsFunc(names, func(name string) bool { return holds(name, path) })
+	return c, func(name string) bool {
+		for !names[name] && name != path.Dir(name) {
+			name = path.Dir(name)
+		}
+		return len(names) == 0 || names[name]
 	}, nil
 }
 
