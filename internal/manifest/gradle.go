@@ -6,22 +6,31 @@ import (
 	"sync"
 )
 
-// gradleToken matches a declaration, or else a comment or a string, in which there is none.
+// gradleToken matches a declaration, a brace, the start of constraints, or else a comment or a string, in which there is none.
 // A declaration has a configuration, then "GROUP:NAME" or the two as named arguments.
 var gradleToken = sync.OnceValue(func() *regexp.Regexp {
 	const (
 		configuration = `\b(\w*(?:[iI]mplementation|api|Api|[cC]ompile|[rR]untime|Only|[aA]nnotationProcessor)|kapt\w*|ksp\w*|classpath)"?[ \t]*(?:\(\s*)?`
 		joined        = `["']([\w.-]+):([\w.-]+)(?:[:@][^"'\n]*)?["']`
 		named         = `group\s*[:=]\s*["']([\w.-]+)["']\s*,\s*name\s*[:=]\s*["']([\w.-]+)["']`
+		constraints   = `\bconstraints\s*(?:\{|\.\s*\w+)`
 	)
-	return regexp.MustCompile(`"?` + configuration + `(?:` + joined + `|` + named + `)|//.*|(?s:/\*.*?\*/)|"[^"\n]*"|'[^'\n]*'`)
+	return regexp.MustCompile(`"?` + configuration + `(?:` + joined + `|` + named + `)|` + constraints + `|[{}]|//.*|(?s:/\*.*?\*/)|"[^"\n]*"|'[^'\n]*'`)
 })
 
 // parseGradle reads the declarations that a build script spells out. It runs nothing.
+// A constraint only bounds the version of what something else brings in, and is left out.
 func parseGradle(m *Manifest, text []byte) error {
 	lineAt := lineFinder(text)
+	depth := 0 // of braces, inside a block of constraints
 	for _, at := range gradleToken().FindAllSubmatchIndex(text, -1) {
-		if at[2] < 0 {
+		switch token := string(text[at[0]:at[1]]); {
+		case strings.HasPrefix(token, "constraints") && strings.HasSuffix(token, "{"), depth > 0 && token == "{":
+			depth++
+		case depth > 0 && token == "}":
+			depth--
+		}
+		if at[2] < 0 || depth > 0 {
 			continue
 		}
 		part := func(groups string) string { return string(gradleToken().Expand(nil, []byte(groups), text, at)) }

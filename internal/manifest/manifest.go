@@ -94,6 +94,7 @@ type Manifest struct {
 
 	shares   map[string]string // for a workspace root, the platform that each of its keys implies
 	inherits string            // which of those keys gives this manifest its Platform
+	local    []string          // the packages that it takes from a folder and not from the registry, for itself and its members
 }
 
 const (
@@ -115,6 +116,8 @@ func formatOf(file string) (format, bool) {
 		return format{Go, parseGoMod}, true
 	case "package.json":
 		return format{Node, parsePackageJSON}, true
+	case "pnpm-workspace.yaml": // its catalogs only hold versions: a package.json must still declare the package
+		return format{Node, func(*Manifest, []byte) error { return nil }}, true
 	case "pyproject.toml":
 		return format{Python, parsePyproject}, true
 	case "cargo.toml":
@@ -175,6 +178,7 @@ func Parse(file string, text []byte) (m *Manifest, err error) {
 	m.Dependencies = slices.DeleteFunc(m.Dependencies, func(d Dependency) bool {
 		return !validName(d.Name) || !validName(d.Alias)
 	})
+	m.takeLocally(m.local)
 	if !validName(m.Name) {
 		m.Name = ""
 	}
@@ -189,6 +193,15 @@ func validName(name string) bool {
 // declare adds a dependency that has one name.
 func (m *Manifest) declare(name string, line int, role Role) {
 	m.Dependencies = append(m.Dependencies, Dependency{Name: name, Alias: name, Line: line, Role: role})
+}
+
+// takeLocally marks the dependencies on some packages as not the registry's.
+func (m *Manifest) takeLocally(names []string) {
+	for i, d := range m.Dependencies {
+		if slices.Contains(names, d.Name) {
+			m.Dependencies[i].Role = Indirect
+		}
+	}
 }
 
 // lineFinder returns a function from a byte offset in text to its line number.

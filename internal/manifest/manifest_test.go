@@ -94,6 +94,19 @@ func TestErrorsNameTheLineAndQuoteNothing(t *testing.T) {
 	}
 }
 
+func TestRequirementSpec(t *testing.T) {
+	for requirement, want := range map[string]string{
+		"tomli >= 2.4, <3.0":                ">=2.4,<3.0",
+		"tomli (>=2.4,<3.0)":                ">=2.4,<3.0",
+		"tomli[a](>=2) ; (os_name == 'nt')": "[a]>=2;(os_name=='nt')",
+	} {
+		m, err := Parse("requirements.txt", []byte(requirement))
+		if err != nil || m.Dependencies[0].Spec != want {
+			t.Errorf("%s: got %+v, %v", requirement, m, err)
+		}
+	}
+}
+
 func TestIs(t *testing.T) {
 	for want, files := range map[bool]string{
 		true:  "a/go.mod cargo.toml Requirements.txt requirements-dev.txt dev-requirements.in test_requirements.txt requirements/base.txt",

@@ -63,7 +63,7 @@ func parsePackageJSON(m *Manifest, text []byte) error {
 			declare(member.Value, Dev)
 		case "peerDependencies":
 			declare(member.Value, Indirect)
-		case "description", "keywords", "overrides", "resolutions", "pnpm":
+		case "description", "keywords", "overrides", "resolutions", "pnpm", "workspaces", "catalog", "catalogs":
 			// These name packages without using them.
 		default:
 			browser = browser || slices.Contains(browserKeys, key)

@@ -52,6 +52,8 @@ func parsePyproject(m *Manifest, text []byte) error {
 			m.Private = true
 		case e.is("project", "scripts", "*"):
 			runs = true
+		case e.is("tool", "uv", "sources", "*", "path"), e.is("tool", "uv", "sources", "*", "workspace") && e.value == "true":
+			m.local = append(m.local, pythonName(e.key[3]))
 		case e.is("build-system"):
 			m.Library = true
 		case e.is("project", "dependencies"):
@@ -147,11 +149,22 @@ func (m *Manifest) require(spec string, line int, role Role) bool {
 	if match == nil || strings.HasSuffix(match[1], ".whl") || strings.HasSuffix(match[1], ".tar.gz") {
 		return false
 	}
-	if _, marker, ok := strings.Cut(spec, ";"); ok {
-		role = conditional(role, marker)
+	name := match[1]
+	version, marker, marked := strings.Cut(strings.Join(strings.Fields(spec), "")[len(name):], ";")
+	version = strings.NewReplacer("(", "", ")", "").Replace(version) // PEP 508 allows them, and Poetry 2 writes them
+	if _, source, ok := strings.Cut(version, "@"); ok && isLocalSource(source) {
+		role = Indirect
 	}
-	m.Dependencies = append(m.Dependencies, Dependency{Name: match[1], Alias: match[1], Line: line, Role: role, Spec: strings.ReplaceAll(strings.TrimSpace(spec)[len(match[1]):], " ", "")})
+	if marked {
+		role, version = conditional(role, marker), version+";"+marker
+	}
+	m.Dependencies = append(m.Dependencies, Dependency{Name: name, Alias: name, Line: line, Role: role, Spec: version})
 	return true
+}
+
+// isLocalSource reports whether what follows a requirement's @ is a path or a file URL.
+func isLocalSource(source string) bool {
+	return strings.HasPrefix(source, "file:") || !strings.Contains(source, "://")
 }
 
 // conditional is the role of a requirement that has an environment marker.

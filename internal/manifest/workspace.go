@@ -7,6 +7,7 @@ import (
 
 // Inherit completes each manifest of a repository from the nearest root at or
 // above it: a Cargo member from its workspace, a requirements file from its pyproject.toml.
+// The local packages of every root above it are local to it too.
 func Inherit(all []*Manifest) {
 	type place struct {
 		ecosystem Ecosystem
@@ -30,9 +31,12 @@ func Inherit(all []*Manifest) {
 	var taken []*Dependency
 	for _, m := range all {
 		var root *Manifest
-		for dir := m.Path; root == nil && dir != path.Dir(dir); {
+		for dir := m.Path; dir != path.Dir(dir); {
 			dir = path.Dir(dir)
-			root = roots[place{m.Ecosystem, dir}]
+			if above := roots[place{m.Ecosystem, dir}]; above != nil {
+				root = cmp.Or(root, above)
+				m.takeLocally(above.local)
+			}
 		}
 		if root == nil {
 			continue
