@@ -1,10 +1,15 @@
 package cli
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"net/url"
 
 	"github.com/stile/stile/internal/review"
 )
+
+// sarifHelp follows a check's description in its rule.
+const sarifHelp = `To keep the code, put a "ponytail: <reason>" comment on or above it, or add a [[review.dismiss]] entry to .stile.toml.`
 
 // sarif is a review in SARIF 2.1.0. What was skipped is a notification.
 // So is a waived finding, since GitHub opens an alert even for a suppressed result.
@@ -12,11 +17,20 @@ func sarif(r reviewResult) any {
 	type object = map[string]any
 	rules, results, notices := []object{}, []object{}, []object{}
 	for _, c := range review.Checks() {
-		rules = append(rules, object{"id": c.Name, "shortDescription": object{"text": c.Doc}})
+		description := fmt.Sprintf("The %s check reports %s.", c.Name, c.Doc)
+		rules = append(rules, object{
+			"id": c.Name, "shortDescription": object{"text": c.Doc},
+			"fullDescription": object{"text": description}, "help": object{"text": description + " " + sarifHelp},
+		})
 	}
+	seen := map[string]int{}
 	for _, f := range r.Findings {
+		// GitHub reads no other fingerprint, and takes results that share one for a single alert.
+		seen[f.Key()]++
+		fingerprint := fmt.Sprintf("%.16x:%d", sha256.Sum256([]byte(f.Key())), seen[f.Key()])
 		result := object{
 			"ruleId": f.Check, "level": "warning", "message": object{"text": f.Message},
+			"partialFingerprints": object{"primaryLocationLineHash": fingerprint},
 			"locations": []object{{"physicalLocation": object{
 				"artifactLocation": object{"uri": (&url.URL{Path: f.Path}).String(), "uriBaseId": "%SRCROOT%"},
 				"region":           object{"startLine": f.Line},

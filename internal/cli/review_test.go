@@ -2,8 +2,12 @@ package cli
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
+	"slices"
 	"testing"
+
+	"github.com/stile/stile/internal/review"
 )
 
 func TestInterruptLeavesStuckWorkBehind(t *testing.T) {
@@ -16,5 +20,44 @@ func TestInterruptLeavesStuckWorkBehind(t *testing.T) {
 	})
 	if !errors.Is(err, interrupted) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestSARIFHasWhatGitHubNeeds(t *testing.T) {
+	type text struct{ Text string }
+	type run struct {
+		Tool struct {
+			Driver struct {
+				Rules []struct{ FullDescription, Help text }
+			}
+		}
+		Results []struct {
+			PartialFingerprints struct{ PrimaryLocationLineHash string }
+		}
+	}
+	fingerprints := func(findings ...review.Finding) (all []string) {
+		var log struct{ Runs []run }
+		data, err := json.Marshal(sarif(reviewResult{Findings: findings}))
+		if err := errors.Join(err, json.Unmarshal(data, &log)); err != nil {
+			t.Fatal(err)
+		}
+		for i, name := range review.Names() {
+			if rule := log.Runs[0].Tool.Driver.Rules[i]; rule.FullDescription.Text == "" || rule.Help.Text == "" {
+				t.Errorf("%s: %+v", name, rule)
+			}
+		}
+		for _, result := range log.Runs[0].Results {
+			all = append(all, result.PartialFingerprints.PrimaryLocationLineHash)
+		}
+		return all
+	}
+	a, b := review.Finding{Check: "debug", Path: "a.js", Line: 1}, review.Finding{Check: "debug", Path: "b.js", Line: 1}
+	first := fingerprints(a, a, b)
+	if distinct := slices.Compact(slices.Sorted(slices.Values(first))); len(distinct) != 3 {
+		t.Errorf("results share a fingerprint: %q", first)
+	}
+	b.Line, b.Message = 9, "reworded"
+	if moved := fingerprints(b); moved[0] != first[2] {
+		t.Errorf("%s became %s", first[2], moved[0])
 	}
 }
