@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -58,7 +59,7 @@ func reviewCommand() *cobra.Command {
 			"Exits 0 with nothing blocking, 1 if it shows a blocking finding, 2 on an error.",
 		Example: "  stile review\n  stile review --staged src\n  stile review --head main..topic\n  stile review --base origin/main --format sarif > stile.sarif\n  stile review --all --check unused --blocking",
 	}
-	format := formatFlag(cmd, "text", "json", "sarif")
+	format := formatFlag(cmd, "text", "json", "sarif", "github")
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
 		for _, name := range []string{"base", "head"} {
 			if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "" {
@@ -72,6 +73,9 @@ func reviewCommand() *cobra.Command {
 		ctx, stop := interruptible()
 		result, err := promptly(ctx, func() (reviewResult, error) { return runReview(ctx, &scope) })
 		stop()
+		if err != nil && *format == "github" { // the runner reads stderr too, and an error may quote the repository
+			return errors.New(escapeMessage(err.Error()))
+		}
 		if err != nil {
 			return err
 		}
@@ -81,6 +85,8 @@ func reviewCommand() *cobra.Command {
 			err = printJSON(result)
 		case "sarif":
 			err = printJSON(sarif(result))
+		case "github":
+			_, err = fmt.Print(annotations(result))
 		default:
 			err = printReview(result, scope.all)
 		}

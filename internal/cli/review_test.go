@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stile/stile/internal/review"
@@ -59,5 +60,18 @@ func TestSARIFHasWhatGitHubNeeds(t *testing.T) {
 	b.Line, b.Message = 9, "reworded"
 	if moved := fingerprints(b); moved[0] != first[2] {
 		t.Errorf("%s became %s", first[2], moved[0])
+	}
+}
+
+func TestAnnotationsEscapeTheRepositorysText(t *testing.T) {
+	got := annotations(reviewResult{
+		Findings: []review.Finding{{Check: "debug", Path: "a,line=9::b%0A\n::error::c", Line: 2, Message: "x\r\n::add-mask::y"}},
+		Skipped:  []string{"###[group]\x1b"},
+	})
+	want := `::warning file=a%2Cline=9%3A%3Ab%250A%0A%3A%3Aerror%3A%3Ac,line=2,title=stile debug::"a,line=9::b%250A�::error::c":2 debug: x%0D%0A::add-mask::y
+::notice title=stile::skipped: ### [group]�
+`
+	if !strings.HasPrefix(got, want) {
+		t.Errorf("got:\n%swant:\n%s", got, want)
 	}
 }
