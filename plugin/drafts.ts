@@ -127,7 +127,8 @@ export function forward(host: string, { client, directory }: Project, directorie
       const first = parts.find((part) => part.type === "text");
       if (context && first) first.text += `\n\n${context}`;
       const last = parts.at(-1);
-      if (aside && last) parts.push({ id: `${last.id}s`, sessionID, messageID: last.messageID, type: "text", text: aside, synthetic: true });
+      if (aside && last)
+        parts.push({ id: `${last.id}s`, sessionID, messageID: last.messageID, type: "text", text: aside, synthetic: true });
     },
     async "experimental.chat.system.transform"({ sessionID }: Partial<Input>, { system }: { system: string[] }): Promise<void> {
       if (!sessionID || !system[0]?.includes("<env>")) return; // a title or a summary

@@ -20,9 +20,9 @@ type DiffQuery struct {
 
 // Diff is what an agent changed.
 type Diff struct {
-	// Touched lists the files that it changed, and those that changed while a call of its own ran that may write.
+	// Altered lists the files that it changed, and those that changed while a call of its own ran that may write.
 	// There is "" for any that are not known.
-	Touched               []string
+	Altered               []string
 	Files, Added, Removed int
 
 	Findings []Finding // blocking first

@@ -139,7 +139,7 @@ func (t *step) query() *DiffQuery {
 func (t *step) judgeWork(v *Verdict, final bool) {
 	m, ev, diff := t.agent, t.ev, *t.world.Diff
 	if m.Phase == Unseen {
-		diff.Touched = append(diff.Touched, "")
+		diff.Altered = append(diff.Altered, "")
 		diff.Skipped = append([]string{"the part of this turn that stile did not see"}, diff.Skipped...)
 	}
 	diff.Unclaimed.Findings = slices.DeleteFunc(t.unwanted(diff.Unclaimed.Findings), func(f Finding) bool { return !f.Blocking })
@@ -158,7 +158,7 @@ func (t *step) judgeWork(v *Verdict, final bool) {
 		v.Reason, v.Gone, v.Tally.LinesCut = "already reminded", gone(m.Findings, diff), max(0, diff.Shrunk[""].Net)
 	case final:
 		v.Reason = "the host gives no further turn"
-	case diff.Touched == nil && t.Policy.Ponytail.When != Always:
+	case diff.Altered == nil && t.Policy.Ponytail.When != Always:
 		if v.Reason = "changed nothing"; diff.Unclaimed.Files != nil {
 			v.Reason = "no change is known to be its own"
 		}
@@ -189,7 +189,7 @@ func (t *step) needsNoMarker() bool {
 }
 
 func (t *step) wroteOnlyPlans(diff Diff) bool {
-	return diff.Touched != nil && !slices.ContainsFunc(diff.Touched, func(file string) bool { return !t.isArtifact(file) })
+	return diff.Altered != nil && !slices.ContainsFunc(diff.Altered, func(file string) bool { return !t.isArtifact(file) })
 }
 
 // sayUnreviewed tells the user what a review left out. Git will be as slow in the next turn, so that is told once.

@@ -70,16 +70,16 @@ func (r *rig) send(ev Event) Decision {
 	}
 }
 
-// review finds what r.diff has, which is the turn's own if the agent has a step. An empty Touched says that nothing changed.
+// review finds what r.diff has, which is the turn's own if the agent has a step. An empty Altered says that nothing changed.
 func (r *rig) review(q DiffQuery) *Diff {
 	diff := r.diff
 	stepped := slices.ContainsFunc(r.steps, func(m Mark) bool {
 		return m.Round >= q.Since.Round && (q.Since.Agent == "" || m.Agent == q.Since.Agent)
 	})
-	if !stepped || diff.Touched != nil && len(diff.Touched) == 0 {
+	if !stepped || diff.Altered != nil && len(diff.Altered) == 0 {
 		diff = Diff{}
-	} else if diff.Touched == nil {
-		diff.Touched = []string{"/repo/a"}
+	} else if diff.Altered == nil {
+		diff.Altered = []string{"/repo/a"}
 	}
 	if q.Review == nil {
 		diff.Findings = nil

@@ -27,7 +27,7 @@ func (t *step) account(v *Verdict, diff Diff) {
 		}
 	}
 	files := diff.Files + len(diff.Unclaimed.Files)
-	if diff.Touched == nil && t.Fixed+files == 0 {
+	if diff.Altered == nil && t.Fixed+files == 0 {
 		return
 	}
 	if v.Open = r.lines(); diff.Unclaimed.Files != nil {
@@ -38,7 +38,7 @@ func (t *step) account(v *Verdict, diff Diff) {
 	}
 	v.Open = v.Open[:min(len(v.Open), maxLogged)]
 	allRead := len(diff.Skipped)+len(diff.Unread)+len(diff.Slow) == 0
-	if r.whole = t.level() != Lite && allRead && (files > 0 || diff.Touched == nil); r.whole {
+	if r.whole = t.level() != Lite && allRead && (files > 0 || diff.Altered == nil); r.whole {
 		v.Tally.Checked = 1
 	} else {
 		v.Tally.Unchecked = 1
@@ -59,7 +59,7 @@ type receipt struct {
 func (r receipt) headline() string {
 	var parts []string
 	switch {
-	case r.Files > 0 || r.Diff.Touched == nil && r.Unclaimed.Files == nil:
+	case r.Files > 0 || r.Altered == nil && r.Unclaimed.Files == nil:
 		parts = append(parts, fmt.Sprintf("+%d −%d in %s", r.Added, r.Removed, counted(r.Files, "file")))
 	case r.Unclaimed.Files != nil:
 		parts = append(parts, "no change is known to be the agent's")

@@ -35,7 +35,7 @@ func diff(q gate.DiffQuery, dir string, commits []shell.Commit, s *session.Sessi
 	r.commits = commits
 	defer func() {
 		if cause := recover(); cause != nil {
-			r.Touched, r.Failed = append(r.Touched, ""), true
+			r.Altered, r.Failed = append(r.Altered, ""), true
 			r.Skipped, d = append(r.Skipped, fmt.Sprint("internal error: ", cause)), &r.Diff
 		}
 	}()

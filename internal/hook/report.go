@@ -146,7 +146,7 @@ func (r *report) recheckRemoved() {
 
 // addWork notes what the ledger knows beyond the trees that were reviewed.
 func (r *report) addWork(work ledger.Work) {
-	r.Touched = work.Touched
+	r.Altered = work.Altered
 	for _, m := range work.Missed {
 		place := r.place(cmp.Or(m.Path, r.here))
 		if place == "." {

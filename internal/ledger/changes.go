@@ -16,7 +16,7 @@ import (
 
 // Work is what some agents' steps add up to.
 type Work struct {
-	Touched []string // as gate.Diff has them
+	Altered []string // as gate.Diff has them
 	Missed  []Miss
 	Failed  bool // a whole work tree is among those
 }
@@ -52,12 +52,12 @@ func (l *Ledger) Changes(ctx context.Context, q gate.DiffQuery, visit func(Chang
 	}
 	for _, s := range l.allSheets() { // a branch that was left, or a worktree that was removed
 		if s.Lost(r.theirs) || change.RootOf(s.Root) != s.Root && s.Has(r.theirs) {
-			r.Touched = append(r.Touched, s.path)
+			r.Altered = append(r.Altered, s.path)
 		}
 	}
 	for _, g := range l.Gaps {
 		if r.theirs(g.By) {
-			r.Touched = append(r.Touched, g.Path)
+			r.Altered = append(r.Altered, g.Path)
 		}
 		if r.theirs(g.By) && g.Why != "" {
 			r.Missed = append(r.Missed, Miss{g.Path, g.Why})
@@ -119,12 +119,12 @@ func (r *reading) read(ctx context.Context, root string, visit func(Changed)) {
 		r.Missed = append(r.Missed, Miss{root, fault})
 	}
 	if len(r.spans) > 0 && (err != nil || r.tree(root).Fault != "") {
-		r.Touched = append(r.Touched, "")
+		r.Altered = append(r.Altered, "")
 	}
 	changed := Changed{Unclaimed: r.unclaimed(root), Status: status, reading: r, sheets: sheets}
 	for _, s := range sheets {
 		if s.Has(r.theirs) && !slices.Equal(s.Undo(r.theirs), s.Present()) {
-			r.Touched = append(r.Touched, s.path)
+			r.Altered = append(r.Altered, s.path)
 		}
 	}
 	if err != nil {
@@ -143,13 +143,13 @@ func (r *reading) read(ctx context.Context, root string, visit func(Changed)) {
 	visit(changed)
 }
 
-// unclaimed lists the files of a work tree that hold such a change. One that came while the agents' call ran is Touched.
+// unclaimed lists the files of a work tree that hold such a change. One that came while the agents' call ran is Altered.
 func (r *reading) unclaimed(root string) (paths []string) {
 	for _, m := range r.followMoves(root) {
 		if m.by.IsUnclaimed() {
 			paths = append(paths, m.from)
 		} else if r.theirs(m.by) {
-			r.Touched = append(r.Touched, m.from)
+			r.Altered = append(r.Altered, m.from)
 		}
 	}
 	for _, s := range r.sheetsIn(root) {
@@ -168,7 +168,7 @@ func (r *reading) unclaimed(root string) (paths []string) {
 	}
 	for _, path := range paths {
 		if at := lastChange(path); slices.ContainsFunc(r.spans, func(s span) bool { return s.Start < at && at <= s.End }) {
-			r.Touched = append(r.Touched, path)
+			r.Altered = append(r.Altered, path)
 		}
 	}
 	return paths

@@ -27,11 +27,11 @@ func (l *Ledger) Settle(ctx context.Context, keep gate.Keep) error {
 	l.Running = slices.DeleteFunc(l.Running, func(c *call) bool { return !kept(c.By) })
 	l.Gaps = slices.DeleteFunc(l.Gaps, func(g gap) bool { return !kept(g.By) })
 	for _, s := range l.allSheets() {
-		if l.writer(s, weave.Old) != weave.Old { // a call that names it is running
-			continue
-		} else if s.Has(kept) || slices.Contains(open, s) || hasCuts(s) {
+		switch {
+		case l.writer(s, weave.Old) != weave.Old: // a call that names it is running
+		case s.Has(kept) || slices.Contains(open, s) || hasCuts(s):
 			s.Relabel(weave.Mark.IsUnclaimed, weave.Old)
-		} else {
+		default:
 			l.drop(s)
 		}
 	}

@@ -87,7 +87,7 @@ func endsName(text string) bool {
 }
 
 func continuesName(text string) bool {
-	if text != "" && strings.Contains("-/.", text[:1]) {
+	if strings.IndexAny(text, "-/.") == 0 {
 		text = text[1:]
 	}
 	next, _ := utf8.DecodeRuneInString(text)

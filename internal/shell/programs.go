@@ -114,12 +114,13 @@ func unwrapped(args []string) []string {
 
 // call reads one simple command, and reports whether its arguments may name files that the whole command writes.
 func (r *reader) call(args []string, depth int) (naming bool) {
-	if len(args) == 0 {
+	switch {
+	case len(args) == 0:
 		return true
-	} else if isTestRun(args) {
+	case isTestRun(args):
 		r.Tests = true
 		return false
-	} else if isHistory(args) {
+	case isHistory(args):
 		r.versionControl(path.Base(args[0]), args[1:])
 		return false
 	}
