@@ -17,7 +17,7 @@ import (
 
 const (
 	npmName  = "@stile/stile"
-	demoLine = "The claim is checked against the diff"
+	demoLine = "stopped a commit once"
 )
 
 // TestPackages installs each package that `make dist` builds as a user would, with no Go and no checkout in reach.

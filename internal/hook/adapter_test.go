@@ -136,6 +136,7 @@ func TestWhoseWordsInCopilot(t *testing.T) {
 		expanded("ulw-plan", "Plan.", "the importer"):                 true,
 		expanded("other", "Use ulw-plan.", "the importer"):            false,
 		expanded("other", "Work.", "and use ulw-plan"):                true,
+		"[Scheduled prompt #1]\nuse ulw-plan": false,
 		"<system_notification>\nuse ulw-plan\n</system_notification>": false,
 	} {
 		scratchHome(t)
@@ -143,5 +144,14 @@ func TestWhoseWordsInCopilot(t *testing.T) {
 		if planGateOpen("copilot") != open {
 			t.Errorf("%q: open is not %v", prompt, open)
 		}
+	}
+}
+
+func TestAScheduledCommandInCopilot(t *testing.T) {
+	scratchHome(t)
+	answer(t, "copilot", obj{"hook_event_name": "preToolUse", "sessionId": "s", "toolName": "manage_schedule", "toolArgs": obj{"prompt": "/ulw-plan x"}})
+	answer(t, "copilot", obj{"hook_event_name": "userPromptSubmitted", "sessionId": "s", "prompt": "The user explicitly invoked the \"/ulw-plan\" skill.\nARGUMENTS: x"})
+	if planGateOpen("copilot") {
+		t.Error("the model's own prompt opened the gate")
 	}
 }

@@ -82,9 +82,12 @@ func copilotTranslate(in object, decide Decider) Reply {
 		ev.Kind = gate.Compacted
 	case "userPromptSubmitted":
 		ev.Kind, ev.Channel, ev.Aside, ev.Text = gate.Prompt, gate.Appended, true, copilotTyped(in.text("prompt"))
-		ev.Machine = strings.HasPrefix(ev.Text, "<system_notification>")
+		ev.Machine = strings.HasPrefix(ev.Text, "<system_notification>") || strings.HasPrefix(ev.Text, "[Scheduled prompt")
 	case "preToolUse":
 		ev.Kind, ev.Tool = gate.Call, copilotTool(in.text("toolName"), in)
+		if in.text("toolName") == "manage_schedule" { // a command that it schedules comes back expanded, with no label
+			ev.Scheduled = []string{in.at("toolArgs").text("prompt")}
+		}
 	case "postToolUse":
 		ev.Kind, ev.Channel, ev.Tool = gate.Result, gate.Appended, copilotTool(in.text("toolName"), in)
 	case "postToolUseFailure":
@@ -184,7 +187,7 @@ func copilotTool(name string, in object) gate.Tool {
 		return gate.Tool{Reach: gate.Nothing, Wakes: args.text("agent_id")}
 	}
 	return other(name, in.at("toolArgs"), "grep", "rg", "glob", "web_fetch", "web_search", "report_intent", "sql", "session_store_sql", "store_memory",
-		"read_bash", "stop_bash", "list_bash", "read_agent", "list_agents", "fetch_copilot_cli_documentation", "exit_plan_mode", "task_complete")
+		"manage_schedule", "read_bash", "stop_bash", "list_bash", "read_agent", "list_agents", "fetch_copilot_cli_documentation", "exit_plan_mode", "task_complete")
 }
 
 func diagnoseCopilot(e Exam) (d Diagnosis) {
