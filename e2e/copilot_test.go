@@ -10,14 +10,14 @@ func TestCopilot(t *testing.T) {
 
 	t.Run("a grandchild is of the chief's session", func(t *testing.T) {
 		tr := installed(t, h)
-		tr.script("chief", h.write(plan, "# Plan\n"), h.spawn(h.worker, "child"), pass, "It stays.")
+		tr.script("chief", h.write(plan, "# Plan\n"), h.spawn(h.worker, "child"), pass)
 		tr.script("child", h.spawn(h.worker, "grand"), "Relayed.")
 		tr.script("grand", h.write("a.go", dead("idle")), h.spawn("momus", "momus"), pass, "It stays.")
 		tr.script("momus", "APPROVED")
 		tr.run("use ulw-plan")
 		tr.want("grand", doctrine, 1)
 		tr.contains(tr.last("grand"), "no code refers to idle")
-		tr.contains(tr.last("chief"), "no code refers to idle")
+		tr.contains(tr.exec(stile, "status"), "no code refers to idle")
 	})
 
 	// The stop while it waits is no exit, and ends neither the turn nor the session.

@@ -121,7 +121,7 @@ func claude() host {
 				`{"permissions":{"defaultMode":"default","allow":["Bash","Read","Write","Edit","Agent","Skill","Workflow"]}}`)
 			tr.env = append(tr.env, "ANTHROPIC_BASE_URL="+tr.url, "ANTHROPIC_API_KEY=sk-ant-made-up", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
 		},
-		command: []string{"claude"}, echoes: 1, prompt: dashP, resume: []string{"-c"}, ponytail: "/ponytail",
+		command: []string{"claude"}, prompt: dashP, resume: []string{"-c"}, ponytail: "/ponytail",
 		wrote: "File created successfully", failed: "Exit code 3",
 		write:  func(file, content string) reply { return call("Write", obj{"file_path": file, "content": content}) },
 		shell:  func(command string) reply { return call("Bash", obj{"command": command}) },

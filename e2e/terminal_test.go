@@ -180,6 +180,9 @@ func TestTerminal(t *testing.T) {
 		tr.contains(tr.last("terse"), reminder)
 		tr.contains(tr.last("chief"), "The first report.")
 		tr.verdict()
+		if screen := tr.tmux("capture-pane", "-p", "-S", "-"); strings.Contains(screen, "reported a problem") {
+			t.Error("a reminder is labelled a problem")
+		}
 	})
 
 	t.Run("codex", func(t *testing.T) {

@@ -158,7 +158,7 @@ func (a agent) record() string {
 const (
 	silent   = "{}"
 	doctrine = "the ladder"
-	reminder = `"decision":"block"`
+	reminder = "Ponytail check (from stile):"
 	denial   = `"permissionDecision":"deny"`
 	pass     = "PONYTAIL: PASS"
 )

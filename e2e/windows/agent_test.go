@@ -98,7 +98,7 @@ func (a agent) powerShell(command string) {
 // What a reply holds.
 const (
 	silent   = "{}"
-	reminder = `"decision":"block"`
+	reminder = "Ponytail check (from stile):"
 	denial   = `"permissionDecision":"deny"`
 	pass     = "PONYTAIL: PASS"
 )

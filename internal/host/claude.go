@@ -81,6 +81,9 @@ func claudeTranslate(in object, decide Decider) Reply {
 	if report := replacement(ev, d); report != nil && ev.Handback != "" {
 		return specific(in, Reply{"updatedInput": input.with("message", report)})
 	}
+	if d.Block != "" && strings.HasSuffix(in.text("hook_event_name"), "Stop") {
+		return specific(in, Reply{"additionalContext": d.Block}) // it gives a turn as a block does, and is not labelled a problem
+	}
 	return lifecycleReply(in, d)
 }
 
