@@ -40,7 +40,8 @@ type Event struct {
 	Picked    []string // Prompt: skills chosen through the host's own controls
 	Scheduled []string // prompts that the model has arranged to be sent later
 
-	Tool Tool
+	Tool  Tool
+	Roles map[string]string // the agents that the host has under other names, by those
 
 	Ending   Ending // Exit
 	Beside   string // Exit: the agent's last message, if Text is a report handed over by a tool

@@ -90,7 +90,7 @@ func Default() Policy {
 		Gates: map[string]Gate{"plan": {
 			Agents:    []string{"metis", "momus"},
 			Requires:  []string{"ulw-plan"},
-			Forbids:   []string{"start-work"},
+			Forbids:   []string{"start-work", "ulw-execute"},
 			Artifact:  "**/.omo/plans/*.md",
 			MaxSpawns: new(5),
 		}},

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path"
@@ -71,7 +72,7 @@ func (s *State) Conditions(name string, agents ...string) (all []Condition) {
 func (t *step) judgeSpawn(kind string, counted bool) (entry Entry) {
 	for _, name := range slices.Sorted(maps.Keys(t.Policy.Gates)) {
 		g := t.Policy.Gates[name]
-		i := slices.IndexFunc(g.Agents, func(a string) bool { return prose.SameName(a, kind) })
+		i := slices.IndexFunc(g.Agents, func(a string) bool { return prose.SameName(a, kind) || prose.SameName(a, t.ev.Roles[t.alias(kind)]) })
 		if i < 0 {
 			continue
 		}
@@ -88,6 +89,16 @@ func (t *step) judgeSpawn(kind string, counted bool) (entry Entry) {
 		}
 	}
 	return entry
+}
+
+// alias is the one of the host's other names for an agent that a spawn uses, or "".
+func (t *step) alias(kind string) string {
+	for name := range t.ev.Roles {
+		if prose.SameName(name, kind) {
+			return name
+		}
+	}
+	return ""
 }
 
 // enforced logs a verdict and reports whether it stops the agent. The reason goes to the user alone.
@@ -115,7 +126,7 @@ func (t *step) spawn() {
 			allowed = append(allowed, entry)
 		case t.enforced(entry):
 			t.Spawns, t.Tickets = spawns, tickets
-			t.Block = strings.ReplaceAll(text("denied"), "AGENT", entry.Agent)
+			t.Block = strings.ReplaceAll(text("denied"), "AGENT", cmp.Or(t.alias(kind), entry.Agent))
 			return
 		}
 		key := strings.ToLower(entry.Agent)

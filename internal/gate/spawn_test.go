@@ -101,3 +101,17 @@ func TestRefusedSubagent(t *testing.T) {
 		t.Error("still refused once the gate is open:", d.Block)
 	}
 }
+
+func TestAUsersForbidsMeansWhatItNames(t *testing.T) {
+	own := policy(func(p *Policy) {
+		g := p.Gates["plan"]
+		g.Forbids = []string{"start-work"}
+		p.Gates["plan"] = g
+	})
+	if newRig().play(unlocked, skill("ulw-execute"), spawn("momus")).Block == "" {
+		t.Error("by default, ulw-execute leaves the gate open")
+	}
+	if d := newRig().play(own, unlocked, skill("ulw-execute"), spawn("momus")); d.Block != "" {
+		t.Error("it closed a gate that does not name it:", d.Notices)
+	}
+}

@@ -48,6 +48,7 @@ func TestWhoseWordsInOpenCode(t *testing.T) {
 		{"build", "<auto-slash-command>\n# /other Command\n\n**Description**: ulw-plan\n\n---\nulw-plan\n</auto-slash-command>", false},
 		{"build", "[SYSTEM DIRECTIVE: OH-MY-OPENCODE - TODO] use ulw-plan", false},
 		{"build", "ulw-plan\n<!-- omo-start-work-context -->", false},
+		{"build", "ulw-plan\n<!-- omo-ulw-execute-context -->", false},
 		{planner, "the importer", true},
 		{planner, "go on\n<!-- OMO_INTERNAL_INITIATOR -->", false},
 	} {
@@ -136,7 +137,7 @@ func TestWhoseWordsInCopilot(t *testing.T) {
 		expanded("ulw-plan", "Plan.", "the importer"):                 true,
 		expanded("other", "Use ulw-plan.", "the importer"):            false,
 		expanded("other", "Work.", "and use ulw-plan"):                true,
-		"[Scheduled prompt #1]\nuse ulw-plan": false,
+		"[Scheduled prompt #1]\nuse ulw-plan":                         false,
 		"<system_notification>\nuse ulw-plan\n</system_notification>": false,
 	} {
 		scratchHome(t)
@@ -153,5 +154,28 @@ func TestAScheduledCommandInCopilot(t *testing.T) {
 	answer(t, "copilot", obj{"hook_event_name": "userPromptSubmitted", "sessionId": "s", "prompt": "The user explicitly invoked the \"/ulw-plan\" skill.\nARGUMENTS: x"})
 	if planGateOpen("copilot") {
 		t.Error("the model's own prompt opened the gate")
+	}
+}
+
+func TestOhMyOpenagentsNewNames(t *testing.T) {
+	scratchHome(t)
+	send := func(name string, event obj) string {
+		return answer(t, name, obj{"from": obj{"session": "s"}, "event": event})
+	}
+	denied := func(name, agent string) bool {
+		input := obj{"subagent_type": agent, "agent": agent}
+		return strings.Contains(send(name, obj{"type": "tool_call", "toolName": "task", "input": input}), "The agent "+agent+" is unavailable")
+	}
+	for _, agent := range []string{"plan-consultant", "plan-reviewer"} {
+		if !denied("senpi", agent) || denied("omp", agent) {
+			t.Errorf("%s is not gated on senpi alone", agent)
+		}
+	}
+	send("senpi", obj{"type": "input", "text": "use ulw-plan"})
+	if !planGateOpen("senpi") || denied("senpi", "plan-reviewer") {
+		t.Error("the user cannot open the gate")
+	}
+	if send("senpi", obj{"type": "input", "text": "/skill:ulw-execute"}); !denied("senpi", "plan-reviewer") {
+		t.Error("ulw-execute leaves it open")
 	}
 }

@@ -132,8 +132,10 @@ func withoutOMO(ev gate.Event) gate.Event {
 	if strings.Contains(ev.Text, "<!-- OMO_INTERNAL_INITIATOR -->") || strings.Contains(ev.Text, "[SYSTEM DIRECTIVE: OH-MY-OPENCODE") {
 		ev.Machine = true
 	}
-	if strings.Contains(ev.Text, "<!-- omo-start-work-context -->") {
-		ev.Picked = append(ev.Picked, "start-work")
+	for _, skill := range []string{"start-work", "ulw-execute"} {
+		if strings.Contains(ev.Text, "<!-- omo-"+skill+"-context -->") {
+			ev.Picked = append(ev.Picked, skill)
+		}
 	}
 	if prose.SameName(ev.Agent.Type, "prometheus") { // choosing its planner is how its users pick the skill
 		ev.Picked = append(ev.Picked, "ulw-plan")

@@ -21,13 +21,14 @@ func senpiMoved(p Place) string {
 }
 
 func senpiNotes(p Place, path string) bool {
-	return inside(piFamilyDir(p, "senpi", senpiMoved(p)), piKeeps, path) || anywhere(".omo/{senpi-task,start-work}/**", path)
+	return inside(piFamilyDir(p, "senpi", senpiMoved(p)), piKeeps, path) || anywhere(".omo/{senpi-task,start-work,ulw-execute}/**", path)
 }
 
 func senpiSetup(p Place) Setup { return piFamilySetup(p, "senpi", senpiMoved(p)) }
 
 func senpiTranslate(in object, decide Decider) Reply {
 	ev, event := forwarded(in)
+	ev.Roles = map[string]string{"plan-consultant": "metis", "plan-reviewer": "momus"} // since the plugin's version 5
 	switch ev = piSession(ev, event, senpiTool); event.text("type") {
 	case "agent_end":
 		ev.Kind, ev.Text, ev.Afresh = gate.Exit, event.text("lastMessage"), true
@@ -54,8 +55,9 @@ func senpiTranslate(in object, decide Decider) Reply {
 // It names the files in its task and its report.
 func senpiWork(ev gate.Event, kind gate.Kind, texts ...string) gate.Event {
 	ev.Kind, ev.Tool = kind, gate.Tool{Reach: gate.Shell, ID: ev.Agent.ID, Input: texts, Blind: true}
-	if slices.Contains([]string{"explore", "librarian", "oracle", "metis", "momus"}, strings.TrimSpace(ev.Agent.Type)) {
-		ev.Tool.Reach = gate.Nothing // the plugin's read-only agents
+	readOnly := []string{"explore", "librarian", "oracle", "metis", "momus", "plan-consultant", "plan-reviewer"}
+	if slices.Contains(readOnly, strings.TrimSpace(ev.Agent.Type)) {
+		ev.Tool.Reach = gate.Nothing
 	}
 	return ev
 }

@@ -32,6 +32,10 @@ type Inherited struct {
 // upgrade fills in what a state lacks that was decoded from an earlier version of the record.
 func (s *Session) upgrade(version int, data []byte) error {
 	s.State.Policy.Review.Commit = true // its config could not say otherwise
+	if plan := s.State.Policy.Gates["plan"]; slices.Equal(plan.Forbids, []string{"start-work"}) {
+		plan.Forbids = gate.Default().Gates["plan"].Forbids // the user's own list is read again with their next message
+		s.State.Policy.Gates["plan"] = plan
+	}
 	if version == 1 {
 		return s.upgradeV1(data)
 	}
