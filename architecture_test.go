@@ -24,7 +24,7 @@ func TestImports(t *testing.T) {
 		allowed[row[1]] = row[2]
 	}
 	pure := []string{
-		"cmp", "crypto/sha256", "embed", "encoding/base64", "encoding/json", "fmt", "hash/fnv", "iter", "maps", "path", "slices", "strconv", "strings", "time", "unicode",
+		"cmp", "crypto/sha256", "embed", "encoding/base64", "encoding/json", "fmt", "hash/fnv", "iter", "maps", "path", "slices", "strconv", "strings", "time", "unicode", "unicode/utf8",
 		"github.com/bmatcuk/doublestar/v4",
 	}
 	files, _ := filepath.Glob("internal/*/*.go")

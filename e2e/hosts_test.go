@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -36,7 +37,7 @@ type host struct {
 }
 
 func hosts() []host {
-	return []host{omp(), pi(), senpi(), claude(), codex("v2"), codex("v1"), opencode(), kilo(), gemini(), qwen(), copilot()}
+	return []host{omp(), pi(), senpi(), claude(), codex("v2"), codex("v1"), opencode(), opencode2(), kilo(), gemini(), qwen(), copilot()}
 }
 
 func call(tool string, args obj) reply { return reply{tool: tool, args: args} }
@@ -188,6 +189,27 @@ func codex(agents string) host {
 
 func opencode() host { return opencodeFork("opencode", `"@opencode-ai/plugin":"1.18.33"`) }
 func kilo() host     { return opencodeFork("kilo", `"@kilocode/plugin":"7.7.7"`) }
+
+// opencode2 is in a package whose launcher would take the place of version 1's, so only its program is installed.
+func opencode2() host {
+	h := opencode()
+	prepare := h.prepare
+	h.variant, h.quiet, h.trust = "-2", true, nil
+	h.prepare = func(tr *trial) {
+		prepare(tr)
+		programs, _ := filepath.Glob(checkout + "/.cache/hosts/node_modules/@opencode/cli-*/bin/opencode")
+		tr.exec(slices.Concat([]string{"ln", "-s"}, programs, []string{tr.home + "/../bin"})...)
+	}
+	h.command = []string{"opencode", "run", "--standalone", "--title", "t"}
+	h.wrote, h.events, h.failed = "Created file successfully", nil, "code 3"
+	h.write = func(file, content string) reply { return call("write", obj{"path": file, "content": content}) }
+	h.shell = func(command string) reply { return call("shell", obj{"command": command}) }
+	h.skill = func(_ *trial, name string) reply { return call("skill", obj{"id": name}) }
+	h.spawn = func(agent, actor string) []reply {
+		return []reply{call("subagent", obj{"description": "work", "prompt": task(actor), "agent": agent})}
+	}
+	return h
+}
 
 func opencodeFork(name, plugin string) host {
 	// Otherwise start-up waits for an npm install in each config directory to fail.

@@ -65,6 +65,9 @@ func question(tr *trial, h host) {
 	tr.exec(install...)
 	tr.script("chief", h.shell("ls"), "One file.")
 	out := tr.run("what is here?")
+	if report := tr.exec("sh", "-c", `"$0" doctor "$1"; true`, stile, h.name); !strings.Contains(report, "that was tested") || strings.Contains(report, "unproved") {
+		tr.Errorf("doctor says:\n%s", report)
+	}
 	if tr.contains(out, "One file."); regexp.MustCompile(`(?i)conflict|fail|error|stile:`).MatchString(out) {
 		tr.Errorf("the host printed:\n%s", out)
 	}

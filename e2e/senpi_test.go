@@ -21,6 +21,17 @@ func TestSenpi(t *testing.T) {
 		tr.want("chief", "The agent momus "+denial, 1)
 	})
 
+	// An agent stands in for that of the plugin's version 5.
+	t.Run("a new name", func(t *testing.T) {
+		tr := installed(t, h)
+		tr.exec("sed", "-i", `s/"metis"/"plan-reviewer"/`, tr.home+"/.config/omo/omo.json")
+		tr.script("chief", h.spawn("plan-reviewer", "early"), "Denied.", h.write(plan, "# Plan\n"), h.spawn("plan-reviewer", "critic"), "Reviewed.")
+		tr.script("critic", "APPROVED")
+		tr.exec(append(h.command, "-p", "think")...)
+		tr.want("chief", "The agent plan-reviewer "+denial, 1)
+		tr.run("use ulw-plan")
+	})
+
 	t.Run("batches, first reports and waking", func(t *testing.T) {
 		tr := installed(t, h)
 		batch := call("task", obj{"subagent_type": "momus", "tasks": []obj{{"prompt": task("critic"), "name": "critic"}, {"prompt": task("terse"), "subagent_type": "worker"}}})

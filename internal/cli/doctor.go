@@ -25,7 +25,8 @@ func doctorCommand() *cobra.Command {
 		Long: `Check the named hosts, or all, for you and for the repository you are in.
 
 Doctor runs the command that is installed, reads the host's own settings for whatever would keep it
-from firing, and checks stile's config. Each fault comes with its fix, and makes the exit code 1.`,
+from firing, and checks stile's config. Each fault comes with its fix, and makes the exit code 1.
+A host that has not been seen to run stile, or whose major version was not tested, draws a warning.`,
 		Example:           examples("doctor", "", "every host", hostNames()[0], "this one, which must have stile installed"),
 		ValidArgsFunction: completeHosts,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -67,11 +68,13 @@ func runDoctor(w io.Writer, hosts []host.Host) error {
 	}
 	for _, h := range hosts {
 		c := in.Diagnose(h, config.Repo(cwd))
-		found, state := "found", "installed; "+lastFired(h.Name)
+		found, state := "found", ""
 		if !in.Found(h) {
 			found = "not found"
 		}
-		if !c.Installed {
+		if c.Installed {
+			state = checkRelease(h, &c)
+		} else {
 			state = "not installed"
 			if named && len(c.Faults) == 0 {
 				c.Faults = []host.Fault{{Problem: "stile is not installed in it", Fix: "stile install " + h.Name}}
@@ -113,12 +116,27 @@ func checkOwn(in install.Installer, cwd string) install.Checkup {
 	return c
 }
 
-func lastFired(name string) string {
-	when := session.LastEvent(name)
-	if when.IsZero() {
-		return "no hook has fired yet"
+// checkRelease adds what is known of stile in the host's own program, and sums that up. Only a hook that has fired proves anything.
+func checkRelease(h host.Host, c *install.Checkup) string {
+	release, tested := install.ReleaseOf(h.Name), strings.Join(h.Tested, " and ")
+	prove := "start " + h.Name + ", send any message, and run stile doctor again"
+	switch {
+	case release.Installed.IsZero():
+	case release.Version == "":
+		c.Warnings = append(c.Warnings, host.Fault{Problem: h.Name + " --version gives no version; stile was tested on " + tested, Fix: "check that " + h.Name + " runs"})
+	case h.WasTested(release.Version):
+		c.Facts = append(c.Facts, "version "+release.Version+" has a major version that was tested")
+	default:
+		c.Warnings = append(c.Warnings, host.Fault{Problem: "version " + release.Version + " was not tested, only " + tested, Fix: "upgrade stile, or watch for its receipts"})
 	}
-	return "a hook last fired " + when.Format(time.DateTime)
+	fired := session.LastEvent(h.Name)
+	if fired.IsZero() {
+		c.Warnings = append(c.Warnings, host.Fault{Problem: "unproved: it has never been seen to run stile, so the gates may be off", Fix: prove})
+		return "installed; no hook has fired yet"
+	} else if fired.Before(release.Installed) {
+		c.Warnings = append(c.Warnings, host.Fault{Problem: "unproved: it has not been seen to run stile since it was updated", Fix: prove})
+	}
+	return "installed; a hook last fired " + fired.Format(time.DateTime)
 }
 
 func printFault(w io.Writer, label string, f host.Fault) {

@@ -205,7 +205,7 @@ func TestDecoding(t *testing.T) {
 
 var decodings = map[string]string{
 	"omp/file-tools": "after:old.md after:SKILL.md after:SKILL.md after:plans after:old.md before:new.md after:new.md after:new.md " +
-		"before:new.md after:new.md before:new.md,old.md after:new.md,old.md before:new.md before:hdr.md after:hdr.md before:ev2.md after:ev2.md " +
+		"before:new.md after:new.md before:new.md,old.md after:new.md,old.md before:new.md after:new.md before:hdr.md after:hdr.md before:ev2.md after:ev2.md " +
 		"after:old.md,ev.md,ev2.md after:old.md,new.md before:ap.md after:ap.md before:ap.md,ap2.md,b.txt after:ap2.md,b.txt,ap.md before:old.md after:old.md",
 	"pi/rpc-lifecycle": "open user machine user close open close open close",
 }

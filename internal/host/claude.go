@@ -11,9 +11,12 @@ import (
 	"github.com/stile/stile/internal/gate"
 )
 
-// claude is Claude Code, as observed in 2.1.328.
+// claude is Claude Code.
 func claude() Host {
-	return Host{Name: "claude", Title: "Claude Code", Setup: claudeSetup, Diagnose: diagnoseClaude, notes: claudeNotes, translate: claudeTranslate}
+	return Host{
+		Name: "claude", Title: "Claude Code", Tested: []string{"2.1.328"},
+		Setup: claudeSetup, Diagnose: diagnoseClaude, notes: claudeNotes, translate: claudeTranslate,
+	}
 }
 
 func claudeDir(p Place) string {

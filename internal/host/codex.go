@@ -20,9 +20,12 @@ import (
 	"github.com/stile/stile/internal/shell"
 )
 
-// codex is Codex CLI, as observed in 0.169.0.
+// codex is Codex CLI.
 func codex() Host {
-	return Host{Name: "codex", Title: "Codex", Setup: codexSetup, Diagnose: diagnoseCodex, notes: codexNotes, translate: codexTranslate}
+	return Host{
+		Name: "codex", Title: "Codex", Tested: []string{"0.169.0"},
+		Setup: codexSetup, Diagnose: diagnoseCodex, notes: codexNotes, translate: codexTranslate,
+	}
 }
 
 func codexDir(p Place) string {

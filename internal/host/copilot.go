@@ -14,10 +14,11 @@ import (
 	"github.com/stile/stile/internal/shell"
 )
 
-// copilot is GitHub Copilot CLI, as observed in 1.0.102.
+// copilot is GitHub Copilot CLI.
 func copilot() Host {
 	return Host{
-		Name: "copilot", Title: "Copilot CLI", Setup: copilotSetup, Diagnose: diagnoseCopilot,
+		Name: "copilot", Title: "Copilot CLI", Tested: []string{"1.0.102"},
+		Setup: copilotSetup, Diagnose: diagnoseCopilot,
 		notes: copilotNotes, translate: copilotTranslate, preface: copilotProgress,
 	}
 }

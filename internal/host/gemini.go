@@ -10,9 +10,12 @@ import (
 	"github.com/stile/stile/internal/gate"
 )
 
-// gemini is Gemini CLI, as observed in 0.61.0.
+// gemini is Gemini CLI.
 func gemini() Host {
-	return Host{Name: "gemini", Title: "Gemini CLI", Setup: geminiSetup, Diagnose: diagnoseGemini, notes: geminiNotes, translate: geminiTranslate}
+	return Host{
+		Name: "gemini", Title: "Gemini CLI", Tested: []string{"0.61.0"},
+		Setup: geminiSetup, Diagnose: diagnoseGemini, notes: geminiNotes, translate: geminiTranslate,
+	}
 }
 
 func geminiDir(p Place) string {

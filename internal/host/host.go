@@ -14,10 +14,11 @@ import (
 
 // Host is one coding agent.
 type Host struct {
-	Name  string // also that of its program
-	Title string
-	Loads bool // it loads a shim; the others run a command
-	Setup func(Place) Setup
+	Name   string // also that of its program
+	Title  string
+	Tested []string // the versions that the end-to-end tests run
+	Loads  bool     // it loads a shim; the others run a command
+	Setup  func(Place) Setup
 
 	Diagnose func(Exam) Diagnosis
 
@@ -114,3 +115,9 @@ func isQuestion(name string) bool {
 func reads(files ...string) gate.Tool  { return gate.Tool{Reach: gate.Nothing, Read: files} }
 func writes(files ...string) gate.Tool { return gate.Tool{Reach: gate.Files, Wrote: files} }
 func skill(name string) gate.Tool      { return gate.Tool{Reach: gate.Nothing, Skills: []string{name}} }
+
+// WasTested reports whether a version has the major version of one that stile was tested on.
+func (h Host) WasTested(version string) bool {
+	major, _, _ := strings.Cut(version, ".")
+	return slices.ContainsFunc(h.Tested, func(tested string) bool { return strings.HasPrefix(tested, major+".") })
+}

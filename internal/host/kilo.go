@@ -2,8 +2,12 @@ package host
 
 import "github.com/stile/stile/internal/gate"
 
-// kilo is Kilo CLI, a fork of OpenCode, as observed in 7.7.7.
-func kilo() Host { return opencodeFork("kilo", "Kilo", kiloTool) }
+// kilo is Kilo CLI, a fork of OpenCode.
+func kilo() Host {
+	h := opencodeFork("kilo", "Kilo", kiloTool, "kilo")
+	h.Tested = []string{"7.7.7"}
+	return h
+}
 
 func kiloTool(name string, args object) gate.Tool {
 	if name == "background_process" && args.text("action") == "start" {

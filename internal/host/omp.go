@@ -10,9 +10,12 @@ import (
 	"github.com/stile/stile/internal/shell"
 )
 
-// omp is Oh My Pi, as observed in 18.2.3.
+// omp is Oh My Pi.
 func omp() Host {
-	return Host{Name: "omp", Title: "Oh My Pi", Loads: true, Setup: ompSetup, Diagnose: diagnoseOmp, notes: ompNotes, translate: ompTranslate}
+	return Host{
+		Name: "omp", Title: "Oh My Pi", Tested: []string{"18.2.3"},
+		Loads: true, Setup: ompSetup, Diagnose: diagnoseOmp, notes: ompNotes, translate: ompTranslate,
+	}
 }
 
 func ompNotes(p Place, path string) bool {

@@ -13,14 +13,18 @@ import (
 	"github.com/stile/stile/internal/shell"
 )
 
-// opencode is OpenCode, as observed in 1.18.33, with or without the oh-my-openagent plugin (4.19).
-func opencode() Host { return opencodeFork("opencode", "OpenCode", opencodeTool) }
+// opencode is OpenCode, in version 1 with or without the oh-my-openagent plugin (4.19).
+func opencode() Host {
+	h := opencodeFork("opencode", "OpenCode", opencodeTool, "opencode.v2", "opencode")
+	h.Tested = []string{"1.18.33", "2.2.5"}
+	return h
+}
 
-// opencodeFork is OpenCode, or a fork that puts its own name in every path and variable.
-func opencodeFork(name, title string, tool func(name string, args object) gate.Tool) Host {
+// opencodeFork is OpenCode, or a fork that puts its own name in every path and variable. modules are those of its shim.
+func opencodeFork(name, title string, tool func(name string, args object) gate.Tool, modules ...string) Host {
 	return Host{
 		Name: name, Title: title, Loads: true,
-		Setup:     func(p Place) Setup { return opencodeSetup(p, name) },
+		Setup:     func(p Place) Setup { return opencodeSetup(p, name, modules) },
 		Diagnose:  func(e Exam) Diagnosis { return diagnoseOpenCode(e, name) },
 		notes:     func(p Place, path string) bool { return opencodeNotes(p, name, path) },
 		translate: func(in object, decide Decider) Reply { return opencodeTranslate(in, tool, decide) },
@@ -38,17 +42,18 @@ func opencodeDir(p Place, name string) string {
 func opencodeNotes(p Place, name, path string) bool {
 	data := cmp.Or(p.Getenv("XDG_DATA_HOME"), filepath.Join(p.Home, ".local", "share"))
 	return inside(opencodeDir(p, name), "AGENTS.md", path) || inside(data, name+"/plans/**", path) ||
-		anywhere("{."+name+"/plans/**,{.omo,.sisyphus}/{notepads/**,boulder.json}}", path)
+		anywhere("{."+name+"/{plans,plan}/**,{.omo,.sisyphus}/{notepads/**,boulder.json}}", path)
 }
 
-func opencodeSetup(p Place, name string) Setup {
+func opencodeSetup(p Place, name string, modules []string) Setup {
 	dir := opencodeDir(p, name)
-	code := shim(p, filepath.Join(dir, "plugins", "stile.ts"), "child", "drafts", name)
+	code := shim(p, filepath.Join(dir, "plugins", "stile.ts"), append([]string{"child", "drafts"}, modules...)...)
 	files := append(skills(filepath.Join(dir, "skills")), code)
 	for _, a := range agents() {
 		files = append(files, a.markdown(filepath.Join(dir, "agents"), "mode: subagent", "permission:", "  edit: deny", "  bash: deny"))
 	}
 	for _, c := range commands(p) {
+		c.body = "/" + c.name + " $ARGUMENTS\n\n" + c.body // version 2 shows hooks only a command's expanded text
 		files = append(files, c.markdown(filepath.Join(dir, "commands")))
 	}
 	return Setup{Dir: dir, Files: files, Shim: code.Path}
@@ -75,14 +80,21 @@ func opencodeTranslate(in object, tool func(name string, args object) gate.Tool,
 		} else if event.flag("waiting") {
 			ev.Ending = gate.Paused
 		}
-	case "before", "after":
+	case "prompt":
+		ev = opencodePrompt(ev, event)
+	case "stop":
+		ev = opencodeStop(ev, event)
+	case "before", "after", "execute.before", "execute.after":
+		if strings.HasPrefix(name, "execute.") {
+			tool = opencodeV2Tool
+		}
 		args := event.at("args")
-		if ev.Kind, ev.Tool = gate.Call, tool(event.text("tool"), args); name == "after" {
+		if ev.Kind, ev.Tool = gate.Call, tool(event.text("tool"), args); strings.HasSuffix(name, "after") {
 			ev.Kind, ev.Tool.Failed = gate.Result, event.has("error")
 			ev.Tool.Took = time.Duration(decoded[float64](event["sinceApproval"])) * time.Millisecond
 		}
-		if strings.Contains(event.text("error"), "rejected permission") {
-			return Reply{} // the user refused it, so it never ran
+		if why := event.text("error"); strings.Contains(why, "rejected permission") || strings.HasPrefix(why, "Permission denied: ") {
+			return Reply{} // it was refused, so it never ran
 		}
 		// A subtask command was judged with its message. A denial here would be retried at every later prompt.
 		if args.has("command") && strings.HasPrefix(event.text("callID"), "prt_") {

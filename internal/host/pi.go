@@ -8,9 +8,12 @@ import (
 	"github.com/stile/stile/internal/gate"
 )
 
-// pi is the pi coding agent, as observed in 1.10.0.
+// pi is the pi coding agent.
 func pi() Host {
-	return Host{Name: "pi", Title: "pi", Loads: true, Setup: piSetup, Diagnose: diagnosePi, notes: piNotes, translate: piTranslate}
+	return Host{
+		Name: "pi", Title: "pi", Tested: []string{"1.10.0"},
+		Loads: true, Setup: piSetup, Diagnose: diagnosePi, notes: piNotes, translate: piTranslate,
+	}
 }
 
 // piFamilyDir is the directory of pi or of a fork, unless a variable has moved it.

@@ -11,9 +11,12 @@ import (
 	"github.com/stile/stile/internal/gate"
 )
 
-// qwen is Qwen Code, as observed in 0.24.4.
+// qwen is Qwen Code.
 func qwen() Host {
-	return Host{Name: "qwen", Title: "Qwen Code", Setup: qwenSetup, Diagnose: diagnoseQwen, notes: qwenNotes, translate: qwenTranslate}
+	return Host{
+		Name: "qwen", Title: "Qwen Code", Tested: []string{"0.24.4"},
+		Setup: qwenSetup, Diagnose: diagnoseQwen, notes: qwenNotes, translate: qwenTranslate,
+	}
 }
 
 func qwenDir(p Place) string {

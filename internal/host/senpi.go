@@ -11,9 +11,12 @@ import (
 	"github.com/stile/stile/internal/shell"
 )
 
-// senpi is a fork of pi, as observed in 2026.8.22-2 with oh-my-openagent's plugin (4.19.1), which brings its agents.
+// senpi is a fork of pi, with oh-my-openagent's plugin (4.19.1), which brings its agents.
 func senpi() Host {
-	return Host{Name: "senpi", Title: "senpi", Loads: true, Setup: senpiSetup, Diagnose: diagnoseSenpi, notes: senpiNotes, translate: senpiTranslate}
+	return Host{
+		Name: "senpi", Title: "senpi", Tested: []string{"2026.8.22-2"},
+		Loads: true, Setup: senpiSetup, Diagnose: diagnoseSenpi, notes: senpiNotes, translate: senpiTranslate,
+	}
 }
 
 func senpiMoved(p Place) string {

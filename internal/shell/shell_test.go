@@ -82,14 +82,14 @@ var effects = map[string]string{
 	"sh -c 'git checkout other -- a.go; touch b.go'": "writes brings b.go",
 	"git mv a.go b.go; git rm c.go":                  "writes a.go b.go c.go",
 
-	"pwsh x.ps1 -c ls":                        "writes",
-	"echo $(make)":                            "writes",
-	"find . -delete":                          "writes",
-	"ls | xargs rm":                           "writes",
-	"sort -o a a":                             "writes",
-	"sed -n 'w out' a":                        "writes",
-	`awk '{print > "a"}'`:                     "writes",
-	"cargo clippy --fix":                      "writes",
+	"pwsh x.ps1 -c ls":    "writes",
+	"echo $(make)":        "writes",
+	"find . -delete":      "writes",
+	"ls | xargs rm":       "writes",
+	"sort -o a a":         "writes",
+	"sed -n 'w out' a":    "writes",
+	`awk '{print > "a"}'`: "writes",
+	"cargo clippy --fix":  "writes",
 	"cat x" + strings.Repeat(" ", maxCommand): "writes",
 }
 
