@@ -27,7 +27,7 @@ func TestClaude(t *testing.T) {
 	t.Run("background", func(t *testing.T) {
 		tr := installed(t, h)
 		background := call("Agent", obj{"description": "work", "prompt": task("slow"), "subagent_type": h.worker, "run_in_background": true})
-		tr.script("chief", h.write(plan, "# Plan\n"), background, "Waiting.", h.spawn("momus", "momus"), "No marker.", pass)
+		tr.script("chief", h.write(plan, "# Plan\n"), h.write("a.txt", "a\n"), background, "Waiting.", h.spawn("momus", "momus"), "No marker.", pass)
 		tr.script("slow", h.shell(untilTheChiefWaits), "Now use ulw-plan.")
 		tr.run("think")
 		tr.contains(tr.last("chief"), "Now use ulw-plan.")

@@ -33,7 +33,8 @@ func whoseChange(tr *trial, h host) {
 		tr.contains(tr.last("chief"), finding)
 	}
 	tr.want("chief", "refers to their", 0)
-	tr.contains(tr.exec(stile, "log"), "unclaimed: draft.go, tool.go")
+	// Paths are from where the agent is, and one host stays where a command has gone.
+	tr.contains(strings.ReplaceAll(tr.exec(stile, "log"), "../", ""), "unclaimed: draft.go, tool.go")
 }
 
 // A hook formats each file that the agent writes, and the user saves a file while the agent's build runs.

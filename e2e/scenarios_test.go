@@ -163,7 +163,7 @@ func life(tr *trial, h host) {
 	}
 	tr.contains(tr.exec(stile, "log"), "(still open, kept)")
 
-	commit := h.shell("git add a.go b.txt && git commit -qm groundwork")
+	commit := h.shell("git add a.go b.txt && git -c user.name=t -c user.email=t@example.com commit -qm groundwork")
 	tr.script("chief", commit, meanwhile(commit, func() { tr.contains(tr.exec("git", "status", "--short"), "?? a.go") }), "Committed.")
 	tr.run("commit it", h.resume...)
 	tr.reminded("chief", 0)

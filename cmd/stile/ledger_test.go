@@ -67,14 +67,16 @@ func TestACallThatNeverReturns(t *testing.T) {
 // The host says how long a call ran. What the user did while it waited for their approval is no part of it.
 func TestAWaitForApproval(t *testing.T) {
 	a := newAgent(t)
+	a.put("c.go", "package p\n")
 	a.prompt("go")
-	fields := obj{"tool_name": "Bash", "tool_input": obj{"command": "sh gen a.go b.go"}}
+	fields := obj{"tool_name": "Bash", "tool_input": obj{"command": "sh gen a.go b.go c.go"}}
 	a.send("PreToolUse", fields)
 	a.put("a.go", dead("theirs"))
 	time.Sleep(1200 * time.Millisecond) // longer than stile allows for its own start
 	a.put("b.go", "package p\n")
+	a.put("c.go", dead("theirsToo")+"\n// Its own.\n") // the user's save, and then the call's
 	a.send("PostToolUse", with(fields, obj{"duration_ms": 5}))
-	a.has(a.stop(pass), "!"+reminder, "unclaimed, so no agent was told: a.go", "theirs")
+	a.has(a.stop(pass), "!"+reminder, "unclaimed, so no agent was told: a.go, c.go", "theirs", "theirsToo")
 }
 
 func TestACommandInADirectoryThatTheHostDoesNotReport(t *testing.T) {

@@ -212,3 +212,9 @@ func (r *repo) read(ctx context.Context, blobs []blob) (map[blob]Content, error)
 	}
 	return found, nil
 }
+
+// Entries returns what the index holds of some files, down to the time at which git last wrote or read each. It is only for comparing.
+func (c *Change) Entries(ctx context.Context, names []string) (string, error) {
+	out, err := c.repo.git(ctx, nil, append([]string{"--literal-pathspecs", "ls-files", "--stage", "--debug", "--"}, names...)...)
+	return string(out), err
+}

@@ -27,7 +27,7 @@ type Diff struct {
 
 	Findings []Finding // blocking first
 	Waived   []Finding // by comments that the agent added
-	Spared   []Finding // no findings, and not fixed either: dismissed, or there for others to use
+	Spared   []Finding // no findings, and not fixed either: dismissed, there for others to use, or put away by git
 	Skipped  []string  // what was not reviewed, and why
 	Failed   bool      // more than single files were: git failed, or time ran out
 	Unread   []string  // the changed source that no check reads

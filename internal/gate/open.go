@@ -96,7 +96,8 @@ func (t *step) enter(diff Diff) (fresh, earlier []*OpenFinding) {
 // moved finds the open finding whose subject has gone to f's file.
 func (t *step) moved(f Finding, diff Diff) *OpenFinding {
 	for _, o := range t.Open {
-		if f.Subject != "" && o.Check == f.Check && o.Subject == f.Subject && diff.lacks(o.Key) {
+		same := f.Subject != "" && o.Check == f.Check && o.Subject == f.Subject
+		if same && o.File != f.File && diff.lacks(o.Key) {
 			return o
 		}
 	}

@@ -42,9 +42,13 @@ func (t *step) hearNames(speech prose.Speech) {
 }
 
 // unwanted leaves out the findings that say of something the user named that it need not exist.
+// One that a receipt has shown stays: the user may only be asking about it.
 func (t *step) unwanted(findings []Finding) []Finding {
 	wanted := t.wanted()
 	return slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool {
+		if o := t.opened(f.Key); o != nil && o.Shown {
+			return false
+		}
 		return slices.Contains([]string{"dependency", "unimported", "overlap", "unused", "stray"}, f.Check) &&
 			slices.ContainsFunc(prose.Aliases(f.Subject), func(name string) bool { return slices.Contains(wanted, t.salted(name)) })
 	})

@@ -31,22 +31,30 @@ func leftOut(commits []shell.Commit, tree ledger.Changed, name string) bool {
 
 func takes(c shell.Commit, tree ledger.Changed, name string) bool {
 	root, status := tree.Own.Root, tree.Status
+	file := filepath.Join(root, name)
 	switch {
 	case !status.IsDirty(name), c.Dir != "" && change.RootOf(change.Resolve(c.Dir)) != root:
+		return false
+	case slices.ContainsFunc(c.Except, func(path string) bool { return holds(change.Resolve(path), file) }):
 		return false
 	case c.All, c.Tracked && status.IsTracked(name), c.Staged && status.IsStaged(name):
 		return true
 	}
-	return slices.ContainsFunc(c.Paths, func(pathspec string) bool { return mayMatch(change.Resolve(pathspec), filepath.Join(root, name)) })
+	return slices.ContainsFunc(c.Paths, func(pathspec string) bool { return mayMatch(change.Resolve(pathspec), file) })
 }
 
 // mayMatch takes a path that is not there for one that was misread, unless it is a plain glob.
 func mayMatch(pathspec, file string) bool {
 	if _, err := os.Lstat(pathspec); err == nil {
-		inside, err := filepath.Rel(pathspec, file)
-		return err == nil && filepath.IsLocal(inside)
+		return holds(pathspec, file)
 	}
 	glob := filepath.Base(pathspec)
 	matches, _ := filepath.Match(glob, filepath.Base(file))
 	return matches || !strings.HasPrefix(glob, "*")
+}
+
+// holds reports whether a path is a file's, or that of a folder above it.
+func holds(path, file string) bool {
+	inside, err := filepath.Rel(path, file)
+	return err == nil && filepath.IsLocal(inside)
 }

@@ -116,6 +116,8 @@ func (r *report) recheck(ctx context.Context, tree ledger.Changed, own review.Re
 		}
 	}
 	r.Spared = append(r.Spared, r.convert(root, earlier.Spared)...)
+	found := r.convert(root, slices.Concat(own.Findings, earlier.Findings))
+	var lacking []*gate.OpenFinding
 	for _, o := range r.query.Open {
 		file := filepath.FromSlash(o.File)
 		name, _ := filepath.Rel(root, file) // one of an earlier version has no file, and is in any tree
@@ -128,11 +130,32 @@ func (r *report) recheck(ctx context.Context, tree ledger.Changed, own review.Re
 		if r.Rechecked = append(r.Rechecked, o.Key); o.Noted > 0 {
 			r.Shrunk[o.Key] = tree.Shrunk(file, o.Noted)
 		}
+		if slices.ContainsFunc(found, func(f gate.Finding) bool { return f.Key == o.Key }) {
+			continue
+		} else if lacking = append(lacking, o); tree.PutAway(file) {
+			r.Spared = append(r.Spared, o.Finding)
+		}
 	}
+	earlier.Findings = append(earlier.Findings, r.despiteEdits(ctx, tree, lacking)...)
 	if ctx.Err() != nil {
-		r.Skipped = union(r.Skipped, "the open findings: out of time")
+		r.Rechecked, r.Skipped = nil, union(r.Skipped, "the open findings: out of time")
 	}
 	return earlier.Findings
+}
+
+// despiteEdits returns those of some open findings that still stand, though others have since edited their lines.
+func (r *report) despiteEdits(ctx context.Context, tree ledger.Changed, open []*gate.OpenFinding) []review.Finding {
+	var files []string
+	for _, o := range open {
+		files = append(files, filepath.FromSlash(o.File))
+	}
+	anew := tree.Anew(files)
+	if anew.Files == nil {
+		return nil
+	}
+	return slices.DeleteFunc(review.Run(ctx, anew, options(r.query)).Findings, func(f review.Finding) bool {
+		return !slices.ContainsFunc(open, func(o *gate.OpenFinding) bool { return o.Key == gate.FindingKey(anew.Root, f.Key()) })
+	})
 }
 
 // recheckRemoved counts as looked for the open findings of a work tree that is gone.

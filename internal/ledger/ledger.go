@@ -31,7 +31,8 @@ type Ledger struct {
 	spans  []span            // yet to be stored
 	sheets map[string]*sheet // by name; nil if there is none
 	seals  weave.Seals
-	taken  int // bytes that it has read from work trees
+	typed  string // the input of the call that has ended
+	taken  int    // bytes that it has read from work trees
 	err    error
 }
 
@@ -73,6 +74,7 @@ type call struct {
 	Start  int64        `json:"start"`
 	Named  []string     `json:"named,omitempty"`
 	Patch  *weave.Claim `json:"patch,omitempty"`
+	Index  string       `json:"index,omitempty"` // the indexOf those, if it runs git too
 }
 
 func (c *call) pending() weave.Mark { return weave.During(c.By.Agent(), c.Number) }
@@ -114,6 +116,9 @@ func (l *Ledger) Begin(ctx context.Context, c Call) error {
 		if c.Added != nil {
 			run.Patch = weave.Adding(c.Added)
 		}
+		if c.Brings {
+			run.Index = indexOf(ctx, run.Named)
+		}
 		if c.Writes || c.Words != nil {
 			run.Start = l.tick()
 		}
@@ -151,7 +156,8 @@ func (l *Ledger) End(ctx context.Context, c Call) error {
 			l.lookAtNew(ctx, root, run.Start)
 		}
 	}
-	l.settleCall(ctx, c, run, l.changedIn(c, run, start, files, folders))
+	l.typed = c.Input
+	l.settleCall(ctx, c, run, l.changedIn(c, run, start, files, folders), l.doubts(ctx, run, c.Writes && start > run.Start))
 	if c.Leaves {
 		l.gap(gap{By: run.By})
 	} else if c.Writes && roots == nil {
@@ -193,7 +199,7 @@ func (l *Ledger) changedIn(c Call, run *call, start int64, files, folders []stri
 const notInGit = "not in a git repository"
 
 // settleCall gives the agent what has changed in some files during its call.
-func (l *Ledger) settleCall(ctx context.Context, c Call, run *call, files []string) {
+func (l *Ledger) settleCall(ctx context.Context, c Call, run *call, files []string, inDoubt func(*sheet) bool) {
 	for _, path := range files {
 		if l.sheet(path) != nil || !isThere(path) || l.Spared(path) {
 			continue
@@ -209,7 +215,10 @@ func (l *Ledger) settleCall(ctx context.Context, c Call, run *call, files []stri
 	}
 	l.see(ctx, sheets, run.pending())
 	for _, s := range sheets {
-		if l.cede(s, run.pending().Is, run.Start); s.Has(run.pending().Is) {
+		if l.cede(s, run.pending().Is, run.Start); inDoubt(s) {
+			s.Doubt(run.pending(), c.Input)
+		}
+		if s.Has(run.pending().Is) {
 			l.claim(s, run.pending())
 			made, words := s.Outline(run.pending())
 			l.Writes = append(l.Writes, Write{s.path, made, words})

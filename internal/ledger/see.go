@@ -121,7 +121,7 @@ func (l *Ledger) creditGit(ctx context.Context, root string, steps map[string]*w
 			}
 			return texts
 		}
-		steps[name].CreditGit(l.linesOf(s, v.Start), linesOf(v.Bases), linesOf(v.Others))
+		steps[name].CreditGit(l.linesOf(s, v.Start), linesOf(v.Bases), linesOf(v.Others), l.typed)
 	}
 	return err
 }

@@ -46,3 +46,21 @@ func (c Changed) InHead(ctx context.Context) func(name string, line int) bool {
 	}
 	return func(name string, line int) bool { return all || lines[name][line] }
 }
+
+// PutAway reports whether git has taken some of the agents' lines out of a file in this turn, as a stash or a checkout does.
+func (c Changed) PutAway(file string) bool {
+	r, root := c.reading, c.Own.Root
+	s, t := r.sheet(file), r.tree(root)
+	return s != nil && s.Vanished(r.ever) && t.seen() && t.Git != r.gitStamp(root)
+}
+
+// Anew is a change in which some files are wholly new, whoever wrote their lines. It has those that the ledger follows.
+func (c Changed) Anew(files []string) *change.Change {
+	anew := c.Own.Fork()
+	for _, s := range c.sheets {
+		if text := s.Present(); len(text) > 0 && among(files, s.path) {
+			anew.Add(relative(s.Root, s.path), change.Content{}, c.reading.seals.Content(text))
+		}
+	}
+	return anew
+}

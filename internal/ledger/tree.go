@@ -38,7 +38,12 @@ func (l *Ledger) look(ctx context.Context, root string) {
 	for _, name := range slices.Concat(status.Dirty(), status.Hidden) {
 		dirty[filepath.Join(root, name)] = true
 	}
-	l.see(ctx, l.sheetsIn(root), weave.Old) // those kept from earlier turns
+	for _, s := range l.sheetsIn(root) { // those kept from earlier turns
+		if under(t.Ignored, relative(root, s.path)) {
+			l.drop(s)
+		}
+	}
+	l.see(ctx, l.sheetsIn(root), weave.Old)
 	others := 0
 	for path := range dirty {
 		if !l.Source(path) {

@@ -12,11 +12,23 @@ type Commit struct {
 	Tracked bool     // every change to a file that git knows
 	Staged  bool     // what is in the index now
 	Paths   []string // files, folders and globs
+	Except  []string // files and folders that it takes back out
 }
 
 // stage notes what git add would put in the index, for a commit later in the command.
 func (r *reader) stage(args []string) {
-	paths := operands(args)
+	if hasFlag(args, "n") || hasOption(args, "--dry-run") {
+		return
+	}
+	var paths []string
+	r.staged.Except = nil // it may put them back
+	for _, word := range operands(args) {
+		if path := strings.NewReplacer(":!", "", ":^", "", ":(exclude)", "").Replace(word); path != word {
+			r.staged.Except = append(r.staged.Except, r.abs(path))
+		} else {
+			paths = append(paths, word)
+		}
+	}
 	r.staged.Paths = append(r.staged.Paths, r.pathspecs(paths)...)
 	if len(paths) == 0 && (hasFlag(args, "u") || slices.Contains(args, "--update")) {
 		r.staged.Tracked = true

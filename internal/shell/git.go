@@ -34,7 +34,7 @@ func isHistory(args []string) bool {
 // leavesFiles lists the commands of git and jj that change no file in the work tree.
 const leavesFiles = " status st diff log show blame grep ls-files ls-tree ls-remote rev-parse rev-list cat-file describe shortlog reflog " +
 	"merge-base show-ref for-each-ref check-ignore diff-tree diff-index remote config branch bookmark tag fetch push " +
-	"update-index write-tree hash-object help version "
+	"write-tree hash-object help version "
 
 func (r *reader) versionControl(program string, args []string) {
 	dir, name, args := subcommand(args)
@@ -47,12 +47,14 @@ func (r *reader) versionControl(program string, args []string) {
 		r.Brings = r.Brings || in(" checkout co clone fork sync merge develop download ", first(args)) || name == "co"
 	case name == "commit" || program == "jj" && name == "ci":
 		r.commit(program, args)
-	case name == "add" || name == "stage":
+	case in(" add stage update-index ", name):
 		r.stage(args)
 	case in(leavesFiles, name):
 	case in(" stash worktree submodule ", name) && in(" list show status ", first(args)):
 	case name == "git" && first(args) == "push":
 	default:
-		r.Brings = true
+		if r.Brings = true; in(" reset restore checkout stash ", name) && !hasFlag(args, "bBm") {
+			r.staged.Except = append(r.staged.Except, r.pathspecs(operands(args))...)
+		}
 	}
 }

@@ -135,6 +135,11 @@ func (r *reader) call(args []string, depth int) (naming bool) {
 	switch {
 	case in(" cd pushd ", program) && len(args) > 0:
 		r.cd(args[len(args)-1])
+	case program == "popd":
+		r.dir = unknown
+	case program == "eval":
+		r.script(strings.Join(args, " "), depth+1)
+		return false
 	case program == "git" && in(" mv rm ", first(args)): // they stage what they do
 		r.Writes = true
 		r.stage(args[1:])

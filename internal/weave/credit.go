@@ -3,6 +3,7 @@ package weave
 import (
 	"maps"
 	"slices"
+	"strings"
 )
 
 // A step's lines are its writer's, but for those that this file shows to be somebody else's.
@@ -48,8 +49,8 @@ func (st *Step) mayRecall(i int) bool {
 }
 
 // CreditGit makes old what the step has from old commits. It is given the file as it was in the commit where the turn
-// began, in those that HEAD now builds on, and in others.
-func (st *Step) CreditGit(start []string, bases, others [][]string) {
+// began, in those that HEAD now builds on, and in others. Those others explain nothing that its call's input spells out.
+func (st *Step) CreditGit(start []string, bases, others [][]string, input string) {
 	now := st.Present()
 	for _, i := range slices.Concat(st.added, st.removed) {
 		if l := &st.lines[i]; isConflictMarker(l.text) {
@@ -58,7 +59,9 @@ func (st *Step) CreditGit(start []string, bases, others [][]string) {
 	}
 	for n, text := range slices.Concat(bases, others) {
 		fresh := slices.DeleteFunc(slices.Clone(st.added), func(i int) bool { return st.lines[i].by != st.by })
-		if slices.Equal(text, now) && st.by.Agent() == "" {
+		if n >= len(bases) && input != "" && st.unspelt(st.by, input) == nil {
+			return
+		} else if slices.Equal(text, now) && st.by.Agent() == "" {
 			st.credit(fresh, st.before, text)
 			return
 		}
@@ -88,6 +91,40 @@ func (st *Step) credit(added []int, from, to []string) {
 			had[l.text]--
 		}
 	}
+}
+
+// Doubt makes unclaimed the new lines of a call's that its input does not spell out.
+func (s *Sheet) Doubt(by Mark, input string) {
+	for _, i := range s.unspelt(by, input) {
+		s.lines[i].by, s.changed = Unclaimed, true
+	}
+}
+
+// unspelt lists the runs of a call's new lines that have a word which is neither in its input nor in a line that it removed.
+func (s *Sheet) unspelt(by Mark, input string) (lines []int) {
+	known := map[string]bool{}
+	for _, l := range s.lines {
+		if l.gone && l.cut == by {
+			for word := range strings.FieldsSeq(words(l.text)) {
+				known[word] = true
+			}
+		}
+	}
+	isNew := func(word string) bool { return !known[word] && !strings.Contains(input, word) }
+	var run []int
+	for i, l := range slices.Concat(s.lines, []line{{}}) {
+		if l.gone || l.text == exists {
+			continue
+		} else if l.by == by {
+			run = append(run, i)
+			continue
+		}
+		if slices.ContainsFunc(run, func(i int) bool { return slices.ContainsFunc(strings.Fields(words(s.lines[i].text)), isNew) }) {
+			lines = append(lines, run...)
+		}
+		run = nil
+	}
+	return lines
 }
 
 // A Claim is some added and removed lines, by their gists.

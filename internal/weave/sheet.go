@@ -97,6 +97,11 @@ func (s *Sheet) Lost(theirs func(Mark) bool) bool {
 	return slices.ContainsFunc(s.lines, func(l line) bool { return l.gone && theirs(l.by) && !l.cut.IsAgents() })
 }
 
+// Vanished reports whether a line that some writers added has gone, and that is old.
+func (s *Sheet) Vanished(theirs func(Mark) bool) bool {
+	return slices.ContainsFunc(s.lines, func(l line) bool { return l.gone && theirs(l.by) && l.cut == Old })
+}
+
 // Relabel puts one mark in the place of others.
 func (s *Sheet) Relabel(from func(Mark) bool, to Mark) {
 	for i := range s.lines {

@@ -59,7 +59,7 @@ func TestCreditGit(t *testing.T) {
 	} {
 		var s Sheet
 		s.Advance(text(start), Old)
-		s.Advance(text(c.now), agent).CreditGit(text(start), [][]string{text(c.base)}, [][]string{text(c.other)})
+		s.Advance(text(c.now), agent).CreditGit(text(start), [][]string{text(c.base)}, [][]string{text(c.other)}, "")
 		if got := string(Seals{}.Content(s.Undo(agent.Is)).Data); got != c.want {
 			t.Errorf("%s: undone as\n%s", name, got)
 		}
@@ -87,7 +87,7 @@ func FuzzSheet(f *testing.F) {
 		other := Decode(string(s.Append(nil)))
 		s.Advance(text(third), agent)
 		if step := other.Advance(text(third), Unclaimed); step != nil {
-			step.CreditGit(text(first), [][]string{text(second + first)}, nil)
+			step.CreditGit(text(first), [][]string{text(second + first)}, nil, "")
 		}
 		if before := s.Undo(agent.Is); !slices.Equal(before, text(first)) || !slices.Equal(s.Present(), text(third)) || !slices.Equal(other.Present(), text(third)) {
 			t.Errorf("undone as %q from %q", before, s.Present())
