@@ -25,7 +25,7 @@ func TestCopilot(t *testing.T) {
 		tr := installed(t, h)
 		background := h.spawn(h.worker, "slow")[0]
 		background.args.(obj)["mode"] = "background"
-		tr.script("chief", h.write(plan, "# Plan\n"), background, "Waiting.", h.spawn("momus", "momus"), "No marker.", pass)
+		tr.script("chief", h.write(plan, "# Plan\n"), h.write("a.txt", "a\n"), background, "Waiting.", h.spawn("momus", "momus"), "No marker.", pass)
 		tr.script("slow", h.shell(untilTheChiefWaits), "Done.")
 		tr.script("momus", "APPROVED")
 		tr.run("use ulw-plan")

@@ -100,7 +100,7 @@ func TestOmp(t *testing.T) {
 		tr := installed(t, h)
 		tr.exec("sh", "-c", "sed -i 's/^async.*/compaction: {keepRecentTokens: 1}/' ~/.omp/agent/config.yml")
 		send := tr.rpc()
-		tr.script("chief", h.write(plan, "# Plan\n"), h.spawn("task", "slow"), "Waiting.", h.spawn("momus", "early"), "No marker.", pass, "Noted.")
+		tr.script("chief", h.write(plan, "# Plan\n"), h.write("a.txt", "a\n"), h.spawn("task", "slow"), "Waiting.", h.spawn("momus", "early"), "No marker.", pass, "Noted.")
 		tr.script("slow", h.shell(untilTheChiefWaits), h.report("Now use ulw-plan."))
 		send(obj{"type": "prompt", "message": "think"}, pass)
 		tr.want("chief", "The agent momus "+denial, 1)
