@@ -6,7 +6,6 @@ import (
 	"bufio"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -196,12 +195,7 @@ func TestSharedDirectory(t *testing.T) {
 
 // serveCheckout serves a copy of the checkout's plugin over git:// on loopback, and returns its URL.
 func (tr *trial) serveCheckout() string {
-	served := tr.home + "/served/owner/stile.git"
-	tr.put(served+"/.keep", "")
-	for _, name := range []string{"package.json", "plugin", "skills", "agents", "commands"} {
-		tr.exec("cp", "-r", filepath.Join(checkout, name), served)
-	}
-	tr.exec("sh", "-c", `cd "$0" && git init -q && git add -A && git commit -qm plugin`, served)
+	tr.copyCheckout(tr.home + "/served/owner/stile.git")
 	daemon := tr.command("git", "daemon", "--verbose", "--export-all", "--listen=127.0.0.1", "--base-path="+tr.home+"/served")
 	stderr, _ := daemon.StderrPipe()
 	if err := daemon.Start(); err != nil {

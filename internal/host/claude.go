@@ -30,6 +30,9 @@ func claudeNotes(p Place, path string) bool {
 
 func claudeSetup(p Place) Setup {
 	s := claudeLikeSetup(p, "claude", posix|powerShell, claudeDir(p), "Read, Grep, Glob")
+	if p.Plugin { // a plugin's skill answers to its bare name, and its command does not
+		s.Files = append(s.Files, commandSkills(p, filepath.Join(s.Dir, "skills"))...)
+	}
 	s.Shell = func() []string {
 		return p.starter("sh", p.Getenv("CLAUDE_CODE_GIT_BASH_PATH"), `C:\Program Files\Git\bin\bash.exe`, gitBash(), "pwsh", "powershell")
 	}

@@ -45,12 +45,23 @@ func codexSetup(p Place) Setup {
 		}))
 	}
 	files = append(files, commandSkills(p, filepath.Join(dir, "skills"))...)
-	return Setup{
+	s := Setup{
 		Dir: dir, Files: files, Settings: filepath.Join(dir, "hooks.json"),
 		Shell: func() []string { return p.starter("sh", "pwsh", "powershell") },
 		Next:  `Codex skips hooks until you trust them: start codex and choose "Trust all and continue", or review them with /hooks.`,
 	}.hooked(p, "codex", powerShell, 1, "SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostCompact",
 		"SubagentStart", "SubagentStop", "Stop", "SessionEnd")
+	if p.Plugin {
+		s.Hooks = append(s.Hooks, telling("SessionStart", codexPluginLacks()))
+	}
+	return s
+}
+
+func codexPluginLacks() Fault {
+	return Fault{
+		"Codex loads no agents from a plugin, so the plan reviewers metis and momus are missing",
+		"stile install codex, then codex plugin remove stile@stile",
+	}
 }
 
 func codexTranslate(in object, decide Decider) Reply {
@@ -148,7 +159,34 @@ func diagnoseCodex(e Exam) (d Diagnosis) {
 		enabled[name] = plugin.Enabled == nil || *plugin.Enabled
 	}
 	d.plugins(enabled, "codex plugin remove")
+	if plugin, ok := d.onlyAsPlugin(e); ok {
+		d.Warnings = append(d.Warnings, codexPluginLacks())
+		d.codexPluginTrust(config, codexSetup(e.Place.AsPlugin()), plugin.Name)
+	}
 	return d
+}
+
+// codexPluginTrust checks that the user has trusted the plugin's hooks. Their hashes end in a digest of the whole
+// plugin, which only Codex can make, so trust that an update has voided is not seen.
+func (d *Diagnosis) codexPluginTrust(config codexConfig, s Setup, plugin string) {
+	var skipped []string
+	for _, hook := range s.Hooks {
+		state := config.Hooks.State[plugin+":plugin.json#hooks[0]:"+codexEvent(hook.Event)+":0:0"]
+		off := state.Hash == "" || state.Enabled != nil && !*state.Enabled
+		if off && !slices.Contains(skipped, hook.Event) {
+			skipped = append(skipped, hook.Event)
+		}
+	}
+	if len(skipped) > 0 {
+		d.fault(s.Next, "hooks of the plugin %s are not trusted or are turned off, so they are skipped: %s", plugin, strings.Join(skipped, ", "))
+	} else {
+		d.Sound = append(d.Sound, "hooks of the plugin "+plugin+" are trusted, unless it has been updated since")
+	}
+}
+
+// codexEvent is an event's name as the keys of trust spell it.
+func codexEvent(name string) string {
+	return strings.ToLower(regexp.MustCompile(`\B[A-Z]`).ReplaceAllString(name, "_$0"))
 }
 
 // byPath looks up a key that starts with a path, however Windows has spelled that.
@@ -182,7 +220,7 @@ func (d *Diagnosis) codexTrust(config codexConfig, s Setup, source string, text 
 	}
 	var untrusted, stale, disabled []string
 	for _, hook := range s.Hooks {
-		event := strings.ToLower(regexp.MustCompile(`\B[A-Z]`).ReplaceAllString(hook.Event, "_$0"))
+		event := codexEvent(hook.Event)
 		for g, group := range events[hook.Event] {
 			for h, handler := range group.Hooks {
 				if handler["command"] != hook.Command {

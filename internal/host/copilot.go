@@ -49,9 +49,9 @@ func copilotSetup(p Place) Setup {
 	} {
 		notice := ""
 		if event == "sessionStart" {
-			notice = `{"type":"progress","message":"` + gatesOff + `"}`
+			notice = `{"type":"progress","message":"` + p.gatesOff() + `"}`
 		}
-		command := func(in shells) string { return p.hookCommand(in, "copilot "+event, notice) }
+		command := func(in shells) string { return p.hookCommand(in, p.hookArgs("copilot "+event), notice) }
 		hook := Hook{Event: event, Command: command(posix), Timeout: 20}
 		if p.Windows {
 			hook.Command = command(powerShell)
@@ -198,5 +198,20 @@ func diagnoseCopilot(e Exam) (d Diagnosis) {
 		files = append(files, filepath.Join(e.Dirs[1], "copilot", "settings.json"), filepath.Join(e.Dirs[1], "copilot", "settings.local.json"))
 	}
 	d.allHooksOff(e, files...)
+	var config struct {
+		InstalledPlugins []struct {
+			Name, Marketplace string
+			Enabled           bool
+		}
+	}
+	e.decode(&config, e.Dirs[0], "config.json")
+	enabled := map[string]bool{}
+	for _, plugin := range config.InstalledPlugins { // one installed straight from a URL is listed only here
+		enabled[strings.TrimSuffix(plugin.Name+"@"+plugin.Marketplace, "@")] = plugin.Enabled
+	}
+	for _, file := range files {
+		e.decode(&struct{ EnabledPlugins *map[string]bool }{&enabled}, file)
+	}
+	d.plugins(enabled, "copilot plugin uninstall")
 	return d
 }

@@ -2,6 +2,7 @@ package host
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -78,6 +79,36 @@ func (d *Diagnosis) plugins(enabled map[string]bool, remove string) {
 			d.Plugins = append(d.Plugins, Plugin{name, remove + " " + quoted(name)})
 		}
 	}
+}
+
+// extensions adds those in the user's directory of that name. One is on unless the last of its rules that covers
+// this directory starts with "!".
+func (d *Diagnosis) extensions(e Exam, remove string) {
+	dir := filepath.Join(e.Dirs[0], "extensions")
+	var rules map[string]struct{ Overrides []string }
+	e.decode(&rules, dir, "extension-enablement.json")
+	here := filepath.ToSlash(cmp.Or(e.Place.Project, e.Place.Home)) + "/"
+	enabled := map[string]bool{}
+	entries, _ := os.ReadDir(dir) // most users have no such directory
+	for _, entry := range entries {
+		enabled[entry.Name()] = entry.IsDir()
+		for _, rule := range rules[entry.Name()].Overrides {
+			rule, off := strings.CutPrefix(rule, "!")
+			if under, wide := strings.CutSuffix(rule, "*"); here == under || wide && strings.HasPrefix(here, under) {
+				enabled[entry.Name()] = !off
+			}
+		}
+	}
+	d.plugins(enabled, remove)
+}
+
+// onlyAsPlugin returns stile's plugin if the host has that and nothing from stile install.
+func (d *Diagnosis) onlyAsPlugin(e Exam) (Plugin, bool) {
+	i := slices.IndexFunc(d.Plugins, func(p Plugin) bool { return p.Is("stile") })
+	if i < 0 || len(e.Installed) > 0 {
+		return Plugin{}, false
+	}
+	return d.Plugins[i], true
 }
 
 // quoted is a name as one word of a command that the user may paste.

@@ -21,14 +21,40 @@ func (p Place) dir(inProject string, choices ...string) string {
 	return cmp.Or(choices...)
 }
 
-const (
-	gatesOff = "stile did not run, so its gates are off. Install it again, or remove its hooks."
-	sayOff   = `{"systemMessage":"` + gatesOff + `"}`
-)
+// AsPlugin is the Place for which the plugin manifests in stile's repository are written.
+func (p Place) AsPlugin() Place {
+	p.Project, p.Binary, p.Plugin = ".", "stile", true
+	return p
+}
+
+// gatesOff is what a hook says when it cannot run the binary. Like every notice in a command, it holds no quote.
+func (p Place) gatesOff() string {
+	if p.Plugin {
+		return "stile did not run, so its gates are off. The plugin needs the stile program on your PATH: " +
+			"run go install ./cmd/stile in a clone of https://github.com/stile/stile"
+	}
+	return "stile did not run, so its gates are off. Install it again, or remove its hooks."
+}
+
+func systemMessage(text string) string { return `{"systemMessage":"` + text + `"}` }
+
+// telling is a hook that only shows the user what a plugin lacks, and the remedy.
+func telling(event string, lack Fault) Hook {
+	return Hook{Event: event, Command: "echo '" + systemMessage("stile: "+lack.Problem+". Run "+lack.Fix+".") + "'", Timeout: 20}
+}
+
+// hookArgs marks a plugin's command, so that an event counts once where a project's hooks run as well.
+func (p Place) hookArgs(args string) string {
+	if p.Plugin {
+		return args + " --plugin"
+	}
+	return args
+}
 
 // hooked adds the settings entries for events. perSecond is the host's unit of time.
 func (s Setup) hooked(p Place, name string, onWindows shells, perSecond int, events ...string) Setup {
-	plain, first := p.hookCommand(p.shells(onWindows), name, ""), p.hookCommand(p.shells(onWindows), name, sayOff)
+	args, sayOff := p.hookArgs(name), systemMessage(p.gatesOff())
+	plain, first := p.hookCommand(p.shells(onWindows), args, ""), p.hookCommand(p.shells(onWindows), args, sayOff)
 	for _, event := range events {
 		hook := Hook{Event: event, Command: plain, Timeout: 20 * perSecond}
 		switch event {

@@ -2,7 +2,6 @@ package host
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -162,22 +161,6 @@ func diagnoseGemini(e Exam) (d Diagnosis) {
 	if disabledBy != "" {
 		d.fault("remove that key", `"hooksConfig.enabled" is false in %s`, disabledBy)
 	}
-	// An extension is on unless the last of its rules that covers this directory starts with "!".
-	dir := filepath.Join(e.Dirs[0], "extensions")
-	var rules map[string]struct{ Overrides []string }
-	e.decode(&rules, dir, "extension-enablement.json")
-	here := filepath.ToSlash(cmp.Or(e.Place.Project, e.Place.Home)) + "/"
-	enabled := map[string]bool{}
-	entries, _ := os.ReadDir(dir) // most users have no such directory
-	for _, entry := range entries {
-		enabled[entry.Name()] = entry.IsDir()
-		for _, rule := range rules[entry.Name()].Overrides {
-			rule, off := strings.CutPrefix(rule, "!")
-			if under, wide := strings.CutSuffix(rule, "*"); here == under || wide && strings.HasPrefix(here, under) {
-				enabled[entry.Name()] = !off
-			}
-		}
-	}
-	d.plugins(enabled, "gemini extensions uninstall")
+	d.extensions(e, "gemini extensions uninstall")
 	return d
 }

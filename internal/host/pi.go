@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -124,9 +125,20 @@ func diagnosePi(e Exam) (d Diagnosis) {
 				}
 			}
 			if name, ok := item.(string); ok && !strings.HasPrefix(name, "!") && !strings.HasPrefix(name, "-") {
-				d.Plugins = append(d.Plugins, Plugin{name, "remove it from " + file})
+				d.Plugins = append(d.Plugins, Plugin{piPackageName(e, dir, name), "remove " + name + " from " + file})
 			}
 		}
 	}
 	return d
+}
+
+// piPackageName is the name in a local package's manifest, since a clone's directory may have any. Otherwise it is source.
+func piPackageName(e Exam, settingsDir, source string) string {
+	dir := source
+	if !filepath.IsAbs(dir) {
+		dir = filepath.Join(settingsDir, dir)
+	}
+	var manifest struct{ Name string }
+	e.decode(&manifest, dir, "package.json")
+	return cmp.Or(manifest.Name, source)
 }

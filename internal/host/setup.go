@@ -5,6 +5,7 @@ type Place struct {
 	Home    string              // the user's home directory
 	Project string              // the repository's root for a project install, otherwise empty
 	Binary  string              // what the host runs: an absolute path, or "stile" to search PATH
+	Plugin  bool                // Project is stile's own repository, which hosts install as a plugin
 	Windows bool                // this is that system
 	Getenv  func(string) string // for the hosts' config-directory variables
 }

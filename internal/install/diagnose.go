@@ -79,6 +79,9 @@ func (in Installer) Diagnose(h host.Host, project string) (c Checkup) {
 		default:
 			c.Installed = true
 			c.fact("loaded as the plugin %s", plugin.Name)
+			if !strings.Contains(plugin.Name, npmPackage) {
+				c.tryPath(h, in.Place, d.Probe)
+			}
 		}
 	}
 	if c.Installed {
@@ -86,6 +89,22 @@ func (in Installer) Diagnose(h host.Host, project string) (c Checkup) {
 		c.Warnings = d.Warnings
 	}
 	return c
+}
+
+// npmPackage is the one plugin that brings its own binary.
+const npmPackage = "@stile/stile"
+
+// tryPath runs the stile on PATH as a host's plugin does.
+func (c *Checkup) tryPath(h host.Host, place host.Place, probe string) {
+	argv := []string{Program, "serve", h.Name}
+	if !h.Loads {
+		argv = []string{Program, "hook", h.Name, h.Setup(place).Hooks[0].Event}
+	}
+	if err := trial(argv, probe); err != nil {
+		c.fault("put a working "+Program+" on PATH", "the plugin needs %s on PATH, which does not run: %v", Program, err)
+	} else {
+		c.fact("the %s on PATH runs and answers", Program)
+	}
 }
 
 // Obstacles lists what, in a host's own configuration, keeps an install from working as it should.
