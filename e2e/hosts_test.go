@@ -295,7 +295,7 @@ func copilot() host {
 
 func qwen() host {
 	return host{
-		name: "qwen", quiet: true, forgets: true,
+		name: "qwen", forgets: true,
 		prepare: func(tr *trial) {
 			tr.put(tr.home+"/.qwen/settings.json", `{"security":{"auth":{"selectedType":"openai"}},
 "privacy":{"usageStatisticsEnabled":false},"general":{"enableAutoUpdate":false},

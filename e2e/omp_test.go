@@ -88,7 +88,7 @@ func TestOmp(t *testing.T) {
 		tr.exec("sh", "-c", "echo 'task: {isolation: {enabled: true}}' >> ~/.omp/agent/config.yml")
 		isolated := call("task", obj{"context": "none", "tasks": []obj{{"agent": "task", "task": task("apart"), "isolated": true}}})
 		tr.script("chief", isolated, h.spawn("momus", "momus"), pass)
-		tr.script("apart", h.shell("test $PWD = "+tr.repo+" || echo elsewhere$?"), h.write(plan, "# Plan\n"), h.report("No marker."), h.report(pass))
+		tr.script("apart", h.shell("test $PWD = "+tr.repo+" || echo elsewhere$?"), h.write(plan, "# Plan\n"), h.write("a.txt", "a\n"), h.report("No marker."), h.report(pass))
 		tr.script("momus", h.report("APPROVED"))
 		tr.run("ulw-plan the importer")
 		tr.contains(tr.last("apart"), "elsewhere1")

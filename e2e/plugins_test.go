@@ -18,7 +18,6 @@ type pluginRoute struct {
 	momus       string             // the reviewer's name there, if it can start one
 	read        func(string) reply // how the reviewer reads a file, if it can
 	missing     func(*trial, host) // checks what the user sees with no stile on PATH
-	lacks       string             // what a headless run tells the user to do about what the plugin lacks
 }
 
 func pluginRoutes() []pluginRoute {
@@ -41,9 +40,10 @@ func pluginRoutes() []pluginRoute {
 			read:   func(file string) reply { return call("view", obj{"path": file}) },
 		},
 		{
-			host: qwen(), momus: "momus", missing: toldOnce(), lacks: "stile install qwen",
+			host: qwen(), momus: "momus", missing: toldOnce(),
 			add:    `qwen extensions install --consent "$REPO:stile"`,
 			remove: `qwen extensions uninstall stile`,
+			read:   func(file string) reply { return call("read_file", obj{"file_path": file}) },
 		},
 		{host: pi(), missing: toldOnce(), add: `pi install "$REPO"`, remove: `pi remove "$REPO"`},
 	}
@@ -73,9 +73,6 @@ func TestPlugins(t *testing.T) {
 				route.unasked(tr)
 				if source == "git" {
 					route.asked(tr)
-				} else if route.lacks != "" {
-					tr.script("chief", "Hello.")
-					tr.contains(tr.run("hello"), route.lacks)
 				}
 
 				tr.exec("REPO="+repo, "sh", "-c", route.remove)

@@ -111,7 +111,7 @@ func TestTerminal(t *testing.T) {
 		h := omp()
 		tr := installed(t, h)
 		tr.exec(stile, "install", "claude", "codex", "opencode", "gemini", "pi") // it reads their commands too
-		tr.script("chief", h.write(plan, "# Plan\n"), h.spawn("momus", "early"), "No marker.", pass, "Ultra.", h.spawn("momus", "momus"), "Reviewed.", "Audited.")
+		tr.script("chief", h.write(plan, "# Plan\n"), h.write("a.txt", "a\n"), h.spawn("momus", "early"), "No marker.", pass, "Ultra.", h.spawn("momus", "momus"), "Reviewed.", "Audited.")
 		tr.script("momus", h.report("APPROVED"))
 		tr.terminal(h.command...)
 		tr.see("ponytail: full")

@@ -21,6 +21,11 @@ interface SessionHooks {
   "experimental.idle": { sessionID: string; background: object[] };
 }
 
+interface HostEvent {
+  type: string;
+  data?: { sessionID?: string };
+}
+
 export interface Host {
   location: { directory: string };
   session?: {
@@ -30,7 +35,7 @@ export interface Host {
     synthetic(message: { sessionID: string; text: string; description?: string; resume?: boolean }): Promise<unknown>;
   };
   tool: { hook(name: string, handle: (event: ToolEvent) => Promise<void>): Promise<unknown> };
-  event: { subscribe(): AsyncIterable<{ type: string; data?: { sessionID?: string } }> };
+  event: { subscribe(): AsyncIterable<HostEvent> };
 }
 
 interface Member {
@@ -45,7 +50,10 @@ const partsOf = (content: Text[] | string): Text[] => (typeof content === "strin
 
 /** A throw in one of the host's hooks would fail the run, or turn a tool's success into an error. */
 function guarded<E>(handle: (event: E) => Promise<void>): (event: E) => Promise<void> {
-  return (event) => handle(event).catch(() => {});
+  return (event) =>
+    handle(event).catch(() => {
+      // The agent's action passes.
+    });
 }
 
 export async function setUp({ session, tool, event, location }: Host): Promise<(() => Promise<void>) | undefined> {
@@ -110,17 +118,19 @@ export async function setUp({ session, tool, event, location }: Host): Promise<(
     else if (error && context) error.message += `\n\n${context}`;
   };
 
+  const onEvent = async ({ type, data }: HostEvent): Promise<void> => {
+    const sessionID = data?.sessionID ?? "";
+    const member = members.get(sessionID);
+    if (member && type === "permission.replied") member.approved = Date.now();
+    if (!member || !/^session\.execution\.(succeeded|failed|interrupted)$/.test(type)) return;
+    member.busy = false;
+    const description = member.notices.splice(0).join("\n");
+    if (description) await session.synthetic({ sessionID, text: "", description, resume: false });
+  };
+
   // These are the events of every project that the host's service has.
-  const follow = async (): Promise<void> => {
-    for await (const { type, data } of event.subscribe()) {
-      const sessionID = data?.sessionID ?? "";
-      const member = members.get(sessionID);
-      if (member && type === "permission.replied") member.approved = Date.now();
-      if (!member || !/^session\.execution\.(succeeded|failed|interrupted)$/.test(type)) continue;
-      member.busy = false;
-      const description = member.notices.splice(0).join("\n");
-      if (description) await session.synthetic({ sessionID, text: "", description, resume: false }).catch(() => {});
-    }
+  const follow = async (events: Host["event"]): Promise<void> => {
+    for await (const next of events.subscribe()) await guarded(onEvent)(next);
   };
 
   await session.hook("prompt", guarded(onPrompt));
@@ -134,7 +144,7 @@ export async function setUp({ session, tool, event, location }: Host): Promise<(
     const { block } = await send(member, { type: "execute.before", tool, args: input });
     if (block) throw new Error(block);
   });
-  follow().catch(() => {});
+  void guarded(follow)(event);
   return async () => {
     for (const member of members.values()) if (!member.from.agent) await send(member, { type: "close" });
     members.clear();

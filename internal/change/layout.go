@@ -78,3 +78,9 @@ func Kin(root string) (trees []string) {
 	}
 	return append(trees, Main(root))
 }
+
+// Within reports whether path is dir or lies under it.
+func Within(dir, path string) bool {
+	rel, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(rel)
+}

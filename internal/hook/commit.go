@@ -35,7 +35,7 @@ func takes(c shell.Commit, tree ledger.Changed, name string) bool {
 	switch {
 	case !status.IsDirty(name), c.Dir != "" && change.RootOf(change.Resolve(c.Dir)) != root:
 		return false
-	case slices.ContainsFunc(c.Except, func(path string) bool { return holds(change.Resolve(path), file) }):
+	case slices.ContainsFunc(c.Except, func(path string) bool { return change.Within(change.Resolve(path), file) }):
 		return false
 	case c.All, c.Tracked && status.IsTracked(name), c.Staged && status.IsStaged(name):
 		return true
@@ -46,15 +46,9 @@ func takes(c shell.Commit, tree ledger.Changed, name string) bool {
 // mayMatch takes a path that is not there for one that was misread, unless it is a plain glob.
 func mayMatch(pathspec, file string) bool {
 	if _, err := os.Lstat(pathspec); err == nil {
-		return holds(pathspec, file)
+		return change.Within(pathspec, file)
 	}
 	glob := filepath.Base(pathspec)
 	matches, _ := filepath.Match(glob, filepath.Base(file))
 	return matches || !strings.HasPrefix(glob, "*")
-}
-
-// holds reports whether a path is a file's, or that of a folder above it.
-func holds(path, file string) bool {
-	inside, err := filepath.Rel(path, file)
-	return err == nil && filepath.IsLocal(inside)
 }

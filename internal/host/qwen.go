@@ -43,17 +43,8 @@ func qwenSetup(p Place) Setup {
 	if p.Plugin { // it shows only what a stop hook says
 		stop := slices.IndexFunc(s.Hooks, func(h Hook) bool { return h.Event == "Stop" })
 		s.Hooks[stop].Command = p.hookCommand(posix, p.hookArgs("qwen"), systemMessage(p.gatesOff()))
-		s.Hooks = slices.Insert(s.Hooks, stop, telling("Stop", qwenPluginLacks())) // first, since the last message wins
 	}
 	return s
-}
-
-// qwenPluginLacks: an extension's agents come from the root of its repository, where they name another host's tools.
-func qwenPluginLacks() Fault {
-	return Fault{
-		"the plan reviewers metis and momus cannot read files when they come from the extension",
-		"stile install qwen, then qwen extensions uninstall stile",
-	}
 }
 
 // qwenShell is the program that it uses on Windows, which depends on where it was started.
@@ -128,8 +119,5 @@ func diagnoseQwen(e Exam) (d Diagnosis) {
 	}
 	d.allHooksOff(e, files...)
 	d.extensions(e, "qwen extensions uninstall")
-	if _, ok := d.onlyAsPlugin(e); ok {
-		d.Warnings = append(d.Warnings, qwenPluginLacks())
-	}
 	return d
 }

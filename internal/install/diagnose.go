@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/stile/stile/internal/host"
+
+	"github.com/stile/stile/internal/change"
 )
 
 // Checkup is the state of stile in one host.
@@ -136,7 +138,7 @@ func (in Installer) examine(h host.Host, project string) (plans []*plan, d host.
 	exam := host.Exam{Place: scopes[len(scopes)-1].Place}
 	exam.Here, _ = os.Getwd() // the caller has found the project from it
 	exam.Read = func(path string) []byte {
-		if root := exam.Place.Project; root != "" && !within(root, in.Place.Home) && within(root, path) && !within(realPath(root), realPath(path)) {
+		if root := exam.Place.Project; root != "" && !change.Within(root, in.Place.Home) && change.Within(root, path) && !change.Within(realPath(root), realPath(path)) {
 			return nil // a repository's symlink to elsewhere
 		}
 		data, _ := readFile(path, maxText)

@@ -79,12 +79,6 @@ func inRealDir(path string) string {
 	return filepath.Join(realPath(filepath.Dir(path)), filepath.Base(path))
 }
 
-// within reports whether path is dir or lies under it.
-func within(dir, path string) bool {
-	rel, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(rel)
-}
-
 // missing returns those of path and its ancestors that do not exist.
 func missing(path string) (absent []string) {
 	for ; path != filepath.Dir(path); path = filepath.Dir(path) {

@@ -11,6 +11,8 @@ import (
 	"slices"
 
 	"github.com/stile/stile/internal/host"
+
+	"github.com/stile/stile/internal/change"
 )
 
 // Modes of new files, before the umask.
@@ -86,7 +88,7 @@ var errOutside = errors.New("a symlink leads out of the repository")
 
 // readHost reads one of a host's files. A clone's symlinks must not steer what stile reads or writes.
 func (p *plan) readHost(path string) ([]byte, error) {
-	if project := p.Place.Project; project != "" && !within(realPath(project), path) {
+	if project := p.Place.Project; project != "" && !change.Within(realPath(project), path) {
 		return nil, fmt.Errorf("%w, to %s", errOutside, path)
 	}
 	return p.read(path)

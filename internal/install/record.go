@@ -8,6 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/stile/stile/internal/change"
 )
 
 const recordVersion = 1
@@ -81,11 +83,11 @@ func (r record) bytes() []byte {
 func (r record) needs(path string) bool {
 	return slices.ContainsFunc(r.Installs, func(in receipt) bool {
 		for file := range in.Files {
-			if within(path, file) {
+			if change.Within(path, file) {
 				return true
 			}
 		}
-		return within(path, in.Settings)
+		return change.Within(path, in.Settings)
 	})
 }
 

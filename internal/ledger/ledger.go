@@ -7,7 +7,6 @@ package ledger
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -228,7 +227,7 @@ func (l *Ledger) settleCall(ctx context.Context, c Call, run *call, files []stri
 	for _, path := range files {
 		switch {
 		case l.sheet(path) != nil || !isThere(path) || l.Spared(path):
-		case change.RootOf(path) == "" && filepath.IsLocal(relative(c.Dir, path)) && l.Source(path):
+		case change.RootOf(path) == "" && change.Within(c.Dir, path) && l.Source(path):
 			l.gap(gap{run.By, c.Dir, notInGit})
 		case !c.Writes: // a file tool wrote where no review looks
 			l.gap(gap{By: run.By, Path: path})
