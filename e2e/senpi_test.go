@@ -37,7 +37,7 @@ func TestSenpi(t *testing.T) {
 		batch := call("task", obj{"subagent_type": "momus", "tasks": []obj{{"prompt": task("critic"), "name": "critic"}, {"prompt": task("terse"), "subagent_type": "worker"}}})
 		tr.script("chief", h.write(plan, "# Plan\n"), batch, h.skill(tr, "start-work"), call("task_send", obj{"to": "critic", "message": "again"}), pass)
 		tr.script("critic", "APPROVED")
-		tr.script("terse", h.write("a.go", dead("idle")), "The first report.", h.shell("rm a.go"), "PONYTAIL: PASS")
+		tr.script("terse", h.write("a.go", dead("idle")), "The first report. It is in a.go.", h.shell("rm a.go"), "PONYTAIL: PASS")
 		tr.run("/skill:ulw-plan the importer")
 		tr.want("critic", doctrine, 1)
 		tr.contains(tr.last("terse"), "no code refers to idle")
@@ -55,13 +55,13 @@ func TestSenpi(t *testing.T) {
 		tr.contains(tr.last("chief"), "repetitive-turns")
 	})
 
-	t.Run("the chief answers for a child in the background", func(t *testing.T) {
+	t.Run("the work of a child in the background is unclaimed", func(t *testing.T) {
 		tr := installed(t, h)
 		background := call("task", obj{"subagent_type": "worker", "prompt": task("slow"), "run_in_background": true})
-		tr.script("chief", background, "Waiting.", pass, "It stays.")
+		tr.script("chief", background, "Waiting.", pass)
 		tr.script("slow", h.shell(untilTheChiefWaits), h.write("a.go", dead("idle")), "Written.")
-		tr.rpc()(obj{"type": "prompt", "message": "delegate"}, "It stays.")
+		tr.rpc()(obj{"type": "prompt", "message": "delegate"}, "unclaimed, so no agent was told: a.go")
 		tr.played("")
-		tr.contains(tr.last("chief"), "no code refers to idle")
+		tr.want("chief", "a.go:3", 0)
 	})
 }
