@@ -20,19 +20,19 @@ func TestImports(t *testing.T) {
 		t.Fatal(err)
 	}
 	allowed := map[string]string{}
-	for _, row := range regexp.MustCompile("(?m)^\\| `(\\w+)` \\|.*\\|(.*)\\|\r?$").FindAllStringSubmatch(string(doc), -1) {
+	for _, row := range regexp.MustCompile("(?m)^\\| `([\\w/]+)` \\|.*\\|(.*)\\|\r?$").FindAllStringSubmatch(string(doc), -1) {
 		allowed[row[1]] = row[2]
 	}
 	pure := []string{
 		"cmp", "crypto/sha256", "embed", "encoding/base64", "encoding/json", "fmt", "hash/fnv", "iter", "maps", "path", "slices", "strconv", "strings", "time", "unicode", "unicode/utf8",
 		"github.com/bmatcuk/doublestar/v4",
 	}
-	files, _ := filepath.Glob("internal/*/*.go")
+	files := internalSources()
 	if len(files) == 0 {
 		t.Fatal("no source found")
 	}
 	for _, file := range files {
-		pkg := filepath.Base(filepath.Dir(file))
+		pkg := strings.TrimPrefix(filepath.ToSlash(filepath.Dir(file)), "internal/")
 		source, err := parser.ParseFile(token.NewFileSet(), file, nil, parser.ImportsOnly)
 		if _, listed := allowed[pkg]; err != nil || !listed {
 			t.Fatalf("%s: in the table: %v; %v", file, listed, err)
@@ -58,7 +58,7 @@ func TestHostsKeepToTheirPlace(t *testing.T) {
 		"omp": {"pi", "senpi"}, "pi": {"omp", "senpi"}, "senpi": {"pi", "omp"},
 		"kilo": {"opencode"}, "qwen": {"claude"}, "claude": {"copilot", "opencode"},
 	}
-	files, _ := filepath.Glob("internal/*/*.go")
+	files := internalSources()
 	shims, _ := filepath.Glob("plugin/*.ts")
 	for _, file := range slices.Concat(files, shims, []string{"assets.go"}) {
 		text, err := os.ReadFile(file)
@@ -77,4 +77,10 @@ func TestHostsKeepToTheirPlace(t *testing.T) {
 			}
 		}
 	}
+}
+
+func internalSources() []string {
+	top, _ := filepath.Glob("internal/*/*.go")
+	below, _ := filepath.Glob("internal/review/*/*.go")
+	return append(top, below...)
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/stile/stile/internal/change"
+	"github.com/stile/stile/internal/repo"
 	"github.com/stile/stile/internal/syntax"
 )
 
@@ -31,7 +32,7 @@ func BenchmarkReviewJavaOrC(b *testing.B) {
 	}
 	w := sampleTree(b)
 	list := func(glob string) []string {
-		return slices.DeleteFunc(strings.Fields(w.run("git", "ls-files", glob)), syntax.IsTest)
+		return slices.DeleteFunc(strings.Fields(w.run("git", "ls-files", glob)), func(name string) bool { return repo.RoleOf(name).IsTest() })
 	}
 	names, form, shared := list("*.c"), "%[2]s", ""
 	if java := list("*.java"); len(java) > len(names) {
@@ -48,7 +49,7 @@ func BenchmarkReviewJavaOrC(b *testing.B) {
 		w.append(names[i%files*len(names)/files], fmt.Sprintf(form, i, text))
 	}
 	t := interleaved(b, func(int) { w.run("git", "grep", "-wF", "added0") }, func(int) {
-		if out := w.run(stile, "review"); !strings.Contains(out, "added0Again is a copy of") || !strings.Contains(out, "added0Again; delete it") {
+		if out := w.run(stile, "review"); !strings.Contains(out, "added0Again has the same body as") || !strings.Contains(out, "names added0Again") {
 			b.Fatalf("the planted faults were not found:\n%s", out)
 		}
 	})

@@ -145,7 +145,7 @@ func BenchmarkLedgerExit(b *testing.B) {
 			for _, file := range files {
 				t.tool("", "Edit", "file_path", file, func() { w.run("git", "restore", "--source=stash", file) })
 			}
-			if reply := t.send("exit", "Stop", "last_assistant_message", "PONYTAIL: PASS"); !strings.Contains(reply, "copied is a copy of added0") {
+			if reply := t.send("exit", "Stop", "last_assistant_message", "PONYTAIL: PASS"); !strings.Contains(reply, "copied has the same body as added0") {
 				b.Fatal(reply)
 			}
 			t.send("", "Stop", "last_assistant_message", "PONYTAIL: PASS")
@@ -203,7 +203,7 @@ func BenchmarkNote(b *testing.B) {
 	for b.Loop() {
 		t := newTurn(w, stile)
 		t.spent = spent
-		if reply := t.edit("copy", files[len(files)/2], strings.Replace(original, "original", "copied", 1)); !strings.Contains(reply, "copied is a copy of original") {
+		if reply := t.edit("copy", files[len(files)/2], strings.Replace(original, "original", "copied", 1)); !strings.Contains(reply, "copied has the same body as original") {
 			t.spent["silent"] = append(t.spent["silent"], 0)
 		}
 		t.edit("new", files[len(files)/3], "export "+w.function("fresh"))

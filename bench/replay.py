@@ -4,10 +4,9 @@
   replay.py commits CLONES [N] [REV-LIST ARGS...]  review the last N commits that touch source files
   replay.py planted CLONES [N] [SEED]              plant N faults of each kind, one at a time
   replay.py labels CLONES [HALF]                   score the review against labels/HALF.tsv
-  replay.py jscpd CLONES [HALF]                    score jscpd and `duplicate` against its copies
 
-CLONES is a clone or a folder of clones, and is only read. The programs are $STILE and $JSCPD, or else on PATH.
-They run in a scratch work tree, with a scratch HOME and no other variable than PATH and TMPDIR.
+CLONES is a clone or a folder of clones, and is only read. The program is $STILE, or else on PATH.
+It runs in a scratch work tree, with a scratch HOME and no other variable than PATH and TMPDIR.
 $SOURCES may list other globs of source files, as in "*.c *.h".
 """
 import sys
@@ -57,7 +56,7 @@ def planted(clones: str, n: str = "100", seed: str = "1") -> None:
 
 
 if __name__ == "__main__":
-    command: dict[str, Callable[..., None]] = {"commits": commits, "planted": planted, "labels": score.labels, "jscpd": score.jscpd}
+    command: dict[str, Callable[..., None]] = {"commits": commits, "planted": planted, "labels": score.labels}
     if len(sys.argv) < 3 or sys.argv[1] not in command:
         sys.exit(__doc__)
     command[sys.argv[1]](*sys.argv[2:])

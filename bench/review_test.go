@@ -12,8 +12,9 @@ import (
 	"time"
 
 	"github.com/stile/stile/internal/change"
+	"github.com/stile/stile/internal/repo"
 	"github.com/stile/stile/internal/review"
-	"github.com/stile/stile/internal/syntax"
+	"github.com/stile/stile/internal/review/checks"
 )
 
 // BenchmarkReview reviews 20 new functions in five files, as a whole process.
@@ -74,7 +75,7 @@ func BenchmarkReviewLasting(b *testing.B) {
 			b.Fatal(err)
 		}
 	}, func(int) {
-		if r := review.Run(b.Context(), c, review.Options{Lasting: true}); !strings.Contains(fmt.Sprint(r.Findings), "copied is a copy") {
+		if r := review.Run(b.Context(), c, review.Options{Lasting: true}, checks.All()); !strings.Contains(fmt.Sprint(r.Findings), "copied has the same body") {
 			b.Fatalf("the planted copy was not found: %+v", r)
 		}
 	}, func(int) { w.run("git", "grep", "-wF", "added0") })
@@ -193,7 +194,7 @@ func (w *workTree) function(name string) string {
 func (w *workTree) addFunctions(n, files int) {
 	out := w.run("git", "ls-files", "-z", "*src/*.ts")
 	names := slices.DeleteFunc(strings.Split(out, "\x00"), func(name string) bool {
-		return name == "" || syntax.IsTest(name) || strings.HasSuffix(name, ".d.ts")
+		return name == "" || repo.RoleOf(name).IsTest() || strings.HasSuffix(name, ".d.ts")
 	})
 	if len(names) < files {
 		w.b.Fatalf("the repository needs %d TypeScript files under src", files)
@@ -208,7 +209,7 @@ func (w *workTree) addFunctions(n, files int) {
 
 func (w *workTree) review(int) {
 	out := w.run(stile, "review")
-	if !strings.Contains(out, "copied is a copy of added0") || !strings.Contains(out, "no code refers to copied") {
+	if !strings.Contains(out, "copied has the same body as added0") || !strings.Contains(out, "nothing in this repository names copied") {
 		w.b.Fatalf("the planted faults were not found:\n%s", out)
 	}
 }

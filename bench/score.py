@@ -1,13 +1,12 @@
-"""Score stile and jscpd against labelled commits. labels/README.md has the format and the matching rule."""
+"""Score stile against labelled commits. labels/README.md has the format and the matching rule."""
 import csv
-import json
 import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from tree import SOURCES, Finding, Tree, describe, program, share, trees
+from tree import Finding, Tree, describe, share, trees
 
 Label = dict[str, str]
 FITS = {"unused": ["unused", "orphan"], "orphan": ["unused", "orphan"], "dependency": ["dependency", "unimported", "overlap"]}
@@ -50,13 +49,13 @@ def table(path: Path) -> list[dict[str, str]]:
 
 
 def sample(clones: str, half: str) -> Iterator[tuple[Tree, str, list[Label]]]:
-    """Check out each commit of a half, and yield its tree, a short name for it and its labels."""
+    """Check out each commit of a half that there is a clone for, and yield its tree, a short name for it and its labels."""
     stem = Path(__file__).parent / "labels" / half.removesuffix(".tsv")
     items = table(Path(f"{stem}.tsv"))
     drawn: dict[str, list[str]] = {}
     for row in table(Path(f"{stem}-commits.tsv")):
         drawn.setdefault(row["repository"].split("/")[1], []).append(row["commit"])
-    for tree in trees(clones, list(drawn)):
+    for tree in trees(clones, [name for name in drawn if Path(clones, name).exists()]):
         for commit in drawn[tree.name]:
             tree.checkout(commit)
             yield tree, f"{tree.name} {commit[:9]}", [label for label in items if label["commit"] == commit]
@@ -86,49 +85,3 @@ def labels(clones: str, half: str = "tuning") -> None:
         print(f"{row:24}", share(found[row], labelled[row]))
     for level in ("blocking", "advice"):
         print(f"{level + ' with no label':24}", share(unmatched[level], findings[level]))
-
-
-def added(tree: Tree) -> list[Place]:
-    """The lines that HEAD added to source files."""
-    result = []
-    for file in re.split(r"^diff --git ", tree.git("diff", "-U0", "HEAD^", "HEAD", "--", *SOURCES), flags=re.M):
-        if path := re.search(r"^\+\+\+ b/(.*?)\t?$", file, re.M):
-            hunks = [(int(first), int(n or 1)) for first, n in re.findall(r"^@@ \S+ \+(\d+),?(\d*)", file, re.M)]
-            result += [Place(path[1], first, first + n - 1) for first, n in hunks if n]
-    return result
-
-
-def clone_alarms(tree: Tree) -> list[list[Place]]:
-    """For each of jscpd's clones that touches an added line, its sides that do."""
-    tree.run(program("jscpd"), ".", "--similarity", "--max-gap-lines", "2", "--silent", "--reporters", "json", "--output", str(tree.home))
-    lines, alarms = added(tree), []
-    for clone in json.loads((tree.home / "jscpd-report.json").read_text())["duplicates"]:
-        sides = [Place(side["name"], side["start"], side["end"]) for side in (clone["firstFile"], clone["secondFile"])]
-        new = sorted(side for side in sides if any(map(side.meets, lines)))
-        if new and new not in alarms:
-            alarms.append(new)
-    return alarms
-
-
-def jscpd(clones: str, half: str = "tuning") -> None:
-    total: Counter[str] = Counter()
-    scores: dict[str, Counter[str]] = {"jscpd": Counter(), "stile": Counter()}
-    for tree, name, items in sample(clones, half):
-        copies = [label for label in items if label["kind"] == "duplicate"]
-        total.update([label["certainty"] for label in copies], clean=not items)
-        ours = [[at(f)] for f in tree.review("--base", "HEAD^") if f["check"] == "duplicate"]
-        for tool, alarms in (("jscpd", clone_alarms(tree)), ("stile", ours)):
-            false = [sides for sides in alarms if not any(covers(label, side) for label in copies for side in sides)]
-            scores[tool].update(alarms=len(alarms), false=len(false), clean=bool(alarms and not items))
-            for sides in false:
-                print(tool, "no label", name, *sides)
-            for label in copies:
-                if any(covers(label, side) for sides in alarms for side in sides):
-                    scores[tool][label["certainty"]] += 1
-                else:
-                    print(tool, "missed", name, label["certainty"], places(label)[0], label["note"])
-    for tool, count in scores.items():
-        for certainty in ("certain", "arguable"):
-            print(tool, certainty, "copies found", share(count[certainty], total[certainty]))
-        print(tool, "alarms with no label", share(count["false"], count["alarms"]))
-        print(tool, "clean commits flagged", share(count["clean"], total["clean"]))

@@ -58,7 +58,7 @@ def trees(clones: str, names: list[str] | None = None) -> Iterator[Tree]:
     if (folder / ".git").exists():
         found = [folder]
     else:
-        found = [folder / name for name in names] if names else sorted(git.parent for git in folder.glob("*/.git"))
+        found = [folder / name for name in names] if names is not None else sorted(git.parent for git in folder.glob("*/.git"))
     if not found:
         sys.exit(f"no clone in {clones}")
     for clone in found:

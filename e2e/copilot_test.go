@@ -16,8 +16,8 @@ func TestCopilot(t *testing.T) {
 		tr.script("momus", "APPROVED")
 		tr.run("use ulw-plan")
 		tr.want("grand", doctrine, 1)
-		tr.contains(tr.last("grand"), "no code refers to idle")
-		tr.contains(tr.exec(stile, "status"), "no code refers to idle")
+		tr.contains(tr.last("grand"), "nothing in this repository names idle")
+		tr.contains(tr.exec(stile, "status"), "nothing in this repository names idle")
 	})
 
 	// The stop while it waits is no exit, and ends neither the turn nor the session.

@@ -29,10 +29,10 @@ func whoseChange(tr *trial, h host) {
 		h.write("trees/t/path.go", dead("byPath")), h.shell("cd trees/t && cat > shell.go <<'E'\n"+dead("byShell")+"E"), pass, "It stays.")
 	tr.run("add them")
 	tr.reminded("chief", 1)
-	for _, finding := range []string{"tool.go:3 unused: no code refers to byTool", "path.go:3 unused: no code refers to byPath", "shell.go:3 unused: no code refers to byShell"} {
+	for _, finding := range []string{"tool.go:3 unused: nothing in this repository names byTool", "path.go:3 unused: nothing in this repository names byPath", "shell.go:3 unused: nothing in this repository names byShell"} {
 		tr.contains(tr.last("chief"), finding)
 	}
-	tr.want("chief", "refers to their", 0)
+	tr.want("chief", "names their", 0)
 	// Paths are from where the agent is, and one host stays where a command has gone.
 	tr.contains(strings.ReplaceAll(tr.exec(stile, "log"), "../", ""), "unclaimed: draft.go, tool.go")
 }
@@ -117,7 +117,7 @@ func TestServerInTheBackground(t *testing.T) {
 	const serve = "tail -f README.md"
 	check := func(tr *trial) {
 		tr.played("")
-		tr.contains(tr.last("chief"), "no code refers to idle")
+		tr.contains(tr.last("chief"), "nothing in this repository names idle")
 	}
 
 	t.Run("claude", func(t *testing.T) {

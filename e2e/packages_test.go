@@ -107,7 +107,7 @@ func gates(tr *trial) {
 	tr.script("chief", tr.host.write("key.py", "def key"+body), pass, pass)
 	tr.run("add a key function")
 	tr.want("chief", doctrine, 1)
-	tr.want("chief", "key.py:1 duplicate: key is a copy of slug (slug.py:1)", 1)
+	tr.want("chief", "key.py:1 duplicate: key has the same body as slug (slug.py:1-", 1)
 }
 
 // registry serves npm tarballs by their packages' names, and returns its address.

@@ -113,7 +113,7 @@ func (tr *trial) blog() {
 // Each finding is noted once, to the agent that wrote it, beside all that the tool has to say. A false claim at the
 // exit is still refused.
 func notes(tr *trial, h host) {
-	const copied = "key.go:5 duplicate: Key is a copy of Slug (slug.go:5)"
+	const copied = "key.go:5 duplicate: Key has the same body as Slug (slug.go:5-"
 	tr.blog()
 	failing := h.shell("cp README.md README.md.bak; echo out'4'2; exit 3")
 	tr.script("chief", h.write("key.go", goHead+"func Key"+slugBody), h.shell("echo '// End.' >> key.go"), failing, failing,
@@ -272,7 +272,7 @@ func upgrade(tr *trial, h host) {
 	tr.run("add a key function")
 	tr.want("chief", doctrine, 1)
 	tr.reminded("chief", 1)
-	tr.contains(tr.last("chief"), "Key is a copy of Slug")
+	tr.contains(tr.last("chief"), "Key has the same body as Slug")
 	tr.contains(tr.exec(binary, "stats", "--format", "json"), `"turns_checked": 1`)
 
 	tr.exec("rm", "-r", tr.home+"/.local/state/stile")

@@ -40,7 +40,7 @@ func TestSenpi(t *testing.T) {
 		tr.script("terse", h.write("a.go", dead("idle")), "The first report. It is in a.go.", h.shell("rm a.go"), "PONYTAIL: PASS")
 		tr.run("/skill:ulw-plan the importer")
 		tr.want("critic", doctrine, 1)
-		tr.contains(tr.last("terse"), "no code refers to idle")
+		tr.contains(tr.last("terse"), "nothing in this repository names idle")
 		tr.contains(tr.last("chief"), "The first report.")
 		tr.want("chief", "The agent momus "+denial, 1)
 	})

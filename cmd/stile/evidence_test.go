@@ -55,7 +55,7 @@ func TestASubagentAnswersForItsOwnFiles(t *testing.T) {
 	a.tool("copier", "Write", obj{"file_path": "key.go"}, func() { a.put("key.go", goFile("", "Key")) })
 	a.has(end("reader", "no marker"), silent)
 	a.has(end("writer", pass), silent)
-	a.has(end("copier", pass), reminder, "Key is a copy of Slug")
+	a.has(end("copier", pass), reminder, "Key has the same body as Slug")
 
 	a.tool("copier", "Write", obj{"file_path": "key.go"}, func() { a.put("key.go", "package blog\n") })
 	a.has(end("copier", pass), silent)

@@ -194,7 +194,7 @@ func TestWithoutGitTheMarkerAloneIsChecked(t *testing.T) {
 			for marker, want := range map[string]string{pass: "!" + reminder, "none": reminder} {
 				a.prompt("go")
 				a.write("key.go", goFile("// "+marker+"\n", "Key"))
-				a.has(a.stop(marker), want, "!duplicate", "not reviewed")
+				a.has(a.stop(marker), want, "!same body", "not reviewed")
 			}
 			a.noneLeft(a.home + "/pids")
 		})
@@ -210,7 +210,7 @@ func TestReviewOutOfTime(t *testing.T) {
 	a.write("key.go", goFile("", "Key"))
 	a.write("second/key.go", goFile("", "key"))
 	a.slowGit(`case $1$PWD in ls-files*/second) echo $$ >>` + a.home + `/pids; exec sleep 600;; esac`)
-	a.has(a.asBuilt().stop(pass), reminder, "Key is a copy of Slug", "not reviewed: second: ", "did not finish")
+	a.has(a.asBuilt().stop(pass), reminder, "Key has the same body as Slug", "not reviewed: second: ", "did not finish")
 	a.noneLeft(a.home + "/pids")
 }
 
@@ -235,7 +235,7 @@ func TestWhereGitIsSlow(t *testing.T) {
 			a.sh(command)
 			a.send("PostToolUse", fields)
 		}
-		a.has(a.stop(pass), "no code refers to "+name, "!unnamed", told)
+		a.has(a.stop(pass), "nothing in this repository names "+name, "!unnamed", told)
 		a.has(a.stop(pass), "!not reviewed", "!no findings")
 	}
 	if pids, _ := os.ReadFile(a.home + "/pids"); strings.Count(string(pids), "\n") > 2 {

@@ -41,7 +41,7 @@ func TestTheLedgerIsBoundedAndGoes(t *testing.T) {
 	if size := a.stored(); size > 16<<20 {
 		t.Errorf("%d bytes are kept", size)
 	}
-	a.has(a.stop(pass), "no code refers to last", "!not reviewed")
+	a.has(a.stop(pass), "nothing in this repository names last", "!not reviewed")
 	a.shell("rm z.go")
 	if a.stop(pass); a.stored() > 0 {
 		t.Errorf("%d bytes are left", a.stored())
@@ -61,7 +61,7 @@ func TestACallThatNeverReturns(t *testing.T) {
 		a.put(name+".go", dead("theirs"+name))
 	}
 	a.shell("sh /dev/null")
-	a.has(a.stop(pass), "refers to its", "!refers to theirs")
+	a.has(a.stop(pass), "names its", "!names theirs")
 }
 
 // The host says how long a call ran. What the user did while it waited for their approval is no part of it.
@@ -95,7 +95,7 @@ func TestACommandInADirectoryThatTheHostDoesNotReport(t *testing.T) {
 		a.sh("cd " + dir + "; " + command)
 		send("PostToolUse", fields)
 	}
-	a.has(send("Stop", obj{"last_assistant_message": pass}), "refers to below", "refers to beside")
+	a.has(send("Stop", obj{"last_assistant_message": pass}), "names below", "names beside")
 }
 
 func TestLedgerDamaged(t *testing.T) {
@@ -134,8 +134,8 @@ func TestUpgradeInTheMiddleOfATurn(t *testing.T) {
 			a.put("old.go", dead("committed")+"\nfunc unlisted() {}\n")
 
 			a.write("new.go", dead("afterwards"))
-			a.has(a.stop(pass), "to byTool", "to afterwards", "!to theirs", "!to committed", "!not reviewed", "!to unlisted")
-			a.has(a.stop(pass), "unclaimed", "to unlisted", "!to theirs", "!to committed")
+			a.has(a.stop(pass), "names byTool", "names afterwards", "!names theirs", "!names committed", "!not reviewed", "!names unlisted")
+			a.has(a.stop(pass), "unclaimed", "names unlisted", "!names theirs", "!names committed")
 			if _, err := os.Stat(work); err == nil {
 				t.Error("the baseline is left")
 			}
@@ -159,7 +159,7 @@ func TestASubagentThatFiresNoEvents(t *testing.T) {
 	a.put("sub/b.go", dead("theirs")+"\nfunc reported() {}\n")
 	a.put("c.go", dead("unnamed"))
 	reply := send(obj{"type": "task_end", "task": obj{"status": "completed", "final_response": "I changed `b.go` too. " + pass}})
-	a.has(reply, "Ponytail check", "to asked", "to reported", "!to theirs", "!to unnamed")
+	a.has(reply, "Ponytail check", "names asked", "names reported", "!names theirs", "!names unnamed")
 }
 
 // The review dies, as by a fault in a parser's C code or at the host's limit of time.
@@ -174,7 +174,7 @@ func TestAFailedReviewIsNotTriedAgain(t *testing.T) {
 	a.env = nil
 	a.has(a.prompt("next"), "the last review did not finish")
 	a.write("b.go", dead("afterwards"))
-	a.has(a.stop(pass), "to afterwards", "!fatal")
+	a.has(a.stop(pass), "names afterwards", "!fatal")
 }
 
 func TestWhatWasNotReadIsNamed(t *testing.T) {

@@ -33,7 +33,7 @@ func TestOnlyWhatAReviewReadsIsCopied(t *testing.T) {
 	if files := a.holding("SECRET"); files != "" || a.holding("func source") == "" {
 		t.Errorf("copied into %s", files)
 	}
-	a.has(a.stop(pass), "to source")
+	a.has(a.stop(pass), "names source")
 	a.has(a.stop(pass), "+5 −1 in 3 files", "!unclaimed")
 }
 
@@ -82,8 +82,8 @@ func TestEarlierCopiesGoAndTheTurnOpensWhole(t *testing.T) {
 			a.put("b.go", dead("byCommand"))
 			a.put("c.go", dead("unnamed"))
 			a.send("PostToolUse", obj{"tool_name": "Bash", "tool_input": obj{"command": "sh gen b.go"}})
-			a.has(a.stop(pass), "to byTool", "to byCommand", "!unnamed", "!not reviewed")
-			a.has(a.stop(pass), "no agent was told: c.go\\n", "to unnamed")
+			a.has(a.stop(pass), "names byTool", "names byCommand", "!unnamed", "!not reviewed")
+			a.has(a.stop(pass), "no agent was told: c.go\\n", "names unnamed")
 		})
 	}
 }

@@ -243,7 +243,7 @@ func (s *stage) claim(want []string) {
 	reply := s.send(with(s.stop(s.who(), pass), s.server))
 	var got []string
 	if strings.Contains(reply, "Ponytail check") {
-		for _, match := range regexp.MustCompile(`\\n- (?:\\".+?\\")?\S+ \w+: (?:no code refers to )?(\w+)`).FindAllStringSubmatch(reply, -1) {
+		for _, match := range regexp.MustCompile(`\\n- (?:\\".+?\\")?\S+ \w+: (?:nothing in this repository names )?(\w+)`).FindAllStringSubmatch(reply, -1) {
 			got = append(got, match[1])
 		}
 	}
@@ -280,7 +280,7 @@ func (s *stage) unclaimed(want []string) {
 	receipt := s.receipt()
 	_, part, found := strings.Cut(receipt, "unclaimed")
 	var got []string
-	for _, match := range regexp.MustCompile(`unused: no code refers to (\w+)`).FindAllStringSubmatch(part, -1) {
+	for _, match := range regexp.MustCompile(`unused: nothing in this repository names (\w+)`).FindAllStringSubmatch(part, -1) {
 		if got = append(got, match[1]); strings.Contains(s.heard, match[0]) {
 			s.Fatalf("a model has heard of %s", match[1])
 		}

@@ -123,8 +123,8 @@ func testExitGate(a agent) {
 	a.write(`src\Twice.go`, a.repo+`\src\Twice.go`, dead("first")+"func second() {}\r\n")
 	a.powerShell(`Add-Content src\Users.go 'func added() {}'`)
 	a.powerShell(`[IO.File]::WriteAllText('src/made' + '.go', "package p` + "`nfunc made() {}`n" + `")`)
-	a.has(a.stop(pass), reminder, "src/Twice.go:3", "refers to first", "refers to second", "refers to added", "!refers to made", "!refers to users")
-	a.has(a.stop(pass), "!"+reminder, "in 2 files, 3 findings", "no agent was told: src/made.go", "refers to made")
+	a.has(a.stop(pass), reminder, "src/Twice.go:3", "names first", "names second", "names added", "!names made", "!names users")
+	a.has(a.stop(pass), "!"+reminder, "in 2 files, 3 findings", "no agent was told: src/made.go", "names made")
 }
 
 // race runs hooks at once, and checks how many of their replies hold each text.

@@ -33,7 +33,8 @@ type Change struct {
 // A listing is a work tree's files, for Paths.
 type listing struct {
 	untracked []string
-	unlooked  bool // git has yet to run, and to list the untracked files
+	unlooked  bool     // git has yet to run, and to list the untracked files
+	sparse    sync.Map // files that git was told to leave out of the work tree
 	indexed   sync.Once
 	listed    sync.Once
 	paths     []string

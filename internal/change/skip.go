@@ -26,6 +26,7 @@ const (
 	TooLarge   Skip = "larger than 1 MiB"
 	NoRoom     Skip = "past the size limit for one change"
 	Unreadable Skip = "unreadable"
+	Sparse     Skip = "outside the sparse checkout"
 )
 
 func (s Skip) Error() string { return string(s) }
@@ -42,8 +43,7 @@ func Unauthored(name string, text []byte) Skip {
 		case "generated":
 			return Generated
 		}
-		// Other languages have packages named dist.
-		if isJS && slices.Contains(strings.Split(strings.ReplaceAll(part, "_", "-"), "-"), "dist") {
+		if isJS && isDist(part) { // other languages have packages by that name
 			return Generated
 		}
 	}
@@ -56,8 +56,10 @@ func Unauthored(name string, text []byte) Skip {
 	if strings.HasSuffix(stem, ".min") || strings.HasSuffix(stem, ".bundle") {
 		return Minified
 	}
-	// A manifest on one line is still somebody's work.
-	if len(text) > 2000 && len(text) > 300*(bytes.Count(text, []byte("\n"))+1) && path.Ext(base) != ".json" || isJS && isSqueezed(text) {
+	if path.Ext(base) != ".json" && isPacked(text) { // a manifest on one line is still somebody's work
+		return Minified
+	}
+	if isJS && isSqueezed(text) {
 		return Minified
 	}
 	// Qt keeps its translations, which are XML, in files named .ts.
@@ -65,6 +67,38 @@ func Unauthored(name string, text []byte) Skip {
 		return Generated
 	}
 	return ""
+}
+
+// isDist reports whether a folder is named as build output is: dist, alone or after what was built, or before the form that it was built in.
+func isDist(folder string) bool {
+	words := strings.FieldsFunc(folder, func(r rune) bool { return r == '-' || r == '_' })
+	if len(words) == 2 && words[0] == "dist" {
+		return slices.Contains([]string{"es", "esm", "cjs", "umd", "types", "node", "web", "browser", "server", "client", "electron", "ssr"}, words[1])
+	}
+	return len(words) > 0 && words[len(words)-1] == "dist"
+}
+
+// isPacked reports whether a text's lines are long on average, with the insides of its strings left out: a key or a picture in one is no sign.
+func isPacked(text []byte) bool {
+	const small, longLine = 2000, 300
+	limit := max(small, longLine*(bytes.Count(text, []byte("\n"))+1))
+	if len(text) <= limit {
+		return false
+	}
+	code, quote := 0, byte(0)
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case quote == 0 && (c == '"' || c == '\'' || c == '`'):
+			quote = c
+		case quote == 0:
+			code++
+		case c == '\\':
+			i++
+		case c == quote:
+			quote = 0
+		}
+	}
+	return code > limit
 }
 
 // saysGenerated looks for a generator's notice in the comments that open a file.

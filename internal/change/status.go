@@ -93,6 +93,8 @@ func (c *Change) index(ctx context.Context) (hidden []string, err error) {
 			if c.paths = append(c.paths, name); tag != "H" && tag != "M" && tag != "?" {
 				if _, err := os.Lstat(filepath.Join(c.Root, name)); err == nil {
 					hidden = append(hidden, name)
+				} else if strings.EqualFold(tag, "S") {
+					c.sparse.Store(name, true)
 				}
 			}
 		}

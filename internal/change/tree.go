@@ -32,8 +32,8 @@ func (c *Change) lstat(name string) (fs.FileInfo, error) {
 }
 
 // Read returns the text of a regular file in the work tree, with LF line ends
-// and no BOM. The error is fs.ErrNotExist or a Skip. It follows no symbolic
-// link, and is safe for concurrent use.
+// and no BOM. The error is fs.ErrNotExist or a Skip; with Binary come the bytes
+// as they are. It follows no symbolic link, and is safe for concurrent use.
 func (c *Change) Read(name string) ([]byte, error) {
 	return c.ReadInto(nil, name, MaxFile)
 }
@@ -46,12 +46,14 @@ func (c *Change) ReadInto(buf []byte, name string, limit int64) ([]byte, error) 
 	if v, ok := c.staged[name]; ok && v.Mode == "" {
 		return nil, fs.ErrNotExist
 	} else if ok && v.Unread() != "" {
-		return nil, v.Unread()
+		return append(buf[:0], v.Data...), v.Unread()
 	} else if ok {
 		return append(buf[:0], v.Text()...), nil
 	}
 	info, err := c.lstat(name)
 	switch {
+	case errors.Is(err, fs.ErrNotExist) && c.isSparse(name):
+		return nil, Sparse
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, fs.ErrNotExist
 	case err != nil:
@@ -65,9 +67,15 @@ func (c *Change) ReadInto(buf []byte, name string, limit int64) ([]byte, error) 
 		return nil, Unreadable
 	}
 	if isBinary(buf) {
-		return nil, Binary
+		return buf, Binary
 	}
 	return plain(buf), nil
+}
+
+// isSparse reports whether the index, once it is listed, has a file that a sparse checkout leaves out.
+func (c *Change) isSparse(name string) bool {
+	_, ok := c.sparse.Load(name)
+	return ok
 }
 
 // Paths lists the work tree's tracked and untracked files, less the ignored

@@ -18,6 +18,7 @@ func debtCommand() *cobra.Command {
 		Use:   "debt",
 		Short: "List the shortcuts that ponytail: comments record",
 		Long: "List every \"ponytail: <ceiling>, <upgrade path>\" comment in the repository, and flag those with no upgrade path.\n" +
+			"It lists the \"shortcut:\" comments of ponytail 5 too.\n" +
 			"Ignored, generated and vendored files are left out.",
 		Example: "  stile debt\n  stile debt | grep 'no upgrade path'",
 		Args:    cobra.NoArgs,

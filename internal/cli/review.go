@@ -20,6 +20,8 @@ import (
 	"github.com/stile/stile/internal/config"
 	"github.com/stile/stile/internal/prose"
 	"github.com/stile/stile/internal/review"
+	"github.com/stile/stile/internal/review/checks"
+	"github.com/stile/stile/internal/review/deps"
 )
 
 // reviewTimeout ends a review that some file has made pathological. What is left undone is said.
@@ -46,14 +48,14 @@ type tally[T any] struct {
 func reviewCommand() *cobra.Command {
 	var scope reviewScope
 	var filter reviewFilter
-	var checks strings.Builder
-	for _, c := range review.Checks() {
-		fmt.Fprintf(&checks, "\n  %-12s %s", c.Name, c.Doc)
+	var list strings.Builder
+	for _, c := range checks.All() {
+		fmt.Fprintf(&list, "\n  %-12s %s", c.Name, c.Doc)
 	}
 	cmd := &cobra.Command{
 		Use:   "review [PATH...]",
 		Short: "Check a change for code it need not add and guards it should not cut",
-		Long: "Check the work tree, untracked files included, against HEAD. These are the checks that an agent's exit gets:\n" + checks.String() +
+		Long: "Check the work tree, untracked files included, against HEAD. These are the checks that an agent's exit gets:\n" + list.String() +
 			"\n\nA \"ponytail: <reason>\" comment on or above a definition waives its findings, and [[review.dismiss]] in .stile.toml silences them.\n" +
 			"With paths, it reports only on those files and folders.\n" +
 			"Exits 0 with nothing blocking, 1 if it shows a blocking finding, 2 on an error.",
@@ -102,7 +104,7 @@ func reviewCommand() *cobra.Command {
 	cmd.Flags().StringArrayVar(&filter.checks, "check", nil, "show only the findings of the check `NAME`; may be repeated")
 	cmd.Flags().BoolVar(&filter.blocking, "blocking", false, "show only blocking findings")
 	cmd.Flags().BoolVar(&scope.preCommit, "pre-commit", false, "the paths are from pre-commit: audit them, unless they are those of a commit or a range")
-	_ = cmd.RegisterFlagCompletionFunc("check", cobra.FixedCompletions(review.Names(), cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	_ = cmd.RegisterFlagCompletionFunc("check", cobra.FixedCompletions(checks.Names(), cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 	cmd.MarkFlagsMutuallyExclusive("base", "all")
 	cmd.MarkFlagsMutuallyExclusive("staged", "all")
 	cmd.MarkFlagsMutuallyExclusive("staged", "head")
@@ -153,9 +155,9 @@ func runReview(ctx context.Context, scope *reviewScope) (reviewResult, error) {
 	limited, cancel := context.WithTimeout(ctx, reviewTimeout)
 	defer cancel()
 	options := reviewOptions(cfg, only)
-	report := review.Run(limited, c, options)
+	report := review.Run(limited, c, options, checks.All())
 	if !reflect.DeepEqual(before.Policy, cfg.Policy) {
-		addHidden(&report, review.Run(limited, c, reviewOptions(before, only)))
+		addHidden(&report, review.Run(limited, c, reviewOptions(before, only), checks.All()))
 	}
 	if scope.uncommitted() && c.Merging(ctx) {
 		if err := scope.dropIncoming(limited, c, &report, options); err != nil {
@@ -166,7 +168,7 @@ func runReview(ctx context.Context, scope *reviewScope) (reviewResult, error) {
 	if scope.all {
 		slices.SortStableFunc(report.Findings, func(a, b review.Finding) int { return b.Cut - a.Cut })
 	}
-	added, removed := review.DependencyChanges(c)
+	added, removed := deps.Changes(c)
 	r := reviewResult{
 		Findings: list(report.Findings), Waived: list(report.Waived), Skipped: list(report.Skipped), Unread: list(report.Unread),
 		Files: len(c.Files), Dependencies: tally[[]string]{list(added), list(removed)},

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/stile/stile/internal/review"
+	"github.com/stile/stile/internal/review/checks"
 )
 
 // A reviewFilter chooses the findings to show. The zero filter shows them all.
@@ -19,8 +20,8 @@ type reviewFilter struct {
 // validate refuses a mistyped check, which would pass as clean.
 func (f reviewFilter) validate() error {
 	for _, name := range f.checks {
-		if !slices.Contains(review.Names(), name) {
-			return fmt.Errorf("unknown check %q; the checks are %s", name, strings.Join(review.Names(), ", "))
+		if !slices.Contains(checks.Names(), name) {
+			return fmt.Errorf("unknown check %q; the checks are %s", name, strings.Join(checks.Names(), ", "))
 		}
 	}
 	return nil

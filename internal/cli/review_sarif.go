@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"net/url"
 
-	"github.com/stile/stile/internal/review"
+	"github.com/stile/stile/internal/review/checks"
 )
 
 // sarifHelp follows a check's description in its rule.
@@ -16,7 +16,7 @@ const sarifHelp = `To keep the code, put a "ponytail: <reason>" comment on or ab
 func sarif(r reviewResult) any {
 	type object = map[string]any
 	rules, results, notices := []object{}, []object{}, []object{}
-	for _, c := range review.Checks() {
+	for _, c := range checks.All() {
 		description := fmt.Sprintf("The %s check reports %s.", c.Name, c.Doc)
 		rules = append(rules, object{
 			"id": c.Name, "shortDescription": object{"text": c.Doc},

@@ -14,6 +14,7 @@ import (
 	"github.com/stile/stile/internal/change"
 	"github.com/stile/stile/internal/config"
 	"github.com/stile/stile/internal/review"
+	"github.com/stile/stile/internal/review/checks"
 )
 
 // A reviewScope is what the command line asks to have reviewed.
@@ -144,7 +145,7 @@ func (s reviewScope) dropIncoming(ctx context.Context, c *change.Change, report 
 	if err != nil {
 		return err
 	}
-	second := review.Run(ctx, other, options)
+	second := review.Run(ctx, other, options, checks.All())
 	incoming := func(f review.Finding) bool {
 		return !slices.ContainsFunc(slices.Concat(second.Findings, second.Waived, second.Spared), func(g review.Finding) bool { return g.Key() == f.Key() })
 	}

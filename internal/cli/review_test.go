@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/stile/stile/internal/review"
+	"github.com/stile/stile/internal/review/checks"
 )
 
 func TestInterruptLeavesStuckWorkBehind(t *testing.T) {
@@ -42,7 +43,7 @@ func TestSARIFHasWhatGitHubNeeds(t *testing.T) {
 		if err := errors.Join(err, json.Unmarshal(data, &log)); err != nil {
 			t.Fatal(err)
 		}
-		for i, name := range review.Names() {
+		for i, name := range checks.Names() {
 			if rule := log.Runs[0].Tool.Driver.Rules[i]; rule.FullDescription.Text == "" || rule.Help.Text == "" {
 				t.Errorf("%s: %+v", name, rule)
 			}

@@ -12,7 +12,7 @@ import (
 	"github.com/stile/stile/internal/config"
 	"github.com/stile/stile/internal/gate"
 	"github.com/stile/stile/internal/prose"
-	"github.com/stile/stile/internal/review"
+	"github.com/stile/stile/internal/review/checks"
 	"github.com/stile/stile/internal/session"
 )
 
@@ -39,7 +39,7 @@ func statsCommand() *cobra.Command {
 			printStats(total)
 			return nil
 		}
-		for _, name := range review.Names() {
+		for _, name := range checks.Names() {
 			total.Add(gate.Tally{Checks: map[string]gate.Count{name: {}}})
 		}
 		return printJSON(total)

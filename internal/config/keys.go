@@ -12,7 +12,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/stile/stile/internal/gate"
-	"github.com/stile/stile/internal/review"
+	"github.com/stile/stile/internal/review/checks"
 )
 
 // A setter checks one value and stores it.
@@ -162,7 +162,7 @@ func list(to *[]string, check func(*string) error) setter {
 	}
 }
 
-func checkName(s *string) error { return choose(s, review.Names())(*s) }
+func checkName(s *string) error { return choose(s, checks.Names())(*s) }
 
 func name(s *string) error {
 	if *s = strings.TrimSpace(*s); *s == "" || len(*s) > 214 || strings.ContainsFunc(*s, unicode.IsControl) {

@@ -13,6 +13,7 @@ import (
 	"github.com/stile/stile/internal/manifest"
 	"github.com/stile/stile/internal/prose"
 	"github.com/stile/stile/internal/review"
+	"github.com/stile/stile/internal/review/checks"
 	"github.com/stile/stile/internal/session"
 	"github.com/stile/stile/internal/shell"
 )
@@ -70,7 +71,7 @@ func glance(q gate.DiffQuery, dir string, s *session.Session, writes []ledger.Wr
 	r, o := newReport(q, dir), options(q)
 	o.Lasting = true
 	ledgerOf(s).Glance(ctx, q.Since, writes, func(c *change.Change) {
-		r.Findings = append(r.Findings, r.convert(c.Root, slices.DeleteFunc(review.Run(ctx, c, o).Findings, func(f review.Finding) bool {
+		r.Findings = append(r.Findings, r.convert(c.Root, slices.DeleteFunc(review.Run(ctx, c, o, checks.All()).Findings, func(f review.Finding) bool {
 			paths, _ := c.Paths(ctx) // with none, there is no note
 			_, listed := slices.BinarySearch(paths, f.Path)
 			return !listed // git ignores it

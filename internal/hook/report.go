@@ -13,6 +13,7 @@ import (
 	"github.com/stile/stile/internal/ledger"
 	"github.com/stile/stile/internal/prose"
 	"github.com/stile/stile/internal/review"
+	"github.com/stile/stile/internal/review/checks"
 	"github.com/stile/stile/internal/shell"
 )
 
@@ -55,7 +56,7 @@ func (r *report) run(ctx context.Context, c *change.Change) review.Report {
 	if r.query.Review == nil || c == nil || c.Files == nil {
 		return review.Report{}
 	}
-	from := review.Run(ctx, c, options(r.query))
+	from := review.Run(ctx, c, options(r.query), checks.All())
 	for _, skipped := range from.Skipped {
 		if c.Root != r.here {
 			skipped = prose.Quote(r.place(c.Root)) + ": " + skipped
@@ -81,6 +82,8 @@ func (r *report) addOwn(ctx context.Context, tree ledger.Changed) {
 		r.Shrunk[""] = gate.Shrunk{Net: r.Shrunk[""].Net + tree.Shrunk("", r.query.Raised).Net}
 	}
 	own := r.run(ctx, tree.Own)
+	// Which of the two is the copy is not known, and no agent hears of what is unclaimed.
+	own.Findings = slices.DeleteFunc(own.Findings, func(f review.Finding) bool { return tree.IsUnclaimed(f.Original.Path, f.Original.Line) })
 	earlier := r.recheck(ctx, tree, own)
 	r.Waived, r.Spared = append(r.Waived, r.convert(root, own.Waived)...), append(r.Spared, r.convert(root, own.Spared)...)
 	if len(own.Findings)+len(earlier) == 0 {
@@ -108,7 +111,7 @@ func (r *report) recheck(ctx context.Context, tree ledger.Changed, own review.Re
 	root := tree.Own.Root
 	var earlier review.Report
 	if tree.Earlier != nil {
-		earlier = review.Run(ctx, tree.Earlier, options(r.query))
+		earlier = review.Run(ctx, tree.Earlier, options(r.query), checks.All())
 	}
 	for _, f := range r.convert(root, earlier.Waived) {
 		if slices.ContainsFunc(r.query.Open, func(o *gate.OpenFinding) bool { return o.Key == f.Key }) {
@@ -153,7 +156,7 @@ func (r *report) despiteEdits(ctx context.Context, tree ledger.Changed, open []*
 	if anew.Files == nil {
 		return nil
 	}
-	return slices.DeleteFunc(review.Run(ctx, anew, options(r.query)).Findings, func(f review.Finding) bool {
+	return slices.DeleteFunc(review.Run(ctx, anew, options(r.query), checks.All()).Findings, func(f review.Finding) bool {
 		return !slices.ContainsFunc(open, func(o *gate.OpenFinding) bool { return o.Key == gate.FindingKey(anew.Root, f.Key()) })
 	})
 }

@@ -64,3 +64,9 @@ func (c Changed) Anew(files []string) *change.Change {
 	}
 	return anew
 }
+
+// IsUnclaimed reports whether a line of a file is.
+func (c Changed) IsUnclaimed(name string, line int) bool {
+	s := c.reading.sheet(filepath.Join(c.Own.Root, name))
+	return s != nil && s.MarkAt(line).IsUnclaimed()
+}

@@ -15,7 +15,7 @@ var (
 	browserKeys     = []string{"browser", "browserslist", "react-native", "unpkg", "jsdelivr"}
 	browserPackages = []string{
 		"@angular/core", "@capacitor/core", "@cloudflare/workers-types", "@ionic/core", "@nativescript/core", "@tauri-apps/api", "astro", "expo",
-		"lit", "next", "nuxt", "preact", "react-dom", "react-native", "solid-js", "svelte", "vue", "wrangler",
+		"lit", "next", "nuxt", "parcel", "preact", "react-dom", "react-native", "solid-js", "svelte", "vite", "vue", "webpack", "wrangler",
 	}
 )
 

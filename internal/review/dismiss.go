@@ -15,17 +15,6 @@ type Dismissal = struct {
 	Reason string `json:"reason,omitempty"`
 }
 
-// dismiss moves the findings that the user has dismissed to Spared.
-func (p *Pass) dismiss() {
-	p.report.Findings = slices.DeleteFunc(p.report.Findings, func(f Finding) bool {
-		dismissed := slices.ContainsFunc(p.Dismiss, f.matches)
-		if dismissed {
-			p.report.Spared = append(p.report.Spared, f)
-		}
-		return dismissed
-	})
-}
-
 func (f Finding) matches(d Dismissal) bool {
 	if d.Check != "" && d.Check != f.Check {
 		return false
@@ -38,7 +27,7 @@ func (f Finding) matches(d Dismissal) bool {
 
 // isAbout takes a name as Subject has it or as the message shows it. A whole file also goes by the last part of its path.
 func (f Finding) isAbout(name string) bool {
-	names := []string{f.Subject, f.shown}
+	names := []string{f.Subject, f.Shown}
 	if f.Subject == f.Path {
 		names = append(names, path.Base(f.Path))
 	}

@@ -2,10 +2,11 @@ package review
 
 import (
 	"fmt"
-	"hash/crc32"
 	"strings"
 
+	"github.com/stile/stile/internal/change"
 	"github.com/stile/stile/internal/prose"
+	"github.com/stile/stile/internal/repo"
 	"github.com/stile/stile/internal/syntax"
 )
 
@@ -14,69 +15,55 @@ type Finding struct {
 	Check    string `json:"check"`
 	Path     string `json:"path"`
 	Line     int    `json:"line"`
-	Message  string `json:"message"` // every name in it has been through prose.Quote
+	Message  string `json:"message"` // evidence, and no order. Every name in it has been through prose.Quote
 	Blocking bool   `json:"blocking"`
 	Cut      int    `json:"cut,omitempty"` // lines that acting on it would remove
 
 	// Subject is the bare name of the dependency, definition, parameter or import that it is about,
 	// or the path if that is a whole file, or "" for a line of code. It has not been through prose.Quote.
 	Subject string `json:"-"`
+	Shown   string `json:"-"` // its name in the message, where that need not be Subject
+	ID      string `json:"-"` // tells it from others of its check in its file
 
-	shown         string // its name in the message, where that need not be Subject
-	onSuppression bool   // it is about one, which therefore cannot waive it
-	about         string // tells it from others of its check in its file
+	Original Spot `json:"-"` // of a copy
+}
+
+// A Spot is a line of a file.
+type Spot struct {
+	Path string
+	Line int
 }
 
 // Key is the same for a finding before and after its lines move, or its subject is exported, hidden behind _ or waived.
-func (f Finding) Key() string { return f.Check + ":" + f.Path + ":" + f.about }
-
-// identity is what stays of a name when it is exported or hidden.
-func identity(name string) string {
-	return strings.ToLower(strings.NewReplacer("_", "", "#", "").Replace(name))
-}
-
-// aboutFile is a finding about a whole file.
-func aboutFile(name, text, message string) Finding {
-	return Finding{Path: name, Line: 1, Message: message, Cut: strings.Count(text, "\n"), Subject: name}
-}
-
-// aboutCode is a finding about the code in a span. Its key holds a digest of the span's first line, never the text.
-func aboutCode(f *syntax.File, in syntax.Span, message string) Finding {
-	line, _, _ := strings.Cut(f.Source(in), "\n")
-	about := fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(strings.Join(strings.Fields(line), ""))))
-	if d := f.DefAt(in.Start); d != nil {
-		about = identity(d.FullName()) + " " + about
-	}
-	return Finding{Path: f.Path, Line: f.Line(in.Start), Message: message, about: about}
-}
-
-// A site is a definition and its file.
-type site struct {
-	file *syntax.File
-	*syntax.Def
-}
-
-func (s site) name() string { return prose.Quote(s.FullName()) }
-
-// String gives the name and the place.
-func (s site) String() string { return s.name() + " (" + place(s.file.Path, s.Line) + ")" }
-
-// finding is about the definition as a whole.
-func (s site) finding(message string) Finding {
-	return Finding{Path: s.file.Path, Line: s.Line, Message: message, Cut: s.file.Lines(s.Span), Subject: s.Name, shown: s.FullName(), about: identity(s.FullName())}
-}
+func (f Finding) Key() string { return f.Check + ":" + f.Path + ":" + f.ID }
 
 // String is the form for a prompt.
 func (f Finding) String() string {
-	return fmt.Sprintf("%s %s: %s", place(f.Path, f.Line), f.Check, f.Message)
+	return fmt.Sprintf("%s %s: %s", Place(f.Path, f.Line), f.Check, f.Message)
 }
 
-func place(path string, line int) string {
-	return fmt.Sprintf("%s:%d", prose.Quote(path), line)
+// Place writes a line of a file for a message.
+func Place(path string, line int) string { return fmt.Sprintf("%s:%d", prose.Quote(path), line) }
+
+// AboutFile is a finding about a whole file.
+func AboutFile(name, text, message string) Finding {
+	return Finding{Path: name, Line: 1, Message: message, Cut: strings.Count(text, "\n"), Subject: name}
 }
 
-// isPlainWord reports whether a piece of a string or a comment is little enough to show in a message.
-func isPlainWord(text string) bool {
-	const longest = 64
-	return text != "" && len(text) <= longest && prose.Quote(text) == text
+// AboutDef is a finding about a whole definition.
+func AboutDef(f *repo.File, d *syntax.Def, message string) Finding {
+	return Finding{Path: f.Path, Line: d.Line, Message: message, Cut: f.Lines(d.Span), Subject: d.Name, Shown: d.FullName(), ID: repo.Identity(d.FullName())}
+}
+
+// AboutCode is a finding about the code in a span. Its key holds a digest of the span's first line, never the text.
+func AboutCode(f *repo.File, in syntax.Span, message string) Finding {
+	line, _, _ := strings.Cut(f.Source(in), "\n")
+	id := change.Checksum(strings.Join(strings.Fields(line), ""))
+	if d := f.DefAt(in.Start); d != nil {
+		id = repo.Identity(d.FullName()) + " " + id
+		if alike := strings.Count(f.Code[d.Start:in.Start], line); alike > 0 { // two breakpoints are two findings
+			id += fmt.Sprint(" ", alike)
+		}
+	}
+	return Finding{Path: f.Path, Line: f.Line(in.Start), Message: message, ID: id}
 }

@@ -14,7 +14,7 @@ import (
 func (p *Pass) unread() (all []string) {
 	byReason := map[string][]string{}
 	for _, f := range p.Change.Files {
-		if f.Deleted || f.Declared || !p.covers(f.Path) {
+		if f.Deleted || f.Declared || !p.Covers(f.Path) {
 			continue
 		}
 		language, reason := syntax.Unread(f.Path), ""
@@ -49,7 +49,7 @@ func (p *Pass) isScript(f change.File) bool {
 	const shebang syntax.Pattern = `^#![ \t]*/`
 	text := string(f.New[:min(len(f.New), 80)])
 	if f.Skip != "" && f.Skip != change.Binary && path.Ext(f.Path) == "" {
-		text = p.text(f.Path)
+		text = p.Text(f.Path)
 	}
 	return shebang.Matches(text)
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/stile/stile/internal/change"
+	"github.com/stile/stile/internal/review/reviewtest"
 )
 
 func TestCodeThatIsNotReadIsNamed(t *testing.T) {
@@ -22,8 +23,10 @@ func TestCodeThatIsNotReadIsNamed(t *testing.T) {
 		{"sum.awk", "#! /usr/bin/awk -f\n", "sum.awk (script)"},
 		{"vendor/run", "#!/bin/sh\n", "vendor/run (taken for vendored)"},
 		{"vendor/a.lua", "x = 1\n", "vendor/a.lua (taken for vendored)"},
-		{"dist-tags/x.ts", "export {}\n", "dist-tags/x.ts (taken for generated)"},
-		{"key.go", "package m\nconst Key = `" + strings.Repeat("k", 5000) + "`\n", "key.go (taken for minified)"},
+		{"dist/x.ts", "export {}\n", "dist/x.ts (taken for generated)"},
+		{"dist-tags/x.ts", "export {}\n", ""},
+		{"a.js", strings.Repeat("f(a,b);", 1000), "a.js (taken for minified)"},
+		{"key.go", "package m\nconst Key = `" + strings.Repeat("k", 5000) + "`\n", ""},
 		{"run", "#!/bin/sh\n", ""},
 		{"LICENSE", "Free.\n", ""},
 		{"vendor/README.md", "Theirs.\n", ""},
@@ -32,10 +35,10 @@ func TestCodeThatIsNotReadIsNamed(t *testing.T) {
 		{"ignored/a.ipynb", "{}\n", ""},
 	} {
 		files, o := map[string]string{tt.path: tt.text}, Options{Ignore: []string{"ignored"}}
-		if got := strings.Join(Run(t.Context(), changeOf(t, nil, files), o).Unread, ", "); got != tt.want {
+		if got := strings.Join(Run(t.Context(), reviewtest.Change(t, nil, files), o, nil).Unread, ", "); got != tt.want {
 			t.Errorf("%s: got %q, want %q", tt.path, got, tt.want)
 		}
-		if got := Run(t.Context(), changeOf(t, files, nil), o).Unread; got != nil {
+		if got := Run(t.Context(), reviewtest.Change(t, files, nil), o, nil).Unread; got != nil {
 			t.Errorf("%s, deleted: got %q", tt.path, got)
 		}
 	}

@@ -1,95 +1,141 @@
 package review
 
 import (
+	"math"
+	"path"
 	"slices"
 	"strings"
 
+	"github.com/stile/stile/internal/manifest"
+	"github.com/stile/stile/internal/repo"
 	"github.com/stile/stile/internal/syntax"
 )
 
 // A waiver covers some lines of a file: a ponytail: comment, or a suppression for one of the project's own tools.
 type waiver struct {
 	first, last int
-	suppression *syntax.Suppression
-	added       bool // by the change
+	isNote      bool
+	rules       string // a suppression's; "" for all of its tool's
+	added       bool   // by the change
 }
 
-// waive takes out the findings that a waiver covers, and lists those whose waiver the change added.
-func (p *Pass) waive(checks []Check) {
-	byPath, broken := map[string][]waiver{}, map[string]bool{}
-	p.report.Findings = slices.DeleteFunc(p.report.Findings, func(f Finding) bool {
-		if _, known := broken[f.Path]; !known {
-			broken[f.Path] = panics(func() { byPath[f.Path] = p.waivers(f.Path) })
+// isWaived reports whether a waiver covers a finding of the running check, and whether the change added one that does.
+func (p *Pass) isWaived(f Finding) (waived, byChange bool) {
+	if _, known := p.waivers[f.Path]; !known {
+		p.waivers[f.Path] = p.waiversOf(f.Path)
+	}
+	for _, w := range p.waivers[f.Path] {
+		if w.covers(f, p.check.Rules) {
+			waived, byChange = true, byChange || w.added
 		}
-		if broken[f.Path] { // it may hold a waiver
-			p.Skip(f.Path, syntax.ErrInternal.Error())
-			return true
-		}
-		rules := checks[slices.IndexFunc(checks, func(c Check) bool { return c.Name == f.Check })].Rules
-		covered, added := false, false
-		for _, w := range byPath[f.Path] {
-			// A comment anywhere in a file speaks for a finding about the whole of it.
-			if s := w.suppression; (w.first <= f.Line && f.Line <= w.last || s == nil && f.Subject == f.Path) &&
-				(s == nil || !f.onSuppression && rules != "" && (s.Rules == "" || s.Rules == "all" || rules.Matches(s.Rules))) {
-				covered, added = true, added || w.added
-			}
-		}
-		if added {
-			p.report.Waived = append(p.report.Waived, f)
-		}
-		return covered
-	})
+	}
+	return waived, byChange
 }
 
-// waivers returns a file's waivers. One that is on or above the head of a function covers all of it.
-func (p *Pass) waivers(name string) (all []waiver) {
-	file := p.changed(name)
-	text := string(file.New)
-	if file.Path == "" {
-		text = p.text(name)
+func (w waiver) covers(f Finding, rules syntax.Pattern) bool {
+	reaches := w.first <= f.Line && f.Line <= w.last
+	if w.isNote {
+		return reaches || f.Subject == f.Path // anywhere in a file, it speaks for a finding about the whole of it
 	}
-	lines, gained := strings.Split(text, "\n"), tally(strings.Split(string(file.New), "\n"), strings.TrimSpace)
-	for line := range strings.Lines(string(file.Old)) {
-		gained[strings.TrimSpace(line)]--
+	if !reaches || rules == "" {
+		return false
 	}
-	isNew := func(line int) bool { return line <= len(lines) && gained[strings.TrimSpace(lines[line-1])] > 0 }
-	for _, n := range p.notes(name, text) {
-		all = append(all, waiver{first: n.Above, last: n.Above, added: isNew(n.Line)})
+	return w.rules == "" || w.rules == "all" || rules.Matches(w.rules)
+}
+
+func (p *Pass) waiversOf(name string) (all []waiver) {
+	text := string(p.Sides(name).New)
+	if text == "" {
+		text = p.Text(name)
 	}
-	source := p.source(name)
-	if source == nil {
+	isNew := p.newLines(name)
+	for _, n := range p.notes(name, text, "ponytail") {
+		all = append(all, waiver{first: n.Above, last: n.Above, isNote: true, added: isNew(n.Line)})
+	}
+	f := p.Source(name)
+	if f == nil {
 		return all
 	}
-	for _, s := range source.Suppressions() {
-		all = append(all, waiver{source.Line(s.Covers.Start), source.Line(s.Covers.End), &s, isNew(source.Line(s.Start))})
+	for _, s := range f.Suppressions() {
+		all = append(all, waiver{first: f.Line(s.Covers.Start), last: f.Line(s.Covers.End), rules: s.Rules, added: isNew(f.Line(s.Start))})
 	}
 	for i, w := range all {
-		end := source.LineSpan(w.first).End
-		for _, d := range source.Defs {
-			if d.Start < end && w.first <= d.Line {
-				all[i].last = max(all[i].last, d.Line)
-				if d.IsFunc() { // a type's comment does not reach its methods
-					all[i].last = max(w.last, source.Line(d.End-1))
-				}
-				break
-			}
-		}
-		for _, imported := range source.Imports {
-			if source.Line(imported.Start) == w.first {
-				all[i].last = max(all[i].last, source.Line(imported.End-1))
-			}
-		}
+		all[i].last = max(w.last, lastLineOfItem(f, w.first))
+	}
+	if f.Lang.Declared {
+		all = append(all, p.inherited(f)...)
 	}
 	return all
 }
 
-// notes returns a file's ponytail: comments.
-func (p *Pass) notes(name, text string) []syntax.Note {
-	if !strings.Contains(strings.ToLower(text), "ponytail:") {
+// lastLineOfItem returns where a function, an import, or the head of another definition ends, if one starts on a line.
+func lastLineOfItem(f *repo.File, line int) (last int) {
+	end := f.LineSpan(line).End
+	if i := slices.IndexFunc(f.Defs, func(d *syntax.Def) bool { return d.Start < end && line <= d.Line }); i >= 0 {
+		if last = f.Defs[i].Line; f.Defs[i].IsFunc() { // a type's comment does not reach its methods
+			last = f.Line(f.Defs[i].End - 1)
+		}
+	}
+	for _, i := range f.Imports {
+		if f.Line(i.Start) == line {
+			last = max(last, f.Line(i.End-1))
+		}
+	}
+	return last
+}
+
+// inherited returns the suppressions that reach all of a file from the modules above it, and from its manifest.
+func (p *Pass) inherited(f *repo.File) (all []waiver) {
+	for parent, at := p.Declarer(f); parent != nil; parent, at = p.Declarer(parent) {
+		for _, s := range parent.Suppressions() {
+			if s.Covers.Has(at) {
+				all = append(all, waiver{last: math.MaxInt, rules: s.Rules, added: p.newLines(parent.Path)(parent.Line(s.Start))})
+			}
+		}
+	}
+	shared := false
+	for dir := p.Project(f.Path).Dir; ; dir = path.Dir(dir) {
+		for _, name := range p.Manifests(f.Lang, dir) {
+			lints, inherits := manifest.AllowedLints([]byte(p.Text(name)), shared)
+			if inherits {
+				lints, _ = manifest.AllowedLints([]byte(p.Text(name)), true)
+			}
+			for _, lint := range lints {
+				all = append(all, waiver{last: math.MaxInt, rules: lint.Name, added: p.newLines(name)(lint.Line)})
+			}
+			shared = shared || inherits
+		}
+		if dir == "." || !shared {
+			return all
+		}
+	}
+}
+
+// newLines returns a test of whether a file has more lines like one than it had.
+func (p *Pass) newLines(name string) func(line int) bool {
+	sides := p.Sides(name)
+	lines, gained := strings.Split(string(sides.New), "\n"), map[string]int{}
+	for _, line := range lines {
+		gained[strings.TrimSpace(line)]++
+	}
+	for line := range strings.Lines(string(sides.Old)) {
+		gained[strings.TrimSpace(line)]--
+	}
+	return func(line int) bool {
+		return sides.New != nil && line <= len(lines) && gained[strings.TrimSpace(lines[line-1])] > 0
+	}
+}
+
+// notes returns those of a file's notes that have a tag.
+func (p *Pass) notes(name, text, tag string) []syntax.Note {
+	if !strings.Contains(strings.ToLower(text), tag+":") {
 		return nil
 	}
-	if f := p.source(name); f != nil {
-		return f.Notes()
+	var all []syntax.Note
+	if f := p.Source(name); f != nil {
+		all = f.Notes()
+	} else {
+		all = syntax.NotesByPrefix(name, text)
 	}
-	return syntax.NotesByPrefix(name, text)
+	return slices.DeleteFunc(all, func(n syntax.Note) bool { return n.Tag != tag })
 }

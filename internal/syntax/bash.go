@@ -14,14 +14,13 @@ func bash() *Language {
 	return &Language{
 		Name: "Bash", Family: "Bash", Comment: "#", Linked: true, Scripts: true, Fronts: `.`,
 
-		LooksUp: `\$`, Opens: `^["']?\$`, Closes: `(?:\}|\$\w)"?$`,
 		Located:  `^BASH_SOURCE$`,
 		Prints:   `^(?:echo|printf) `,
 		Insecure: []Pattern{`(?m)(?:^[ \t]*|\$\()(?:curl\b[^|;\n]* (?:-[sSfL]*k[sSfL]*|--insecure)|wget\b[^|;\n]* --no-check-certificate)\s`},
 
 		exts: ".sh .bash", shebang: `^#!.*[/ ](?:ba|da)?sh\b`, glue: "*", compound: `\w+(?:(?:-|::?|\.)\w+)+`,
-		testFile: `^test[_-]|[_.-]test\.`,
-		suppress: `^# *shellcheck disable=(?P<rules>[\w,]+)(?P<reason>.*)`,
+		TestFile: `^test[_-]|[_.-]test\.`,
+		silences: []directive{{start: `^# *shellcheck disable=([\w,]+)`, reach: lineOrFile}},
 
 		parse: parseBash,
 		kinds: map[class]string{
@@ -142,6 +141,8 @@ func bashTidy(f *File, n *node) {
 		if name != nil && len(n.kids) == 1 && name.text[0] > '9' && strings.Contains(n.parent.kind, "Arithm") {
 			name.class = isName
 		}
+	case "DeclClause":
+		f.Splices = f.Splices || Pattern(`^\w+ -[fF]`).Matches(n.text) // it lists the functions
 	case "CallExpr":
 		command := n.child("Word")
 		if name = command.child("Lit"); name != nil && len(command.kids) == 1 {
@@ -150,6 +151,7 @@ func bashTidy(f *File, n *node) {
 		// A script that runs whatever its user names, as "$@" does, may run any of its functions.
 		outside := n.under("FuncDecl") == nil
 		f.Splices = f.Splices || (outside || n.under("FuncDecl").role("name").String() == "main") && anyFunction.Matches(command.String())
+		f.Splices = f.Splices || command.String() == "eval" || command.String() == "compgen"
 		f.Runs = f.Runs || outside && command != nil
 	}
 	if n.has(isArm) {
@@ -161,12 +163,14 @@ func bashTidy(f *File, n *node) {
 	}
 }
 
+// bashDefine applies the shell's rules. Any script can be sourced, and any variable run, so no function is closed.
+// The shell's own hook is a root, and so is a function that another defines, which outlives the call.
 func bashDefine(_ *File, n *node, d, _ *Def) bool {
 	if n.under("IfClause") != nil {
 		d.Variant = "conditional"
 	}
-	// A function that another defines is as global as any, and outlives the call.
-	d.Hooked = d.Name == "command_not_found_handle" || d.Kind == Closure
+	d.World = Open
+	d.rootIf(d.Name == "command_not_found_handle" || d.Kind == Closure)
 	return true
 }
 
@@ -174,11 +178,9 @@ func bashDefine(_ *File, n *node, d, _ *Def) bool {
 func bashFinish(f *File) {
 	last := strings.TrimSpace(f.Code)
 	isProgram := strings.HasPrefix(f.Text, "#!") && len(f.Defs) > 0 && f.DefAt(strings.LastIndex(f.Code, last)+len(last)-1) == nil
-	// What it sources may call back.
-	sources := Pattern(`(?m)^\s*(?:source|\.) `).Matches(f.Code)
 	for _, d := range f.Defs {
 		if isProgram || strings.HasPrefix(d.Name, "_") {
-			d.Reach, d.Unsure = InProject, !isProgram || sources
+			d.Reach = InProject
 		}
 	}
 }

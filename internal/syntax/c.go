@@ -8,9 +8,8 @@ import (
 
 func c() *Language {
 	return &Language{
-		Name: "C", Family: "C", Comment: "//", Static: true, Linked: true, Fronts: `.`, Advises: "duplicate unused",
+		Name: "C", Family: "C", Comment: "//", Static: true, Linked: true, Fronts: `.`,
 
-		LooksUp: `##`, Opens: `^ *##`, Closes: `## *$`,
 		Located:  `^__FILE__$`,
 		Prints:   `^(?:printf\(|puts\(|fprintf\(stderr, *"[^%])`,
 		Stubs:    `^assert\((?:0|false) && "(?i:todo|not (?:yet )?implemented|unimplemented)`,
@@ -18,8 +17,11 @@ func c() *Language {
 		Insecure: []Pattern{`CURLOPT_SSL_VERIFY(?:PEER|HOST), *(?:0|false)`, `SSL_(?:CTX_)?set_verify\([^,]*, *SSL_VERIFY_NONE`},
 
 		exts: ".c", glue: ".inc .inl .def .tbl .in .s .asm .ld .y .l .re .rl .m .mm .cu .ipp .tpp .tcc .ui .qml .go .rs",
-		testFile: `^test_|[_-](?:unit)?tests?\.\w+$`,
-		suppress: `^/[/*] *NOLINT(?:NEXTLINE)?(?:\((?P<rules>[^)]*)\))?(?P<reason>.*)`,
+		TestFile: `^test_|[_-](?:unit)?tests?\.\w+$`,
+		silences: []directive{
+			{start: `^/[/*] *NOLINT(?:NEXTLINE)?\b(?:\(([^)]*)\))?`},
+			{start: `^/[/*] *NOLINTBEGIN(?:\(([^)]*)\))?`, end: `NOLINTEND`, reach: region},
+		},
 
 		parse: func(ctx context.Context, f *File) (*node, error) { return parseWith(ctx, "c", f, cMends(f)...) },
 		kinds: map[class]string{
@@ -33,7 +35,7 @@ func c() *Language {
 		binds: map[string]string{
 			"declaration": "declarator", "parameter_declaration": "declarator", "optional_parameter_declaration": "declarator", "for_range_loop": "declarator",
 		},
-		tidy: cTidy, define: cDefine, params: cParams,
+		tidy: cTidy, define: cDefine, params: cParams, finish: cFinish,
 		tests: testDefs(`^\w*TEST\w*\(`, `\bDISABLED_`),
 	}
 }
@@ -91,6 +93,12 @@ func cTidy(f *File, n *node) {
 	}
 }
 
+// cDefine applies the rules of C and C++. A macro from a header that stile has not read can put any name together, so nothing is closed.
+// These are roots:
+//
+//  1. What other files can link to: a header may ask it of each platform.
+//  2. main, and a function with an attribute or with a macro that may hold one.
+//  3. A function that a macro defines, as TEST(suite, name) does.
 func cDefine(f *File, n *node, d, _ *Def) bool {
 	name, function := cDeclared(n.role("declarator"))
 	if name == nil || function == nil || d.Kind == Closure {
@@ -102,17 +110,21 @@ func cDefine(f *File, n *node, d, _ *Def) bool {
 	if d.Variant = condition(n); n.says("static") && !strings.HasPrefix(extension(f.Path), ".h") {
 		d.Reach = InProject
 	}
-	d.Spare = d.Reach == Public // a header may ask it of each platform
-	// An attribute, or a macro that may hold one, can have it run or kept.
+	d.World = Open
 	head := f.Text[n.Start:name.Start] + f.Text[function.role("parameters").End:cmp.Or(n.role("body"), n.last()).Start]
-	d.Hooked = d.Name == "main" || Pattern(`__attribute|\[\[|\b__[a-z]|\b[A-Z_]*(?:USED|CONSTRUCTOR|DESTRUCTOR|ATTR\w*)\b`).Matches(head)
-	// A macro that defines a function, as TEST(suite, name) does.
-	if args := function.role("parameters").inner(); d.Name == strings.ToUpper(d.Name) {
-		if d.Hooked, d.Test = true, strings.Contains(d.Name, "TEST"); len(args) > 0 {
+	d.rootIf(d.Name == "main" || Pattern(`__attribute|\[\[|\b__[a-z]|\b[A-Z_]*(?:USED|CONSTRUCTOR|DESTRUCTOR|ATTR\w*)\b`).Matches(head)) // 2
+	if args := function.role("parameters").inner(); d.Name == strings.ToUpper(d.Name) {                                                  // 3
+		if d.World, d.Test = Root, strings.Contains(d.Name, "TEST"); len(args) > 0 {
 			d.name(args[len(args)-1])
 		}
 	}
 	return true
+}
+
+func cFinish(f *File) {
+	for _, d := range f.Defs {
+		d.rootIf(d.Reach == Public) // 1
+	}
 }
 
 func cParams(fn *node, _ *Def) (list []param, result string) {

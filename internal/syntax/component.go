@@ -22,7 +22,7 @@ func vue() *Language {
 
 func svelte() *Language {
 	l := component("Svelte", ".svelte")
-	l.Pauses, l.Advises = append(l.Pauses, `@debug\b`), "orphan"
+	l.Pauses = append(l.Pauses, `@debug\b`)
 	return l
 }
 
@@ -61,10 +61,9 @@ func componentFinish(f *File) {
 	}
 	f.Vars = slices.DeleteFunc(f.Vars, isProp) // markup reads one by its bare name
 	for i := range f.Imports {
-		f.Imports[i].Implicit = f.Imports[i].Implicit || inMarkup(f.Imports[i].Name)
+		f.Imports[i].rootIf(inMarkup(f.Imports[i].Name))
 	}
 	for _, d := range f.Defs { // an export is a property or a method of the component
-		d.Hooked = d.Hooked || inMarkup(d.Name) || d.Reach == Public && d.Kind == Value
-		d.Spare = d.Spare || d.Reach == Public
+		d.rootIf(inMarkup(d.Name) || d.Reach == Public)
 	}
 }

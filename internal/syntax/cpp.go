@@ -12,7 +12,7 @@ func cpp() *Language {
 	l.Name, l.exts, l.Overloads, l.nests, l.define = "C++", ".cc .cpp .cxx .h .hh .hpp .hxx", true, true, cppDefine
 	l.Prints += `|^(?:std::)?c(?:out|err) <<|^qDebug\(\)`
 	l.Stubs += `|^throw [\w:]+\("(?i:todo|not (?:yet )?implemented|unimplemented)`
-	l.Wraps, l.Swallows, l.Invents = `_cast$|^make_`, catchAll+`\}`, catchAll+`return (?:`+literal+`|nullptr);\s*\}`
+	l.Wraps, l.Swallows = `_cast$|^make_`, catchAll+`\}`
 	l.Idioms = func() []Idiom { return extremes("std::max", "std::min") }
 	l.defs["class_specifier"], l.defs["struct_specifier"], l.defs["field_declaration"] = Type, Type, Value
 	l.parse = func(ctx context.Context, f *File) (*node, error) {
@@ -26,7 +26,7 @@ func cpp() *Language {
 
 func cppDefine(f *File, n *node, d, outer *Def) bool {
 	if d.Kind == Type {
-		d.Bases, d.Spare = basesIn(n.child("base_class_clause")), true
+		d.Bases = basesIn(n.child("base_class_clause"))
 		return n.role("body") != nil && d.Name != ""
 	}
 	if d.Kind == Value { // of the members that a class only declares, a private method is the one that nothing outside can use
@@ -44,18 +44,19 @@ func cppDefine(f *File, n *node, d, outer *Def) bool {
 		}
 		d.name(name)
 		f.offers = append(f.offers, name.Span)
-		d.Hooked = d.Hooked || d.Name == d.Owner
+		d.rootIf(d.Name == d.Owner)
 	} else if d.Kind == Method {
 		if d.Reach = Public; cppIsPrivate(f, n) {
-			d.Reach, d.Spare = InProject, outer.Bases != nil && strings.HasSuffix(d.Name, "Event") // as Qt's handlers do
-			d.Unsure = strings.Contains(n.parent.text, "friend ") || outer.Bases != nil
+			d.Reach = InProject
+			d.rootIf(outer.Bases != nil && strings.HasSuffix(d.Name, "Event")) // a base's handler
 		}
 	} else if space := n.under("namespace_definition"); space != nil && space.role("name") == nil && !strings.HasPrefix(extension(f.Path), ".h") {
-		d.Reach, d.Spare = InProject, false
+		d.Reach = InProject
 	}
 	// The compiler, a base class or a library finds these without their names.
-	d.Hooked = d.Hooked || n.role("type") == nil || n.says("virtual") || function.child("virtual_specifier") != nil || !name.is("identifier", "field_identifier") ||
-		Listed("begin end swap get hash_value to_json from_json PrintTo AbslHashValue AbslStringify qHash tag_invoke format_as serialize", d.Name)
+	d.rootIf(n.role("type") == nil || !name.is("identifier", "field_identifier"))
+	d.rootIf(n.says("virtual") || function.child("virtual_specifier") != nil)
+	d.rootIf(Listed("begin end swap get hash_value to_json from_json PrintTo AbslHashValue AbslStringify qHash tag_invoke format_as serialize", d.Name))
 	return true
 }
 

@@ -6,15 +6,12 @@ import (
 )
 
 func csharp() *Language {
-	const (
-		catchAll = `catch\s*(?:\((?:System\.)?Exception(?: \w+)?\))?\s*\{\s*`
-		log      = `(?:(?:_?(?i:log|logger)|Console|Debug)\.\w+` + arguments + `;\s*)`
-	)
+	const catchAll = `catch\s*(?:\((?:System\.)?Exception(?: \w+)?\))?\s*\{\s*`
 	return &Language{
 		Name: "C#", Family: ".NET", Manifests: []string{"*.csproj"}, Comment: "//", Static: true, Linked: true, Overloads: true,
 		Fronts: `.`, Mains: `^Program\.cs$`,
 
-		LooksUp: `GetMethods?\(|\b(?:Invoke|SendMessage|StartCoroutine)\(`, Opens: `^\{`,
+		Evals:    `\bGet(?:Methods?|Members?|Fields?)\(`,
 		Located:  `^super$`,
 		Wraps:    `^(?:new|Create|From\w*)$`,
 		Pauses:   []Pattern{`(?:IsAttached\) *)?(?:System\.Diagnostics\.)?Debugger\.(?:Break|Launch)\(\)`}, // after that condition, it passes for a member
@@ -23,13 +20,16 @@ func csharp() *Language {
 		Asserts:  `\bthrow\b|Received\(|MustHaveHappened`,
 		Insecure: []Pattern{`DangerousAcceptAnyServerCertificateValidator`, `\w*Certificate\w*ValidationCallback\s*\+?=\s*(?:\([^()]*\)\s*=>\s*true|delegate\s*\{\s*return true)`},
 		Swallows: catchAll + `\}`,
-		Invents:  catchAll + log + `*return (?:` + literal + `|null|default|string\.Empty);\s*\}`,
 		Idioms:   csharpIdioms,
 
 		exts: ".cs", glue: ".xaml .axaml .razor .cshtml .aspx .ascx .asax .master .xml .config .json .csproj .tt .vb .fs .unity .prefab .anim .asset .tscn",
-		testPath: `(?:^|/)[\w.]*[a-z.]Tests?(?:\.\w+)*/`,
+		TestPath: `(?:^|/)[\w.]*[a-z.]Tests?(?:\.\w+)*/`,
 		hints:    `cref="[^"]*"`,
-		suppress: `^(?:#pragma warning (?P<file>disable) *(?P<rules>\w+(?:, *\w+)*)?|// ReSharper disable once (?P<rules>[\w.]+))(?P<reason>.*)`,
+		silences: []directive{
+			{start: `^#pragma warning disable *(\w+(?:, *\w+)*)?`, end: `#pragma warning restore`, reach: region},
+			{start: `^// ReSharper disable once ([\w.]+)`},
+			{start: `^// ReSharper disable ([A-Z][\w.]+)`, end: `ReSharper restore`, reach: region},
+		},
 
 		nests: true,
 		parse: func(ctx context.Context, f *File) (*node, error) {
@@ -81,6 +81,12 @@ func csharpTidy(f *File, n *node) {
 	}
 }
 
+// csharpDefine applies C#'s rules. A private member of a plain class is closed, as long as no string has its name, except:
+//
+//  1. Whatever has an attribute, overrides, or is found by the compiler or a runtime is a root.
+//  2. So is a public method of a class with a base or an attribute. Its other members are open, as are a partial class's and virtual ones.
+//  3. So is a type that is not private or that has a base: a scan of the assembly may find it.
+//  4. Another assembly may be let in to what is internal: open.
 func csharpDefine(f *File, n *node, d, outer *Def) bool {
 	class := n.under("class_declaration", "struct_declaration", "record_declaration", "interface_declaration")
 	switch {
@@ -90,9 +96,12 @@ func csharpDefine(f *File, n *node, d, outer *Def) bool {
 	default:
 		d.Reach = Reflected
 	}
-	d.Variant, d.Async, d.Open = condition(n), n.says("async"), n.says("virtual")
-	d.Hooked = n.marked("Obsolete MethodImpl Pure DebuggerStepThrough") || n.says("override partial extern") ||
-		n.child("explicit_interface_specifier") != nil || n.is("constructor_declaration")
+	d.Variant, d.Async = condition(n), n.says("async")
+	d.rootIf(n.marked("Obsolete MethodImpl Pure DebuggerStepThrough") || n.says("override partial extern")) // 1
+	d.rootIf(n.child("explicit_interface_specifier") != nil || n.is("constructor_declaration"))
+	hasHooks := class.child("base_list") != nil || class.marked("")
+	d.openIf(hasHooks || n.says("virtual")) // 2
+	d.openIf(d.Reach == InProject)          // 4
 	switch {
 	case d.Kind == Value:
 		return csharpField(f, n, d)
@@ -101,14 +110,14 @@ func csharpDefine(f *File, n *node, d, outer *Def) bool {
 	case d.IsFunc():
 		f.member(d, n.says("static"))
 		f.Runs = f.Runs || d.Name == "Main"
-		d.Hooked = d.Hooked || csharpAskedFor.Matches(d.Name) || outer != nil && outer.Bases != nil && unityMessage.Matches(d.Name) && strings.Contains(f.Text, "Unity")
-		d.Spare = d.Reach == Public && outer != nil && (outer.Bases != nil || outer.Hooked)
+		d.rootIf(csharpAskedFor.Matches(d.Name)) // 1
+		d.rootIf(hasHooks && unityMessage.Matches(d.Name) && strings.Contains(f.Text, "Unity"))
+		d.rootIf(hasHooks && d.Reach == Public) // 2
 	default:
 		if d.Bases = basesIn(n.child("base_list")); n.says("abstract") {
 			d.Kind = Interface
 		}
-		// A scan of the assembly may find it, and nothing names a class of extensions, an attribute or a shim for the compiler.
-		d.Spare = d.Reach != Reflected || d.Bases != nil
+		d.rootIf(d.Reach != Reflected || d.Bases != nil) // 3
 	}
 	return true
 }

@@ -9,18 +9,11 @@ import (
 )
 
 func golang() *Language {
-	const (
-		log    = `(?:(?:\w+\.)*(?:s?log|logger|fmt)\.\w+` + arguments + `\s*)`
-		value  = `(?:` + literal + `|[\w.\[\]&*]+(?:\{\}|` + record + `))`
-		madeUp = `(?:nil|` + value + `)`
-	)
 	return &Language{
-		Name: "Go", Family: "Go", Manifests: []string{"go.mod"}, Comment: "//", Static: true, Sealed: true,
+		Name: "Go", Family: "Go", Manifests: []string{"go.mod"}, Comment: "//", Static: true, Sealed: true, Packages: true,
 		Fronts: `.`, Hidden: `(?:^|/)internal/`, Mains: `^main\.go$`,
 
-		LooksUp:  `MethodByName\(`,
 		Realises: `\.\(NAME\b`,
-		Unlisted: `\bNAME(?: +| *:?= (?:make\()?)map\[`,
 		Pauses:   []Pattern{`runtime\.Breakpoint\(\)`, `spew\.Dump\(`},
 		Prints:   `^(?:fmt\.Print(?:ln|f)?\(|fmt\.Fprint(?:ln|f)?\(os\.Std\w+,|log\.Print(?:ln|f)?\(|print(?:ln)?\()`,
 		Stubs:    `^panic\((?:errors\.New\()?"(?i:todo|not (?:yet )?implemented|unimplemented|implement me)`,
@@ -28,20 +21,21 @@ func golang() *Language {
 		Inert:    `^(?:testing|strings|strconv|fmt|time|errors|slices|sort|bytes|(?:path/)?filepath|.*/testify/(?:assert|require))$`,
 		Insecure: []Pattern{`InsecureSkipVerify\s*[:=]\s*true`},
 		Swallows: `(?:err|recover\(\); \w+) != nil \{\s*\}`,
-		Invents:  `err != nil \{\s*(?:` + log + `*return (?:` + madeUp + `, )+nil|` + log + `+return ` + value + `)\s*\}|_ = recover\(\)|func\(\) \{\s*recover\(\)\s*\}`,
 		Drops:    `\b_ :?= (?:[\w.]+\(|err\b)|err != nil \{\s*(?:continue|return(?: .*\bnil)?)\s*\}`,
-		Handles:  `\berr\b|\breturn [\w.]+\(`,
+		Handles:  `\berr *(?:[^\w\s:=]|\n)|\breturn [\w.]+\(`,
 		Idioms:   goIdioms,
 
 		exts: ".go", glue: ".s .c .h .y .templ .tmpl", index: "*",
-		testFile: `_test\.go$|^(?:mock|fake)_`,
-		hints:    `^//go:.*| \{(?:object|array)\} .*`, // directives, and the types in swag's annotations
-		suppress: `^// ?(?:nolint(?::(?P<rules>[\w,-]+))?(?: |$)|lint:(?P<file>file-)?ignore (?P<rules>\S+))(?P<reason>.*)`,
+		TestFile: `_test\.go$`, TestImport: "testing",
+		hints: `^//go:.*| \{(?:object|array)\} .*`, // directives, and the types in swag's annotations
+		silences: []directive{
+			{start: `^// ?nolint(?::([\w,-]+))?(?: |$)`, reach: lineOrFile},
+			{start: `^// ?lint:ignore (\S+)`},
+			{start: `^// ?lint:file-ignore (\S+)`, reach: wholeFile},
+		},
 		builtins: "any append bool byte cap chan clear close comparable complex complex64 complex128 copy delete error false" +
 			" float32 float64 func imag int int8 int16 int32 int64 interface len make map max min new nil panic print println" +
 			" real recover rune string struct true uint uint8 uint16 uint32 uint64 uintptr",
-
-		quoted: func(_, text string) string { return text },
 
 		parse: parseGo,
 		kinds: map[class]string{
@@ -86,43 +80,62 @@ func goTidy(f *File, n *node) {
 	}
 }
 
+// goDefine applies Go's rules. A definition is closed, since not even reflection finds a name that is not exported, except:
+//
+//  1. main, init, _, a function with no body and one with a directive are the toolchain's: roots.
+//  2. So is a value that holds a place in a series, or that is made by a call, which may have an effect.
+//  3. An exported method may fill an interface from outside: open, and a root if its name is a usual one.
+//  4. See goFinish for whole files.
 func goDefine(f *File, n *node, d, _ *Def) bool {
-	switch typ := n.role("type"); {
+	switch receiver := n.role("recv").role("list"); {
 	case d.Kind == Value:
-		names, values, isConst := n.roles("names"), n.roles("values"), n.parent.child("const") != nil
-		for i, name := range names {
-			f.Globals[name.text] = Global{}
-			if i < len(values) && (isConst || strings.HasPrefix(values[i].text, "regexp.MustCompile(")) {
-				f.Globals[name.text] = Global{Value: f.Text[values[i].Start:values[i].End]}
-			}
-		}
-		d.Name, d.At = names[0].text, names[0].Start
-		// One of a series holds its place, and a call may be made for its effect.
-		d.Hooked = len(names) > 1 || isConst && len(n.parent.kids) > 4 && (typ != nil || len(values) == 0 || strings.Contains(n.text, "iota")) ||
-			n.holds("CallExpr") && f.Globals[d.Name].Value == "" && !strings.Contains(n.text, "errors.New(")
-	case n.role("recv").role("list") != nil:
-		d.Kind, d.Owner = Method, baseName(strings.TrimLeft(n.role("recv").role("list").role("type").String(), "("))
-	case typ.is("InterfaceType", "StructType"):
-		for _, m := range cmp.Or(typ.role("methods"), typ.role("fields")).roles("list") {
-			if fn := m.role("type"); m.role("names") == nil {
-				d.Bases = append(d.Bases, baseName(fn.text))
-			} else if typ.is("InterfaceType") {
-				d.Kind = Interface
-				d.Methods = append(d.Methods, m.role("names").text+signature(goTypes(fn.role("params")), strings.Join(goTypes(fn.role("results")), ",")))
-			}
-		}
+		goValue(f, n, d)
+	case receiver != nil:
+		d.Kind, d.Owner = Method, baseName(strings.TrimLeft(receiver.role("type").String(), "("))
+	default:
+		goMembers(n.role("type"), d)
 	}
 	if !token.IsExported(d.Name) {
 		d.Reach = InScope
 	}
-	d.Duck = d.Kind == Method && d.Reach == Public
-	d.Spare = d.Duck && goAskedFor.Matches(d.Name)
-	d.Hooked = d.Hooked || d.Name == "_" || d.IsFunc() && n.role("body") == nil || d.Kind == Func && (d.Name == "main" || d.Name == "init") ||
-		hasDirective(f, n.Start) || f.Runs && d.Reach == Public && goLookedInto.Matches(f.Path)
+	d.rootIf(d.Name == "_" || hasDirective(f, n.Start)) // 1
+	d.rootIf(d.Kind == Func && Listed("main init", d.Name))
+	d.rootIf(d.IsFunc() && n.role("body") == nil)
+	if d.Kind == Method && d.Reach == Public { // 3
+		d.World = max(d.World, Open)
+		d.rootIf(goAskedFor.Matches(d.Name))
+	}
 	return true
 }
 
-// goFields leaves out the exported ones, which encoders and templates read.
+func goValue(f *File, n *node, d *Def) {
+	names, values, isConst := n.roles("names"), n.roles("values"), n.parent.child("const") != nil
+	for i, name := range names {
+		f.Globals[name.text] = Global{}
+		if i < len(values) && (isConst || strings.HasPrefix(values[i].text, "regexp.MustCompile(")) {
+			f.Globals[name.text] = Global{Value: f.Text[values[i].Start:values[i].End]}
+		}
+	}
+	d.name(names[0])
+	counted := n.role("type") != nil || len(values) == 0 || strings.Contains(n.text, "iota")
+	d.rootIf(len(names) > 1) // 2
+	d.rootIf(isConst && len(n.parent.kids) > 4 && counted)
+	d.rootIf(n.holds("CallExpr") && f.Globals[d.Name].Value == "" && !strings.Contains(n.text, "errors.New("))
+}
+
+// goMembers notes what a struct or an interface embeds, and an interface's methods.
+func goMembers(typ *node, d *Def) {
+	for _, m := range cmp.Or(typ.role("methods"), typ.role("fields")).roles("list") {
+		if fn := m.role("type"); m.role("names") == nil {
+			d.Bases = append(d.Bases, baseName(fn.text))
+		} else if typ.is("InterfaceType") {
+			d.Kind = Interface
+			d.Methods = append(d.Methods, m.role("names").text+signature(goTypes(fn.role("params")), strings.Join(goTypes(fn.role("results")), ",")))
+		}
+	}
+}
+
+// goFields leaves out the exported ones, which encoders and templates read, bar plain settings. A decoder may write through any other.
 func goFields(n *node, outer *Def) (fields []Var) {
 	if n.kind != "Field" || outer == nil || outer.Kind != Type || !n.parent.up().is("StructType") {
 		return nil
@@ -130,7 +143,7 @@ func goFields(n *node, outer *Def) (fields []Var) {
 	for _, name := range n.roles("names") {
 		if !token.IsExported(name.text) {
 			fields = append(fields, fieldOf(outer.Name, n, name, InScope))
-		} else if isOptions(outer.Name) {
+		} else if isOptions(outer.Name) && n.role("type").has(isName) {
 			field := fieldOf(outer.Name, n, name, InProject)
 			if tag := Pattern(`json:"(\w+)`).Find(n.text); tag != nil {
 				field.Alias = tag[1]
@@ -141,25 +154,21 @@ func goFields(n *node, outer *Def) (fields []Var) {
 	return fields
 }
 
-// goLookedInto matches the programs whose exports a tool looks up.
-const goLookedInto Pattern = `(?:^|/)(?:plugins?/|magefile)`
-
-// goAskedFor matches the names that libraries' interfaces tend to have: one word, or one of these.
+// goAskedFor matches the names that interfaces tend to have: one word, or one of these.
 const goAskedFor Pattern = `^(?:[A-Z][a-z0-9]*$|(?:Un)?[mM]arshal|Serve|Go[bS]|(?:Read|Write|Append)(?:At|To|From|Byte|Rune|String|Header|Dir|File|Text|Binary)$|` +
 	`RoundTrip|LogValue|With(?:Attrs|Group)|Before|After|On[A-Z]|TableName|Gorm|GRPC|StatusCode|ExitCode|DeepCopy|Validate|Is(?:Zero|BoolFlag)|\w+(?:Help|Value|Context|Deadline)$)`
 
 // hasDirective reports whether the comment above an offset's line hands a definition to some tool.
 func hasDirective(f *File, offset int) bool {
+	const directive Pattern = `^(?:export |[a-z\d]+:[a-z]| swagger:| ?[@+]\w)`
 	for n := f.Line(offset) - 1; n > 0; n-- {
 		line := f.LineSpan(n)
 		comment, ok := strings.CutPrefix(strings.TrimSpace(f.Text[line.Start:line.End]), "//")
 		if !ok {
 			break
 		}
-		for _, directive := range []string{"export ", "go:wasmexport ", "swagger:", " swagger:", " @Router "} {
-			if strings.HasPrefix(comment, directive) {
-				return true
-			}
+		if directive.Matches(comment) && !Pattern(`^(?:nolint|lint:|ponytail:)`).Matches(comment) {
+			return true
 		}
 	}
 	return false
@@ -184,22 +193,26 @@ func goParams(fn *node, _ *Def) (list []param, result string) {
 	return list, strings.Join(goTypes(fn.role("results")), ",")
 }
 
+// goImport knows the name of a package only if the import gives one, or it is the standard library's. Any other is a root.
 func goImport(f *File, n *node) {
+	const standard = "archive bufio bytes cmp compress container context database encoding errors flag fmt hash html io iter log maps math mime" +
+		" net os path reflect regexp runtime slices sort strconv strings sync syscall testing text time unicode"
 	from, alias := n.role("path").String(), n.role("name")
-	name := path.Base(from)
-	if len(name) > 1 && name[0] == 'v' && strings.Trim(name[1:], "0123456789") == "" {
+	name, isVersion := path.Base(from), Pattern(`/v\d+$`).Matches(from)
+	if isVersion {
 		name = path.Base(path.Dir(from))
 	}
 	name, _, _ = strings.Cut(strings.TrimPrefix(name, "go-"), ".")
-	// Only the standard library's packages are sure to be named after their path.
 	first, _, _ := strings.Cut(from, "/")
-	foreign := strings.Contains(first, ".") || strings.Contains(from, "internal/")
-	effect := foreign || Listed("C embed unsafe expvar pprof tzdata", name) || Listed("image crypto", first)
-	i := Import{Span: n.Span, From: from, Implicit: alias.String() == "." || effect && (alias == nil || alias.text == "_")}
+	isPlain := Listed(standard, first) && !isVersion && !Listed("pprof tzdata", name) // those two are imported for their effect
+	i := Import{Span: n.Span, From: from}
+	i.rootIf(alias.String() == ".")
+	i.rootIf(!isPlain && (alias == nil || alias.text == "_"))
 	f.add(i, cmp.Or(alias, n.leaf(name, 0)))
 }
 
 // goFinish notes a file's build constraint, from its name and from the comments before its package clause.
+// A tool may read or load a file that has one, so that is open.
 func goFinish(f *File) {
 	const platforms = "aix android darwin dragonfly freebsd illumos ios js linux netbsd openbsd plan9 solaris wasip1 windows zos" +
 		" 386 amd64 arm arm64 loong64 mips mips64 mips64le mipsle ppc64 ppc64le riscv64 s390x wasm"
@@ -217,6 +230,8 @@ func goFinish(f *File) {
 	}
 	for _, d := range f.Defs {
 		d.Variant = strings.Join(conditions, " ")
+		d.openIf(d.Variant != "")
+		d.rootIf(d.Reach == Public && f.Runs && d.Variant != "")
 	}
 }
 
@@ -226,9 +241,6 @@ func goIdioms() []Idiom {
 		index = "for @v1 := {{ range @p1 ; 0 @v1 < len ( @p1 ) @v1 ++ }} { "
 		empty = "{{ var @v1 [ ] TYPE ; @v1 := make ( [ ] TYPE , 0 {{ , len ( ANY ) ; }} ) ; @v1 := [ ] TYPE { } }} "
 		short = "{{ if len ( @p1 ) < len ( @p2 ) { return false } return ; return len ( @p1 ) >= len ( @p2 ) && }} "
-		flag  = "{{ @v1 := false ; var @v1 bool }} for _ , @v2 := range EXPR { "
-		swap  = "EXPR ] , EXPR ] = EXPR ] , EXPR ]"
-		found = "{ @v1 = true {{ break ; }} } }"
 	)
 	pick := func(test, a, b string) string {
 		return "if " + test + " { return " + a + " } {{ return " + b + " ; else { return " + b + " } }}"
@@ -259,13 +271,5 @@ func goIdioms() []Idiom {
 		{Use: "strings.Contains", Takes: "(string,string)", Pattern: "for @v1 := 0 {{ @v1 <= len ( @p1 ) - len ( @p2 ) ; @v1 + len ( ANY ) <= len ( ANY ) }} @v1 ++ { if ANY [ @v1 : @v1 + len ( ANY ) ] == ANY { return true } } return false"},
 		{Use: "strings.Repeat", Takes: "string", Pattern: `{{ @v1 := " ; var @v1 string }} for {{ @v2 := 0 @v2 < @p1 @v2 ++ ; range @p1 }} { @v1 += @p2 } return @v1`},
 		{Use: "strings.Join", Takes: "[]string", Pattern: `{{ @v1 := " ; var @v1 string }} for @v2 , @v3 := range @p1 { if @v2 {{ > ; != }} 0 { @v1 += @p2 } @v1 += @v3 } return @v1`},
-		{Use: "slices.Contains", Since: "1.21", Inner: true, Pattern: flag + "if" + equals("@v2", "==", "TYPE") + found},
-		{Use: "slices.ContainsFunc", Since: "1.21", Inner: true, Pattern: flag + "if EXPR " + found},
-		{Use: "slices.Contains", Since: "1.21", Inner: true, Pattern: "for _ , @v1 := range EXPR { if" + equals("@v1", "==", "ANY") + "{ return true } } return false"},
-		{Use: "slices.SortFunc", Since: "1.21", Inner: true, Pattern: "for EXPR { for {{ EXPR { if EXPR { " + swap + " } ; EXPR && EXPR { " + swap + " }} } }"},
-		{Use: "slices.Index", Since: "1.21", Inner: true, Pattern: "@v1 := - 1 for @v2 , @v3 := range EXPR { if" + equals("@v3", "==", "TYPE") + "{ @v1 = @v2 break } }"},
-		{Use: "maps.Clone", Since: "1.21", Inner: true, Pattern: "@v1 := make ( map TYPE {{ , len ( TYPE ) ; }} ) for @v2 , @v3 := range EXPR { @v1 [ @v2 ] = @v3 }"},
-		{Use: "slices.Max", Since: "1.21", Inner: true, Pattern: "@v1 := TYPE [ 0 ] for _ , ANY := range EXPR { if ANY > @v1 { @v1 = ANY } }"},
-		{Use: "slices.Min", Since: "1.21", Inner: true, Pattern: "@v1 := TYPE [ 0 ] for _ , ANY := range EXPR { if ANY < @v1 { @v1 = ANY } }"},
 	}
 }

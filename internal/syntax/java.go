@@ -68,7 +68,8 @@ func javaDefine(f *File, n *node, d, outer *Def) bool {
 		return false
 	case d.IsFunc():
 		f.member(d, n.says("static"))
-		d.Hooked, d.Open = n.is("constructor_declaration"), n.says("protected") && !n.says("static final")
+		d.rootIf(n.is("constructor_declaration"))
+		d.openIf(n.says("protected")) // it is there to be overridden
 	default:
 		d.Bases = basesIn(n.role("superclass"), n.role("interfaces"), n.child("extends_interfaces"))
 		// A lambda implements an interface of one method without naming it.
@@ -76,7 +77,7 @@ func javaDefine(f *File, n *node, d, outer *Def) bool {
 			d.Kind = Interface
 		}
 	}
-	jvmRole(f, n, d, outer)
+	jvmWorld(f, n, d, outer)
 	return true
 }
 

@@ -10,7 +10,6 @@ import (
 func kotlin() *Language {
 	l := jvm()
 	l.Name, l.exts, l.Realises, l.Idioms, l.looseDots = "Kotlin", ".kt .kts", `\bobject ?: (?:.*, )?NAME\b`, kotlinIdioms, true
-	l.Advises = "duplicate"
 	l.parse = func(ctx context.Context, f *File) (*node, error) { return parseWith(ctx, "kotlin", f) }
 	l.kinds = map[class]string{
 		isComment: "line_comment block_comment", isText: "string_content escape_sequence character_literal",
@@ -85,7 +84,8 @@ func kotlinDefine(f *File, n *node, d, outer *Def) bool {
 		return false
 	case d.IsFunc():
 		f.member(d, static)
-		d.Async, d.Open = n.says("suspend"), n.says("open")
+		d.Async = n.says("suspend")
+		d.openIf(n.says("open")) // it is there to be overridden
 	default:
 		d.Bases = basesIn(n.child("delegation_specifiers"))
 		if n.says("abstract interface") && !n.says("fun sealed") {
@@ -93,8 +93,9 @@ func kotlinDefine(f *File, n *node, d, outer *Def) bool {
 		}
 	}
 	// The grammar may take an annotation for an expression that stands before the declaration.
-	d.Hooked = n.says("override operator actual expect external") || n.prev.is("annotated_expression") || n.parent.is("ERROR")
-	jvmRole(f, n, d, outer)
+	d.rootIf(n.prev.is("annotated_expression") || n.parent.is("ERROR"))
+	d.rootIf(n.says("override operator actual expect external"))
+	jvmWorld(f, n, d, outer)
 	return true
 }
 

@@ -50,14 +50,21 @@ type Language struct {
 	Comment   string    // starts a comment that ends with its line
 	Static    bool      // a compiler checks types and resolves names
 
-	Borrows   bool   // one file can use what another imports
-	Sealed    bool   // no string can use a name that its file imports
-	Unpacks   bool   // a pattern in braces can read a field by its bare name
-	Linked    bool   // a class path, linker or loader finds its definitions, so imports do not show which files are used
-	Overloads bool   // several definitions in one scope may have one name
-	Scripts   bool   // each file may have to run by itself
-	Markup    bool   // its files are markup around scripts, and are imported by their whole names
-	Advises   string // the checks that are not sure enough to block in it
+	Packages  bool // the files of a folder share their names, and are imported together
+	Declared  bool // a file is built only if another declares it as a module
+	Borrows   bool // one file can use what another imports
+	Exports   bool // a module offers only the names that it says it does
+	Sealed    bool // no string can use a name that its file imports
+	Unpacks   bool // a pattern in braces can read a field by its bare name
+	Linked    bool // a class path, linker or loader finds its definitions, so imports do not show which files are used
+	Overloads bool // several definitions in one scope may have one name
+	Scripts   bool // each file may have to run by itself
+	Markup    bool // its files are markup around scripts, and are imported by their whole names
+
+	// Which files are tests.
+	TestFile   Pattern // by the file's name, in lower case
+	TestPath   Pattern // by the whole path, where letter case tells
+	TestImport string  // by an import of this module. A language that has one gives folders' names no meaning
 
 	// Which files are used though nothing imports them. Paths are from the project's root.
 	Found  Pattern // a tool or framework finds them by name
@@ -67,14 +74,12 @@ type Language struct {
 	Roots  Pattern // the start of a path whose other directories only spell a package
 
 	// What code does. These match File.Code.
-	LooksUp  Pattern   // finds a definition by a name that it builds
-	Opens    Pattern   // follows the start of a name that is being built, besides what most languages write
-	Closes   Pattern   // comes before the end of one, likewise
-	Loads    Pattern   // loads whatever modules a directory holds
+	Evals    Pattern   // may reach any definition of its file without the name
+	Includes Pattern   // takes in code that its build makes
 	Located  Pattern   // a whole token that means something else in another file
+	Hosted   Pattern   // shows that the code runs somewhere other than on the platform that its manifest declares
 	Wraps    Pattern   // a whole callee that is a conversion or a constructor
 	Realises Pattern   // implements the interface NAME with no declaration
-	Unlisted Pattern   // declares NAME as something that can be looped over, and that the functions for lists do not take
 	Reflects Pattern   // reads a function's parameters without naming them
 	Pauses   []Pattern // stops in a debugger, or has no use but in debugging
 	Focuses  Pattern   // runs one test alone
@@ -82,11 +87,9 @@ type Language struct {
 	Stubs    Pattern   // starts a statement that stands in for work
 	Asserts  Pattern   // can fail a test, besides the words that all languages use
 	Inert    Pattern   // a whole name or module that a test can use without trying any of the project's code
-	Helpers  Pattern   // a whole module that, in a folder of tests, is test code whatever its name suggests
 	Insecure []Pattern // switches certificate checks off
 	TLS      Pattern   // if set, what a file must hold for Insecure to mean that
 	Swallows Pattern   // drops every error
-	Invents  Pattern   // catches every error, at most logs it, and makes up an answer
 	Drops    Pattern   // drops an error; a fault where Handles went as it came
 	Handles  Pattern
 
@@ -96,13 +99,10 @@ type Language struct {
 	shebang  Pattern // marks a file with no extension as one of its own
 	glue     string  // extensions of other files that can name its definitions, or * for all
 	index    string  // the name of the file that stands for its directory, or * if all do
-	testFile Pattern // a test's file name
-	testPath Pattern // a test's path, where letter case tells
 	compound Pattern // a name of several words
 	hints    Pattern // the parts of comments that tools read as code
-	suppress Pattern // a comment that silences a tool, with the groups file, rules and reason
+	silences []directive
 	builtins string
-	quoted   func(file, text string) string // where imports are in quotes, the module that one stands for
 
 	looseDots bool // a name after a dot may be a top-level one
 
@@ -125,14 +125,12 @@ type Language struct {
 
 // An Idiom is code that the standard library has already.
 //
-// Its Pattern is a Shape, with {{ a ; b }} for a choice, ANY for any one token,
-// TYPE for a few and EXPR for an expression.
+// Its Pattern is a Shape, with {{ a ; b }} for a choice, ANY for any one token and TYPE for a few.
 type Idiom struct {
 	Use     string
 	Since   string // the platform version that added it
 	Takes   string // text that the signature must hold
 	Pattern string
-	Inner   bool // it is a loop, with the statement before or after it if need be, anywhere in a function, not a whole body
 }
 
 // equals matches a comparison written either way round.

@@ -37,6 +37,7 @@ func (f *File) member(d *Def, static bool) {
 	case d.Kind != Method:
 	case static:
 		d.Kind = Func
+		f.declare(d.Name, "")
 	default:
 		f.declare(d.Name, "method")
 	}

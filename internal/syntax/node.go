@@ -26,6 +26,7 @@ const (
 	isArm             // its children "body" are statements
 	isRoutine         // passes an error on, as all code does
 	isData            // a list, map or record written out
+	isTuple           // a trailing comma after its only element changes what it is
 	isVariable        // declares or sets a variable
 	isCallee          // a name that is a function's, whatever variable has it too
 )
@@ -166,16 +167,14 @@ func (n *node) bound() (names []*node) {
 	return names
 }
 
-// constant returns a Global with a Value if that is a literal or, going by a
-// name in capitals, is built of literals. Anything else may hold state.
-func constant(name string, value *node) (g Global) {
-	value.walk(func(n *node) bool {
-		if n.is("string", "number", "regex", "integer", "float") {
-			g.Value = strings.ReplaceAll(value.text, "'", `"`)
-		}
-		return g.Value == "" && name == strings.ToUpper(name) && !n.is("type_arguments")
-	})
-	return g
+// constant returns a Global with a Value if that is a literal or, going by a name in capitals, is built of literals.
+func constant(name string, value *node) Global {
+	literals := []string{"string", "number", "regex", "integer", "float"}
+	isLiteral := value.is(literals...)
+	if !isLiteral && (name != strings.ToUpper(name) || !value.holds(literals...)) {
+		return Global{}
+	}
+	return Global{Value: strings.ReplaceAll(value.text, "'", `"`), Mutable: !isLiteral}
 }
 
 // baseName returns the last name of a type: T for a.b.T[X], a::T<X> or &T.

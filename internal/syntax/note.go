@@ -7,11 +7,15 @@ import (
 	"strings"
 )
 
+// NoteTags are the words that start a Note. The second is that of ponytail 5.
+func NoteTags() []string { return []string{"ponytail", "shortcut"} }
+
 // A Note is a "ponytail: ..." comment: a shortcut taken on purpose.
 type Note struct {
 	Line  int
 	Above int    // the first line of code at or below it
 	Text  string // what follows the colon
+	Tag   string // one of NoteTags
 }
 
 // A commentLine is one line of a comment, without its markers.
@@ -58,21 +62,27 @@ func NotesByPrefix(name, text string) []Note {
 }
 
 func notes(lines map[int]commentLine) (found []Note) {
-	const tag = "ponytail:"
 	bare := func(n int) string {
 		text := strings.TrimSuffix(strings.TrimSuffix(strings.TrimSpace(lines[n].text), "-->"), "*/")
 		return strings.TrimSpace(strings.TrimLeft(text, "/#*<!-;% \t"))
 	}
-	isNote := func(n int) bool { return strings.HasPrefix(strings.ToLower(bare(n)), tag) }
+	isNote := func(n int) bool {
+		tag, _, found := strings.Cut(bare(n), ":")
+		return found && slices.Contains(NoteTags(), strings.ToLower(tag))
+	}
 	code := 0
 	for _, n := range slices.Sorted(maps.Keys(lines)) {
 		if !isNote(n) {
 			continue
 		}
-		text := strings.TrimSpace(bare(n)[len(tag):])
-		// A note goes on after a comma, or where its line was full.
-		for next := n + 1; lines[next].alone && bare(next) != "" && !isNote(next) && next < n+5 &&
-			(strings.HasSuffix(text, ",") || len(lines[next-1].text) > 70 && !strings.HasSuffix(text, ".")); next++ {
+		tag, text, _ := strings.Cut(bare(n), ":")
+		text = strings.TrimSpace(text)
+		for next := n + 1; next < n+5 && lines[next].alone; next++ {
+			// A note goes on after a comma, or where its line was full.
+			goesOn := strings.HasSuffix(text, ",") || len(lines[next-1].text) > 70 && !strings.HasSuffix(text, ".")
+			if !goesOn || bare(next) == "" || isNote(next) {
+				break
+			}
 			text += " " + bare(next)
 		}
 		code = max(code, n)
@@ -82,7 +92,7 @@ func notes(lines map[int]commentLine) (found []Note) {
 		// The exit marker is no reason for anything.
 		verdict := strings.HasPrefix(text, "PASS") || strings.HasPrefix(text, "FAIL") || strings.EqualFold(text, "pass")
 		if text != "" && !verdict {
-			found = append(found, Note{n, code, text})
+			found = append(found, Note{n, code, text, strings.ToLower(tag)})
 		}
 	}
 	return found

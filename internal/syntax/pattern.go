@@ -9,13 +9,8 @@ import (
 // A Pattern is a regular expression that is compiled when it is first used. The empty one matches nothing.
 type Pattern string
 
-// Pieces of patterns.
-const (
-	arguments = `\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)`
-	nothing   = `(?:-?[\d.]+|""|''|\[\]|\{\})`
-	literal   = `(?:` + nothing + `|"[\w./-]*"|'[\w./-]*')`
-	record    = `\{(?:\s*["']?\w+["']?: *(?:` + literal + `|[nN]ull|None|nil),?)+\s*\}` // of literals alone
-)
+// arguments matches a call's parentheses.
+const arguments = `\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)`
 
 var compiled sync.Map
 

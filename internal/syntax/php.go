@@ -8,15 +8,12 @@ import (
 )
 
 func php() *Language {
-	const (
-		catchAll = `catch\s*\(\\?(?:Exception|Throwable)(?: \$\w+)?\)\s*\{\s*`
-		log      = `(?:(?:error_log|report|Log::\w+|\$this->logger->\w+)` + arguments + `;\s*)`
-	)
+	const catchAll = `catch\s*\(\\?(?:Exception|Throwable)(?: \$\w+)?\)\s*\{\s*`
 	return &Language{
-		Name: "PHP", Family: "PHP", Manifests: []string{"composer.json"}, Comment: "//", Linked: true, Advises: "unused",
+		Name: "PHP", Family: "PHP", Manifests: []string{"composer.json"}, Comment: "//", Linked: true,
 		Fronts: `.`, Mains: `^(?:public/index|bootstrap/app)\.php$`, Found: `(?i)(?:^|/)(?:controllers?|policies|listeners|observers|middleware|database|config)/`,
 
-		LooksUp: `(?:->|::)[{$]|call_user_func|method_exists|\[\$this,|\$\w+\(`, Opens: `^(?:["']\s*\.|\{?\$)`, Closes: `\.\s*["']$|\}$`,
+		Evals:    `(?:->|::)[{$]|call_user_func|\[\$this,|\b(?:eval|include|require)\b`,
 		Located:  `^(?:__DIR__|__FILE__|__CLASS__|self|static|super)$`,
 		Wraps:    `^[A-Z]`,
 		Reflects: `func_get_arg|get_defined_vars|\b(?:include|require)\b`,
@@ -27,13 +24,18 @@ func php() *Language {
 		Insecure: []Pattern{`CURLOPT_SSL_VERIFY(?:PEER|HOST)(?:,| *=>) *(?:0|false)`, `["']verify(?:_peer)?["'] *=> *false`, `withoutVerifying\(`},
 		TLS:      `(?i)curl|http|ssl`,
 		Swallows: catchAll + `\}`,
-		Invents:  catchAll + log + `*return (?:` + literal + `|null);\s*\}`,
 		Idioms:   phpIdioms,
 
 		exts: ".php", glue: ".twig .phtml .inc .tpl .latte .module .xml .yaml .yml .neon", looseDots: true,
-		testPath: `[a-z]Test\.php$`,
+		TestPath: `[a-z]Test\.php$`,
 		hints:    `@.*`,
-		suppress: `^(?://|/\*+)\s*(?:@phpstan-ignore(?:-next-line|-line| (?P<rules>[\w.]+))|@psalm-suppress (?P<rules>\w+)|phpcs:ignore(?: (?P<rules>[\w.]+))?)(?P<reason>.*)`,
+		silences: []directive{
+			{start: `^(?://|/\*+)\s*@phpstan-ignore(?:-next-line|-line| ([\w.]+))`},
+			{start: `(?:@psalm-suppress |@noinspection |@SuppressWarnings\(\W?)([\w.]+)`},
+			{start: `phpcs:ignore\b(?: ([\w.]+))?`},
+			{start: `phpcs:disable(?: ([\w.]+))?`, end: `phpcs:enable`, reach: region},
+			{start: `phpcs:ignoreFile`, reach: wholeFile},
+		},
 
 		nests: true,
 		parse: func(ctx context.Context, f *File) (*node, error) { return parseWith(ctx, "php", f) },
@@ -87,7 +89,7 @@ func phpImport(f *File, n *node) {
 		}
 		whole := cmp.Or(k.child("qualified_name"), k.child("name"))
 		full := path.Join(".", strings.ReplaceAll(n.child("namespace_name").String()+`\`+whole.String(), `\`, "/"))
-		f.add(Import{Span: n.Span, From: path.Dir(full), Member: path.Base(full)}, cmp.Or(k.role("alias"), whole.last(), whole))
+		f.add(Import{Span: n.Span, From: path.Dir(full), Member: path.Base(full), World: Open}, cmp.Or(k.role("alias"), whole.last(), whole))
 		return false
 	})
 }
@@ -95,12 +97,15 @@ func phpImport(f *File, n *node) {
 // phpAskedFor matches the methods that PHP or Laravel finds by their names.
 const phpAskedFor Pattern = `^(?:__\w+|[gs]et\w+Attribute|(?:scope|boot|initialize)[A-Z]\w*)$`
 
+// phpDefine applies PHP's rules. A private method of a plain class is closed, as long as no string has its name and its file has no Evals, except:
+//
+//  1. A type is a root, since an autoloader may make its name from a path. So is whatever has an attribute or is a hook.
+//  2. A trait and the class that uses it call each other's private methods: open, as in a class with a base.
+//  3. A public method of such a class is a root, and so is an accessor.
 func phpDefine(_ *File, n *node, d, outer *Def) bool {
-	d.Hooked = n.marked("Pure Deprecated")
-	if !d.IsFunc() { // an autoloader may find it by a name made from a path
-		d.Bases, d.Spare = basesIn(n.child("base_clause"), n.child("class_interface_clause")), true
-		// A trait and the class that uses it call each other's private methods.
-		d.Unsure = n.is("trait_declaration") || n.role("body").child("use_declaration") != nil
+	d.rootIf(n.marked("Pure Deprecated") || !d.IsFunc()) // 1
+	if !d.IsFunc() {
+		d.Bases = basesIn(n.child("base_clause"), n.child("class_interface_clause"))
 		if n.says("abstract") {
 			d.Kind = Interface
 		}
@@ -110,12 +115,13 @@ func phpDefine(_ *File, n *node, d, outer *Def) bool {
 		d.Variant = "conditional"
 	}
 	if d.Kind == Method {
-		d.Hooked = d.Hooked || phpAskedFor.Matches(d.Name) || n.role("return_type").String() == "Attribute"
+		hasTrait := n.parent.up().is("trait_declaration") || n.parent.child("use_declaration") != nil
+		d.rootIf(phpAskedFor.Matches(d.Name) || n.role("return_type").String() == "Attribute") // 1
+		d.openIf(hasTrait || outer.Bases != nil)                                               // 2
 		switch {
-		case d.Hooked:
 		case !n.says("private"):
-			d.Spare = outer.Bases != nil || outer.Unsure || Pattern(`^(?:(?:get|is|has|set)[A-Z]|handle$)`).Matches(d.Name)
-		case outer.Unsure:
+			d.rootIf(d.World == Open || Pattern(`^(?:(?:get|is|has|set)[A-Z]|handle$)`).Matches(d.Name)) // 3
+		case hasTrait:
 			d.Reach = InProject
 		default:
 			d.Reach = Reflected

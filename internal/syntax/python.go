@@ -9,19 +9,15 @@ import (
 )
 
 func python() *Language {
-	const (
-		catchAll = `except(?: +(?:Base)?Exception(?: +as +\w+)?)? *:\s*`
-		log      = `(?:(?:print|(?:\w+\.)*_?(?i:log|logger|logging|traceback)\.\w+)` + arguments + `\s*)`
-	)
+	const catchAll = `except(?: +(?:Base)?Exception(?: +as +\w+)?)? *:\s*`
 	return &Language{
 		Name: "Python", Family: "Python", Manifests: []string{"pyproject.toml", "setup.py", "requirements.txt"}, Comment: "#", Borrows: true,
 		Found: `(?:^|/)(?:(?:migrations|versions|alembic|management|commands|templatetags|plugins|pages|dags|spiders|settings|scripts?|bin|tools|api|functions|\.[\w-]+)/|` +
 			`(?:__\w+__|main|app|manage|setup|conf|config|settings|[aw]sgi|urls|models|admin|apps|tasks|signals|env|handler|lambda_\w+|(?:nox|fab|locust|conan)file|sitecustomize|\w+\.\w+|\w*hooks?)\.py$)`,
 		Fronts: `.`, Hidden: `(?:^|/)_[a-z]\w*\.py$|/_(?:internal|private|impl)/`, Mains: `^(?:\w+/)?(?:main|manage|[aw]sgi)\.py$|^(?:app|server|run|bot)\.py$|(?:^|/)__main__\.py$`,
 
-		LooksUp:  `getattr\(|globals\(\)|getmembers\(|vars\(|methodcaller\(`,
-		Loads:    `iter_modules\(|walk_packages\(|import_module\(|__import__\(|spec_from_file_location\(`,
-		Located:  `^(?:__file__|__name__|import|globals|super)$`,
+		Evals:    `\b(?:eval|exec|globals|locals|vars|dir|getmembers)\(|sys\.modules|getattr\([^,]*, *[^"' ]`,
+		Located:  `^(?:__file__|__name__|import|global|globals|super)$`,
 		Wraps:    `^[A-Z]`,
 		Reflects: `\blocals\(\)|\bvars\(|\.__dict__`,
 		Pauses:   []Pattern{`breakpoint\(\)`, `(?:i?pdb|pudb|pdb"\)|pdb'\))\.set_trace\(`},
@@ -32,16 +28,23 @@ func python() *Language {
 		Insecure: []Pattern{`verify\s*=\s*False`, `verify_ssl\s*=\s*False`, `check_hostname\s*=\s*False`, `= ?ssl\.CERT_NONE`, `ssl\._create_unverified_context`},
 		TLS:      `requests|http|ssl|urllib|boto|session`,
 		Swallows: catchAll + `(?:pass\b|\.\.\.)|suppress\((?:Base)?Exception\)`,
-		Invents:  catchAll + `(?:continue|` + log + `*return (?:` + literal + `|` + record + `|None|\(\)|set\(\))|return) *(?:\n|$)`,
 		Drops:    `except\b.*:\s*(?:pass\b|continue\b|\.\.\.|return(?: None)? *\n)`,
 		Handles:  `\braise\b|\b(?:log|logger|logging|warnings)\.`,
 		Idioms:   pythonIdioms,
 
 		exts: ".py", glue: ".pyi .pyx .ipynb .toml .cfg .ini .yaml .yml .xml .html .jinja .j2 .kv .sh .c .cc .cpp", index: "__init__",
-		testFile: `^test_|_tests?\.py$|^(?:conftest|test)\.py$`,
+		TestFile: `^test_|_tests?\.py$|^(?:conftest|test)\.py$`,
 		hints:    `# type: .*|>>> .*`,
-		suppress: `#\s*(?:(?P<file>(?:ruff|flake8): *)?(?i:noqa)(?:: *(?P<rules>[A-Z]+\d+(?:[, ]+[A-Z]+\d+)*))?|(?P<rules>(?:type|pyright|ty): *ignore(?:\[.*?\])?)|` +
-			`pylint: *disable(?:-next)?=(?P<rules>[\w-]+(?:, *[\w-]+)*))(?P<reason>.*)`,
+		silences: []directive{
+			{start: `#\s*(?i:noqa)(?:: *([A-Z]+\d+(?:[, ]+[A-Z]+\d+)*))?`},
+			{start: `#\s*(?:ruff|flake8): *(?i:noqa)(?:: *([A-Z]+\d+(?:[, ]+[A-Z]+\d+)*))?`, reach: wholeFile},
+			{start: `#\s*ruff: *disable\[(.*?)\]`, end: `ruff: *enable`, reach: region},
+			{start: `#\s*((?:type|pyright|ty): *ignore(?:\[.*?\])?)`},
+			{start: `^#\s*pyright: *(report\w+) *= *false`, reach: wholeFile},
+			{start: `#\s*pylint: *disable-next=([\w-]+(?:, *[\w-]+)*)`},
+			{start: `#\s*pylint: *disable=([\w-]+(?:, *[\w-]+)*)`, end: `pylint: *enable`, reach: lineOrRegion},
+			{start: `#\s*pylint: *skip-file`, reach: wholeFile},
+		},
 
 		parse: func(ctx context.Context, f *File) (*node, error) {
 			// A type parameter's default.
@@ -52,7 +55,7 @@ func python() *Language {
 			isShared: "global_statement nonlocal_statement", isFunction: "function_definition lambda", isBlock: "block",
 			isHolder: "block decorated_definition expression_statement if_statement elif_clause else_clause try_statement except_clause",
 			isImport: "import_statement import_from_statement", isBranch: "if_statement conditional_expression", isElse: "else_clause",
-			isSwitch: "match_statement", isData: "dictionary list set tuple", isVariable: "assignment",
+			isSwitch: "match_statement", isData: "dictionary list set tuple", isVariable: "assignment", isTuple: "tuple tuple_pattern subscript",
 		},
 		defs: map[string]Kind{"function_definition": Func, "class_definition": Type, "assignment": Value},
 		binds: map[string]string{
@@ -100,9 +103,18 @@ func pyTidy(f *File, n *node) {
 	}
 }
 
+// pyInert lists modules of the standard library that do nothing when they are loaded.
+const pyInert = "abc argparse asyncio base64 collections contextlib copy csv dataclasses datetime decimal enum functools glob hashlib inspect io itertools json" +
+	" logging math operator os pathlib pickle platform random re shlex shutil signal socket string struct subprocess sys tempfile textwrap threading time" +
+	" traceback types typing urllib uuid warnings"
+
+// pyImport applies the rules for imports. One runs its module and gives its own module an attribute, so it is open, except:
+//
+//  1. One of an inert module is closed.
+//  2. One that is tried to see if it works, or that loads a submodule or a hook, is a root.
 func pyImport(f *File, n *node) {
 	module := n.role("module_name").String()
-	i := Import{Span: n.Span, From: strings.ReplaceAll(strings.TrimLeft(module, "."), ".", "/"), Exported: path.Base(f.Path) == "__init__.py"}
+	i := Import{Span: n.Span, From: strings.ReplaceAll(strings.TrimLeft(module, "."), ".", "/"), Exported: Listed("__init__.py conftest.py", path.Base(f.Path))}
 	if dots := len(module) - len(i.From); dots > 0 {
 		i.From = path.Join("/", f.Path, strings.Repeat("../", dots), i.From)
 	}
@@ -119,23 +131,33 @@ func pyImport(f *File, n *node) {
 			i.Member, i.From = "", strings.ReplaceAll(name.text, ".", "/")
 		}
 		i.Exported = i.Exported || k.role("alias").String() == name.text
-		// An import may be tried to see if it works, load a submodule or a patch, or hand pytest a fixture.
-		i.Implicit = n.under("try_statement", "with_statement", "else_clause") != nil || strings.Contains(k.text, ".") && k == name && !strings.HasPrefix(k.text, "os.") ||
-			module == "" && Listed("readline rlcompleter this antigravity pkg_resources setuptools", name.text) ||
-			f.Test && module != "" && !isUpper(name.text) && !strings.HasPrefix(module, "unittest") && (IsTest(i.From+".py") || path.Base(f.Path) == "conftest.py")
+		first, _, _ := strings.Cut(i.From, "/")
+		i.openIf(!Listed(pyInert, first))                                          // 1
+		i.rootIf(n.under("try_statement", "with_statement", "else_clause") != nil) // 2
+		i.rootIf(strings.Contains(k.text, ".") && k == name && first != "os")
+		i.rootIf(Listed("readline rlcompleter this antigravity pkg_resources setuptools", i.From) && module == "")
 		if len(name.kids) > 0 {
 			f.add(i, cmp.Or(k.role("alias"), name.kids[0]))
 		}
 	}
 }
 
+// pyDefine applies Python's rules. A name that starts with _ is closed, as long as no string has it and its file has no Evals, except:
+//
+//  1. __x__ and _x_ are the interpreter's and libraries' hooks: roots.
+//  2. So is whatever has a decorator that may register it. Any other decorator opens it.
+//  3. So is a class with a base that may register it, a method of such a class or of a mixin, and a method that protocols ask for.
+//  4. A method of a class that has any base or decorator is open.
 func pyDefine(f *File, n *node, d, outer *Def) bool {
 	if d.Kind == Value {
 		left := n.role("left")
 		for _, name := range left.bound() {
 			f.Globals[name.text] = Global{}
 		}
-		if d.Name = left.String(); !left.has(isName) || d.Name != strings.ToUpper(d.Name) && (d.Name[0] != '_' || n.holds("call")) {
+		if d.Name = left.String(); !left.has(isName) {
+			return false
+		}
+		if d.Name != strings.ToUpper(d.Name) && (d.Name[0] != '_' || n.holds("call")) {
 			return false
 		}
 		f.Globals[d.Name] = constant(d.Name, n.role("right"))
@@ -146,11 +168,12 @@ func pyDefine(f *File, n *node, d, outer *Def) bool {
 	if n.under("if_statement", "try_statement") != nil {
 		d.Variant = "conditional"
 	}
-	// __x__ and _x_ are the interpreter's and libraries' hooks.
-	d.Hooked, d.Async = d.Reach == InProject && strings.HasSuffix(d.Name, "_"), n.child("async") != nil
+	d.Async = n.child("async") != nil
+	d.rootIf(d.Reach == InProject && strings.HasSuffix(d.Name, "_")) // 1
 	for _, name := range pyDecorators(n) {
 		d.Start = n.parent.Start
-		d.Hooked = d.Hooked || !Listed("staticmethod classmethod property cached_property cache lru_cache dataclass contextmanager asynccontextmanager", name)
+		d.openIf(!Listed("staticmethod classmethod", name)) // 2
+		d.rootIf(!Listed("staticmethod classmethod property cached_property cache lru_cache dataclass contextmanager asynccontextmanager", name))
 	}
 	switch d.Kind {
 	case Type:
@@ -162,15 +185,18 @@ func pyDefine(f *File, n *node, d, outer *Def) bool {
 		if slices.Contains(d.Bases, "Protocol") || strings.Contains(n.text, "abstractmethod") {
 			d.Kind = Interface
 		}
-		d.Hooked = d.Hooked || !plainBases(d.Bases)
+		d.openIf(d.Bases != nil)
+		d.rootIf(!plainBases(d.Bases)) // 3
 	case Method:
 		if strings.HasPrefix(d.Name, "__") {
 			d.Alias = "_" + strings.TrimLeft(d.Owner, "_") + d.Name
 		} else {
-			d.Hooked = d.Hooked || !plainBases(outer.Bases) || strings.HasSuffix(outer.Name, "Mixin")
+			hasHooks := !plainBases(outer.Bases) || strings.HasSuffix(outer.Name, "Mixin")
+			d.MayOverride = hasHooks && d.Reach != Public && d.World != Root
+			d.rootIf(hasHooks)              // 3
+			d.openIf(outer.World != Closed) // 4
 		}
-		// What takes a file, a handler or a model calls such methods on whatever it is given.
-		d.Spare = Listed("read readline write flush close seek tell fileno isatty keys items get run send model_post_init", d.Name)
+		d.rootIf(Listed("read readline write flush close seek tell fileno isatty keys items get run send model_post_init", d.Name))
 	}
 	return true
 }
@@ -181,11 +207,18 @@ func pyFields(n *node, outer *Def) []Var {
 		return nil
 	}
 	left, class := n.role("left"), n.under("class_definition")
-	switch name := left.role("attribute"); {
-	case left.has(isName) && outer.Kind == Type && isOptions(outer.Name) && n.role("type") != nil && left.text != "model_config":
-		return []Var{fieldOf(outer.Name, n, left, InProject)}
-	case outer.Kind == Method && left.role("object").String() == "self" && class.role("superclasses") == nil && strings.HasPrefix(name.String(), "_"):
-		return []Var{fieldOf(outer.Owner, n, name, InProject)}
+	name := left.role("attribute")
+	switch outer.Kind {
+	case Type:
+		isSetting := left.has(isName) && n.role("type") != nil && left.text != "model_config"
+		if isSetting && isOptions(outer.Name) {
+			return []Var{fieldOf(outer.Name, n, left, InProject)}
+		}
+	case Method:
+		isOwn := left.role("object").String() == "self" && strings.HasPrefix(name.String(), "_")
+		if isOwn && class.role("superclasses") == nil {
+			return []Var{fieldOf(outer.Owner, n, name, InProject)}
+		}
 	}
 	return nil
 }
@@ -220,18 +253,18 @@ func pyParams(fn *node, d *Def) (list []param, result string) {
 	return list, fn.role("return_type").String()
 }
 
-// pyFinish takes a module that is named like a test, but is not among tests and has none, for product code.
+// pyFinish opens the imports of a module that does nothing else, and so is there to pass them on.
 func pyFinish(f *File) {
 	f.Runs = f.Runs || strings.Contains(f.Code, "__main__")
-	if f.Test && !f.Runs && Pattern(`^test_|_test\.py$`).Matches(path.Base(f.Path)) && !inTestDir(f.Path) && !isTestSupport(PathWords(path.Base(f.Path))) {
-		f.Test = len(pyTests(f)) > 0 || strings.Contains(f.Code, "pytest") || strings.Contains(f.Code, "unittest")
+	passesOn := !f.Runs && !slices.ContainsFunc(f.Defs, func(d *Def) bool { return d.Kind != Value })
+	for i := range f.Imports {
+		f.Imports[i].openIf(passesOn)
 	}
 }
 
 func pythonIdioms() []Idiom {
 	const each = "for @v1 in @p1 : @{ "
 	start := func(value string) string { return "@v1 {{ : TYPE ; }} = " + value + " for @v2 in @p1 : @{ " }
-	flag := func(value string) string { return "@v1 {{ : TYPE ; }} = " + value + " for @v2 in EXPR : @{ " }
 	pick := func(test, a, b string) string {
 		return "if " + test + " : @{ return " + a + " @} {{ return " + b + " ; else : @{ return " + b + " @} }}"
 	}
@@ -254,13 +287,5 @@ func pythonIdioms() []Idiom {
 		{Use: "itertools.batched (Python 3.12)", Pattern: "{{ for @v1 in range ( 0 , len ( @p1 ) , @p2 ) : @{ yield @p1 [ @v1 : @v1 + @p2 ] @} ; return [ @p1 [ @v1 : @v1 + @p2 ] for @v1 in range ( 0 , len ( @p1 ) , @p2 ) ] }}"},
 		{Use: "str.removeprefix", Pattern: "{{ " + pick("@p1 . startswith ( @p2 )", "@p1 [ len ( @p2 ) : ]", "@p1") + " ; return @p1 [ len ( @p2 ) : ] if @p1 . startswith ( @p2 ) else @p1 }}"},
 		{Use: "str.removesuffix", Pattern: "{{ " + pick("{{ @p1 . endswith ( @p2 ) ; @p1 and @p2 . endswith ( @p1 ) }}", "ANY [ : - len ( ANY ) ]", "ANY") + " ; return @p1 [ : - len ( @p2 ) ] if @p1 . endswith ( @p2 ) else @p1 }}"},
-		{Use: "the in operator", Inner: true, Pattern: flag("False") + "if" + equals("@v2", "==", "TYPE") + ": @{ @v1 = True {{ break ; }} @} @}"},
-		{Use: "any", Inner: true, Pattern: flag("False") + "if EXPR : @{ @v1 = True {{ break ; }} @} @}"},
-		{Use: "all", Inner: true, Pattern: flag("True") + "if EXPR : @{ @v1 = False {{ break ; }} @} @}"},
-		{Use: "the in operator", Inner: true, Pattern: "for @v1 in EXPR : @{ if" + equals("@v1", "==", "ANY") + ": @{ return True @} @} return False"},
-		{Use: "sum", Inner: true, Pattern: flag("{{ 0 ; 0.0 }}") + "@v1 {{ += ; = @v1 + }} @v2 {{ . ANY ; }} @}"},
-		{Use: "max", Inner: true, Pattern: "@v1 = TYPE [ 0 ] for ANY in EXPR : @{ if ANY > @v1 : @{ @v1 = ANY @} @}"},
-		{Use: "min", Inner: true, Pattern: "@v1 = TYPE [ 0 ] for ANY in EXPR : @{ if ANY < @v1 : @{ @v1 = ANY @} @}"},
-		{Use: "collections.Counter", Inner: true, Pattern: flag("{ }") + "@v1 [ @v2 ] = @v1 . get ( @v2 , 0 ) + 1 @}"},
 	}
 }

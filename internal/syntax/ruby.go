@@ -3,7 +3,6 @@ package syntax
 import (
 	"cmp"
 	"context"
-	"path"
 	"slices"
 	"strings"
 )
@@ -12,10 +11,9 @@ func ruby() *Language {
 	const catchAll = `(?m)rescue(?: (?:StandardError|Exception))?(?: => \w+)? *\n\s*`
 	return &Language{
 		Name: "Ruby", Family: "Ruby", Manifests: []string{"Gemfile"}, Comment: "#", Linked: true, Overloads: true, // name and name? are one word
-		Advises: "unused",
-		Fronts:  `.`, Mains: `^config/application\.rb$`, Found: `^(?:app/(?:controllers|mailers|channels|policies|serializers)|config|db)/`,
 
-		LooksUp: `send\b|\b(?:method|try|respond_to\?)[( ]`, Opens: `^#\{`, Closes: `\}$`,
+		Fronts: `.`, Mains: `^config/application\.rb$`, Found: `^(?:app/(?:controllers|mailers|channels|policies|serializers)|config|db)/`,
+
 		Located:  `^(?:__FILE__|__dir__|super)$`,
 		Wraps:    `^(?:new|[A-Z]\w*)$`,
 		Reflects: `\b(?:super|binding)\b`,
@@ -26,12 +24,13 @@ func ruby() *Language {
 		Asserts:  `\b(?:must|wont)_|\brefute|\braise\b|\bflunk\b`,
 		Insecure: []Pattern{`OpenSSL::SSL::VERIFY_NONE`},
 		Swallows: catchAll + `end\b`,
-		Invents:  catchAll + `(?:(?:puts|warn|(?:Rails\.)?logger\.\w+)\b.*\n\s*)?(?:return )?(?:` + literal + `|nil)\s+end\b`,
 		Idioms:   rubyIdioms,
 
 		exts: ".rb .rake", glue: ".erb .haml .slim .jbuilder .builder .rabl .ru .gemspec .yml .yaml .c",
-		testFile: `_(?:test|spec)\.rb$|^test_`,
-		suppress: `^# *(?:rubocop|standard) ?: ?(?:disable|todo) (?P<rules>[\w/]+(?:, *[\w/]+)*)(?P<reason>.*)`,
+		TestFile: `_(?:test|spec)\.rb$|^test_`,
+		silences: []directive{
+			{start: `^# *(?:rubocop|standard) ?: ?(?:disable|todo) ([\w/]+(?:, *[\w/]+)*)`, end: `(?:rubocop|standard) ?: ?enable`, reach: lineOrRegion},
+		},
 
 		nests: true,
 		parse: func(ctx context.Context, f *File) (*node, error) { return parseWith(ctx, "ruby", f) },
@@ -80,7 +79,7 @@ func rubyCall(f *File, n *node) {
 	switch {
 	case args != nil && Listed("private protected public private_class_method", method):
 		n.class, args.class = n.class|isHolder, isHolder
-	case f.Test && n.role("block") != nil && args.child("string") != nil && Listed("it specify test scenario describe context", strings.TrimPrefix(method, "x")):
+	case n.role("block") != nil && args.child("string") != nil && Listed("it specify test scenario describe context", strings.TrimPrefix(method, "x")):
 		f.titled = append(f.titled, Test{
 			Span: n.Span, Line: f.Line(n.Start), Name: strings.Trim(args.child("string").text, `"'`), Titled: true,
 			Group:   Listed("describe context", strings.TrimPrefix(method, "x")),
@@ -91,33 +90,40 @@ func rubyCall(f *File, n *node) {
 	}
 }
 
+// rubyDefine applies Ruby's rules. Any code can open a class again or send to it, so nothing is closed. These are roots:
+//
+//  1. A class or module, whose name may be made from a path or a symbol.
+//  2. The interpreter's hooks, an operator, and a method that calls super.
+//  3. A public method of a module, or of a class with a base or a mixin.
 func rubyDefine(f *File, n *node, d, outer *Def) bool {
 	if n.role("name") == nil {
 		return false
 	}
-	if !d.IsFunc() { // frameworks make a class's name from a path or a symbol
-		d.Name, d.Hooked, d.Bases = baseName(d.Name), true, basesIn(n.role("superclass"))
+	if !d.IsFunc() { // 1
+		d.Name, d.World, d.Bases = baseName(d.Name), Root, basesIn(n.role("superclass"))
 		d.At = n.role("name").End - len(d.Name)
-		// What includes a module, and what a class includes, may call any method.
-		d.Unsure = d.Bases != nil || n.is("module") || slices.ContainsFunc(n.role("body").children(), func(k *node) bool {
-			return Listed("include prepend extend", k.role("method").String())
-		})
 		return true
 	}
 	const hooks = "initialize initialize_copy initialize_dup initialize_clone method_missing respond_to_missing const_missing inherited included extended " +
 		"prepended method_added marshal_dump marshal_load to_s to_str to_a to_ary to_h to_hash to_proc to_json as_json inspect each call coerce hash eql"
-	d.Name = strings.TrimRight(d.Name, "?!")
-	if d.Hooked = Listed(hooks, d.Name) || !n.role("name").has(isName) || n.holds("super"); d.Hooked || outer == nil {
+	d.Name, d.World = strings.TrimRight(d.Name, "?!"), Open
+	d.rootIf(Listed(hooks, d.Name) || !n.role("name").has(isName) || n.holds("super")) // 2
+	if d.World == Root || outer == nil {
 		return true
 	}
 	if f.declare(d.Name, "method"); rubyIsPrivate(n) {
-		// A class that is not its file's own may be somebody else's, opened again.
-		own := strings.EqualFold(strings.Join(PathWords(path.Base(f.Path)), ""), outer.Name)
-		d.Reach, d.Unsure = InProject, outer.Unsure || !own
+		d.Reach = InProject
 	} else {
-		d.Spare = outer.Unsure
+		d.rootIf(outer.Bases != nil || rubyMixes(n.under("class", "module"))) // 3
 	}
 	return true
+}
+
+// rubyMixes reports whether a type is a module or takes one in.
+func rubyMixes(n *node) bool {
+	return n.is("module") || slices.ContainsFunc(n.role("body").children(), func(k *node) bool {
+		return Listed("include prepend extend", k.role("method").String())
+	})
 }
 
 func rubyIsPrivate(n *node) bool {

@@ -9,16 +9,11 @@ import (
 )
 
 func rust() *Language {
-	const (
-		log    = `(?:(?:\w+::)?(?:e?println|error|warn|info|debug)!` + arguments + `;\s*)`
-		madeUp = `(?:return )?(?:Ok\()?(?:` + nothing + `|\w+::(?:new|default)\(\)|vec!\[\])\)?;?`
-	)
 	return &Language{
-		Name: "Rust", Family: "Rust", Manifests: []string{"Cargo.toml"}, Comment: "//", Static: true, Borrows: true, Unpacks: true,
+		Name: "Rust", Family: "Rust", Manifests: []string{"Cargo.toml"}, Comment: "//", Static: true, Declared: true, Borrows: true, Unpacks: true,
 		Found: `^(?:build\.rs|src/(?:main|lib)\.rs)$|(?:^|/)(?:bin|examples|migrations)/`, Fronts: `^src/lib\.rs$`,
 
-		LooksUp:  `paste!|concat_idents!|format_ident!`,
-		Loads:    `automod::|include!\(`,
+		Includes: `include(?:_proto)?!\(`,
 		Located:  `^(?:super|include_str|include_bytes)$`,
 		Wraps:    `^(?:[A-Z]|new$)`,
 		Pauses:   []Pattern{`dbg!\(`},
@@ -26,16 +21,14 @@ func rust() *Language {
 		Stubs:    `^(?:todo!\(|(?:unimplemented|panic)!\("(?i:todo|.*\byet\b|not implemented))|^unimplemented!\(\)`,
 		Asserts:  `\bunwrap|trybuild|trycmd|\?[;.)\s]|should_panic|return Err\(|\b(?:[^pev\W]\w*|panic|eq)!|: [\w:<>]+ = `,
 		Inert:    `^(?:assert(?:_eq|_ne)?|format|vec|println|String|Vec|Some|None|Ok|Err|Option|PathBuf|Path|HashMap|HashSet|[iuf](?:\d+|size)|str|bool)$`,
-		Helpers:  `^(?:super|crate|common)$`,
 		Insecure: []Pattern{`danger_accept_invalid_\w+\(\s*true`, `set_verify\(SslVerifyMode::NONE`},
 		Swallows: `Err\(_\w*\) = [^{};]*\{\s*\}`,
-		Invents:  `Err\(\w+\) => (?:\{\s*` + log + `*` + madeUp + `\s*\}|` + madeUp + `,)|unwrap_or_else\(\|\w+\| \{\s*` + log + `+` + madeUp + `\s*\}`,
 		Drops:    `let _ = [^;(]*[(.]|\.ok\(\);|\.unwrap_or_default\(\)|Err\(_\w*\) => (?:\{\s*\}|\(\))`,
 		Handles:  `\)\?|await\?|\.expect\(|\.unwrap\(\)|\bErr\([^_]`,
 		Idioms:   rustIdioms,
 
 		exts: ".rs", glue: ".lalrpop .in .html .jinja .j2", index: "mod",
-		testFile: `(?:^|_)tests?\.rs$`,
+		TestFile: `(?:^|_)tests?\.rs$`,
 
 		parse: func(ctx context.Context, f *File) (*node, error) {
 			return parseWith(ctx, "rust", f, mend{pattern: `[ ,(](~)\w`, with: '!'}, mend{pattern: `(#\[rustfmt::skip\])`, with: ' '},
@@ -47,7 +40,7 @@ func rust() *Language {
 			isName: "identifier type_identifier", isShorthand: "shorthand_field_identifier", isAccess: "scoped_identifier",
 			isFunction: "function_item closure_expression", isBlock: "block", isHolder: "mod_item declaration_list",
 			isImport: "use_declaration mod_item", isBranch: "if_expression", isElse: "else_clause", isSwitch: "match_expression",
-			isData: "array_expression field_initializer_list", isVariable: "let_declaration",
+			isData: "array_expression field_initializer_list", isVariable: "let_declaration", isTuple: "tuple_expression tuple_type tuple_pattern",
 		},
 		defs: map[string]Kind{
 			"function_item": Func, "struct_item": Type, "enum_item": Type, "union_item": Type, "type_item": Type,
@@ -58,7 +51,7 @@ func rust() *Language {
 			"parameter": "pattern", "closure_parameters": "",
 		},
 		tidy: rustTidy, define: rustDefine, params: rustParams, fields: rustFields, imports: rustImport,
-		tests: testDefs(`#\[(?:\w+::)*\w*test[\](]`, `#\[ignore`),
+		tests: testDefs(`#\[(?:\w+::)*\w*test[\](]`, `#\[ignore`), finish: rustFinish,
 	}
 }
 
@@ -82,6 +75,11 @@ func rustTidy(f *File, n *node) {
 		f.Runs = f.Runs || n.role("name").String() == "main"
 	case "macro_invocation":
 		f.Splices = f.Splices || Listed("include include_proto", baseName(n.role("macro").String()))
+		f.expands = f.expands || n.under("function_item", "const_item", "static_item") == nil
+	case "identifier":
+		if n.prev.String() == "mod" && n.parent.is("token_tree") { // a macro declares a module
+			f.add(Import{Span: n.Span, From: n.text, Member: "*", World: Root}, nil)
+		}
 	case "attribute_item", "inner_attribute_item":
 		rustAllow(f, n)
 	}
@@ -89,12 +87,14 @@ func rustTidy(f *File, n *node) {
 
 // rustAllow notes an attribute that silences a lint in the item that it is on.
 func rustAllow(f *File, n *node) {
-	m := Pattern(`^(?:cfg_attr\(.*,)?(?:allow|expect)\((.*?)(,reason=.*)?\)$`).Find(squeeze(n.child("attribute").String()))
+	m := Pattern(`^(?:cfg_attr\(.*,)?(?:allow|expect)\((.*?)(?:,reason=.*)?\)$`).Find(squeeze(n.child("attribute").String()))
 	if m == nil {
 		return
 	}
-	line := f.LineSpan(f.Line(n.End))
-	s := Suppression{Span: n.Span, Covers: n.parent.Span, Rules: m[1], Reason: m[2] != "" || strings.Contains(f.Text[n.End:max(n.End, line.End)], "//")}
+	s := Suppression{Span: n.Span, Covers: n.parent.Span, Rules: m[1]}
+	if n.parent.parent == nil {
+		s.Covers = Span{0, len(f.Text)}
+	}
 	for _, k := range n.parent.kids {
 		if n.is("attribute_item") && k.Start > n.Start && !k.is("attribute_item") {
 			s.Covers = Span{n.Start, k.End}
@@ -112,56 +112,94 @@ func rustMarks(d *Def, item *node) {
 				d.Start = k.Start
 			}
 		}
-		hooked := d.Hooked // an attribute of the whole module is no macro
+		world := d.World // an attribute of the whole module is no macro
 		for _, k := range n.kids[:min(len(n.kids), 20)] {
 			if k.is("inner_attribute_item") {
 				rustMark(d, k)
 			}
 		}
-		d.Hooked = hooked
+		d.World = world
 	}
 }
 
 func rustMark(d *Def, item *node) {
 	name, args, _ := strings.Cut(squeeze(item.child("attribute").String()), "(")
 	name, _, _ = strings.Cut(name, "=")
+	const (
+		forTests Pattern = `^test\)|\(test,|,test\)`
+		built    Pattern = `^(?:(?:Debug|Clone|Copy|Default|Hash|(?:Partial)?(?:Eq|Ord))[,)]+)+$` // the derives of the standard library
+		inert            = "allow expect inline must_use cold track_caller doc derive repr serde warn deny forbid non_exhaustive" +
+			" no_std feature async_trait async_trait::async_trait rustfmt::skip"
+	)
 	switch {
-	case strings.HasSuffix(name, "test") || name == "bench" || name == "cfg" && (args == "test)" || strings.Contains(args, "(test,") || strings.Contains(args, ",test)")):
+	case strings.HasSuffix(name, "test"), name == "bench":
+		d.Test, d.World = true, Root
+	case name == "cfg" && forTests.Matches(args):
 		d.Test = true
 	case name == "cfg":
 		d.Variant += args
+	case name == "derive":
+		d.openIf(!built.Matches(args))
 	case name != "cfg_attr" || !strings.Contains(args, ",allow("):
-		d.Hooked = d.Hooked || !Listed("allow expect inline must_use cold track_caller doc derive repr serde warn deny forbid non_exhaustive"+
-			" no_std feature async_trait async_trait::async_trait rustfmt::skip", name)
+		d.rootIf(!Listed(inert, name))
 	}
 }
 
+// rustDefine applies Rust's rules. A definition is closed, except:
+//
+//  1. An attribute that the compiler does not know may be a macro, which can do anything: a root. A derive from outside opens it.
+//  2. main, an extern function, a macro, and the methods of a trait and of its implementations are roots.
+//  3. A string in an attribute may name a module, and so use what that shows to others.
+//  4. See rustFinish for whole files.
 func rustDefine(f *File, n *node, d, outer *Def) bool {
-	rustMarks(d, n)
+	rustMarks(d, n) // 1
 	if n.child("visibility_modifier").String() != "pub" {
 		d.Reach = InProject
 	}
 	modifiers := n.child("function_modifiers").String()
-	d.Spare, d.Async = strings.HasPrefix(d.Name, "_"), strings.Contains(modifiers, "async")
-	d.Hooked = d.Hooked || strings.Contains(modifiers, "extern") || d.Kind == Func && d.Name == "main" || n.is("macro_definition") ||
-		d.Name == "write_fmt" || // write! calls it
-		outer != nil && (outer.Kind == Interface || outer.Bases != nil)
+	d.Excused, d.Async = strings.HasPrefix(d.Name, "_"), strings.Contains(modifiers, "async")
+	d.rootIf(strings.Contains(modifiers, "extern") || n.is("macro_definition")) // 2
+	d.rootIf(d.Kind == Func && d.Name == "main")
+	d.rootIf(d.Name == "write_fmt") // write! calls it
+	d.rootIf(outer != nil && (outer.Kind == Interface || outer.Bases != nil))
+	if d.Kind == Func && n.child("visibility_modifier") != nil { // 3
+		d.Module = cmp.Or(n.under("mod_item").role("name").String(), path.Base(f.Lang.Module(f.Path)))
+	}
 	if n.is("const_item") {
 		f.Globals[d.Name] = Global{Value: n.role("value").String()}
 	}
 	if d.Kind == Impl {
 		d.Owner = baseName(n.role("type").String())
 		if trait := n.role("trait"); trait != nil {
-			d.Bases, d.Hooked = []string{baseName(trait.text)}, true
+			d.Bases = []string{baseName(trait.text)}
 		}
 	}
 	return true
 }
 
+// rustFinish opens a file that has a macro among its items, since that may name any of them. A derive from outside may need an import,
+// and a macro on an impl makes a root of its type.
+func rustFinish(f *File) {
+	marked, derives := map[string]bool{}, false
+	for _, d := range f.Defs {
+		derives = derives || d.Kind == Type && d.World != Closed
+		if d.Kind == Impl && d.World == Root {
+			marked[d.Owner] = true
+		}
+	}
+	for _, d := range f.Defs {
+		d.openIf(f.expands)
+		d.rootIf(marked[d.Name])
+	}
+	for i := range f.Imports {
+		f.Imports[i].openIf(f.expands || derives)
+	}
+}
+
 // rustFields leaves out the structs whose derived code reads every field, and those laid out for other programs.
 func rustFields(n *node, outer *Def) []Var {
 	const reads Pattern = `Serialize|Eq|Hash|Ord|Error|Template|Encode|repr\(`
-	if n.kind != "field_declaration" || outer == nil || outer.Hooked || !n.parent.up().is("struct_item") {
+	if n.kind != "field_declaration" || outer == nil || outer.World == Root || !n.parent.up().is("struct_item") {
 		return nil
 	}
 	name := n.role("name")
@@ -204,14 +242,15 @@ func rustImport(f *File, n *node) {
 	var marks Def
 	rustMarks(&marks, n)
 	visibility := n.child("visibility_modifier").String()
-	i := Import{Span: n.Span, Exported: visibility == "pub", Implicit: visibility != "" || marks.Variant != ""}
+	i := Import{Span: n.Span, Exported: visibility == "pub"}
+	i.rootIf(visibility != "" || marks.Variant != "")
 	if block := n.under("block", "declaration_list"); block != nil {
 		i.Within = block.Start
 	}
 	if n.is("use_declaration") {
 		rustUse(f, i, n.role("argument"))
 	} else if name := n.role("name"); name != nil && n.role("body") == nil {
-		i.From, i.Member, i.Implicit = strings.TrimPrefix(name.text, "r#"), "*", true
+		i.From, i.Member, i.World = strings.TrimPrefix(name.text, "r#"), "*", Root
 		f.add(i, nil)
 	}
 }
@@ -242,10 +281,11 @@ func rustUse(f *File, i Import, n *node) {
 		own := Listed("crate super self", first)
 		// A trait's methods are called without its name. Another crate's word in capitals may be a trait, not a constant.
 		constant := i.Member == strings.ToUpper(i.Member) && (own || strings.Contains(i.Member, "_"))
-		i.IfType = isUpper(i.Member) && !constant && !Listed("HashMap HashSet BTreeMap BTreeSet VecDeque BinaryHeap"+
+		mayBeTrait := isUpper(i.Member) && !constant && !Listed("HashMap HashSet BTreeMap BTreeSet VecDeque BinaryHeap"+
 			" Path PathBuf File OpenOptions BufReader BufWriter Arc Rc Mutex RwLock Cell RefCell Cow Duration Instant SystemTime Command Ordering Result Value", i.Member)
 		// A crate needs no import, so one of a bare name never had a use to lose.
-		i.Implicit = i.Implicit || first == "" && alias == nil || i.IfType && !own
+		i.rootIf(first == "" && alias == nil)
+		i.rootIf(mayBeTrait)
 		f.add(i, cmp.Or(alias, name))
 	}
 }
@@ -256,9 +296,6 @@ func rustIdioms() []Idiom {
 		from = " in @p1 {{ . iter ( ) ; }} { "
 		each = "for " + item + "@v1" + from
 	)
-	flag := func(value string) string {
-		return "let mut @v1 {{ : TYPE ; }} = " + value + " for " + item + "@v2 in EXPR { "
-	}
 	pick := func(test, a, b string) string {
 		return "if " + test + " { {{ " + a + " } else { " + b + " } ; return " + a + " } " + b + " }}"
 	}
@@ -276,8 +313,5 @@ func rustIdioms() []Idiom {
 		{Use: "the integers' own div_ceil", Pattern: "( @p1 + @p2 - 1 ) / @p2"},
 		{Use: "Option::unwrap_or", Pattern: "match @p1 { Some ( @v1 ) => @v1 , None => @p2 }"},
 		{Use: "str::strip_prefix", Pattern: "if @p1 . starts_with ( @p2 ) { Some ( & @p1 [ @p2 . len ( ) .. ] ) } else { None }"},
-		{Use: "Iterator::any", Inner: true, Pattern: flag("false") + "if EXPR { @v1 = true {{ break ; }} } }"},
-		{Use: "Iterator::all", Inner: true, Pattern: flag("true") + "if EXPR { @v1 = false {{ break ; }} } }"},
-		{Use: "Iterator::sum", Inner: true, Pattern: flag("{{ 0 ; 0.0 }}") + "@v1 += " + item + "@v2 {{ . ANY ; }} }"},
 	}
 }

@@ -22,18 +22,6 @@ type param struct {
 //	@self     a receiver that has a name of its author's choice
 func (d *Def) Shape() string { return strings.Join(d.Body, " ") }
 
-// Shape is as a definition's, with every local name a @v.
-func (s Stmt) Shape() string {
-	roles := map[string]string{}
-	for _, t := range s.Tokens {
-		if t.Class == Local {
-			roles[t.Text] = "@v"
-		}
-	}
-	body, _ := number(s.Tokens, roles)
-	return strings.Join(body, " ")
-}
-
 func rolesOf(bound []binding) map[string]string {
 	roles := map[string]string{}
 	for _, b := range bound {
@@ -45,27 +33,22 @@ func rolesOf(bound []binding) map[string]string {
 }
 
 // number writes each name that has a role as that role and a number, which it notes in roles.
-func number(tokens []Token, roles map[string]string) (body, free []string) {
+func number(tokens []Token, roles map[string]string) []string {
 	counts := map[string]int{}
-	body = make([]string, len(tokens))
+	body := make([]string, len(tokens))
 	for i, t := range tokens {
-		if body[i] = t.Text; t.Class == Callee {
-			free = append(free, t.Text)
-		}
-		if t.Class != Name && t.Class != Local {
+		role := roles[t.Text]
+		if role == "" || t.Class != Name && t.Class != Local {
+			body[i] = t.Text
 			continue
 		}
-		switch role := roles[t.Text]; role {
-		case "":
-			free = append(free, t.Text)
-			continue
-		case "@p", "@v", "@t":
+		if role == "@p" || role == "@v" || role == "@t" {
 			counts[role]++
 			roles[t.Text] = role + strconv.Itoa(counts[role])
 		}
 		body[i] = roles[t.Text]
 	}
-	return body, free
+	return body
 }
 
 // function completes the definition of the function fn, given the names that it binds.
@@ -100,7 +83,7 @@ func (w *walker) function(d *Def, fn *node, bound []binding) {
 		}
 		d.Tokens = w.tokens[d.Stmts[0].Index:body.to][:size]
 	}
-	d.Body, d.Free = number(d.Tokens, roles)
+	d.Body = number(d.Tokens, roles)
 	if body != nil && !body.has(isBlock) {
 		d.Body = slices.Insert(d.Body, 0, "return")
 	}
@@ -113,18 +96,6 @@ func (w *walker) function(d *Def, fn *node, bound []binding) {
 	}
 	d.Signature = signature(types, result)
 	d.Alike = len(slices.Compact(slices.Sorted(slices.Values(types)))) < len(types)
-	for at, word := range Words(d.Signature) {
-		if before := d.Signature[:at]; roles[word] == "" && (!strings.HasSuffix(before, ".") || strings.HasSuffix(before, "..")) && !strings.HasSuffix(before, "::") { // what qualifies a name says which it is
-			d.Free = append(d.Free, word)
-		}
-	}
-	slices.Sort(d.Free)
-	d.Free = slices.Clone(slices.DeleteFunc(slices.Compact(d.Free), w.Lang.IsBuiltin))
-	if d.Kind == Func && w.Lang.Linked { // it may call its own file's functions, under names that another file has too
-		w.Globals[d.Name] = Global{}
-	} else if d.Kind == Func {
-		w.Globals[d.Name] = Global{Value: d.Shape()}
-	}
 }
 
 // IsBuiltin reports whether a name means the same in every file.

@@ -38,14 +38,13 @@ type File struct {
 	Text     string
 	Code     string // Text with comments and docstrings turned to spaces
 	Scope    string // equal for files that see each other's top-level names
-	Test     bool   // it is a test, or only tests use it
 	Splices  bool   // it takes in code that is not at hand, which may use any of its names
 	Runs     bool   // it is a program, or does something when it is loaded
 	Defs     []*Def // in order of their start
-	Nested   []*Def // the named functions inside a block or a function that has no name
 	Vars     []Var
 	Imports  []Import
 	Globals  map[string]Global
+	Bodies   []Stmt // of the functions that no other holds, named or not
 	Blocks   []Block
 	Branches []Branch
 	Comments []Span
@@ -59,6 +58,8 @@ type File struct {
 	bindings              []Token // the names that functions bind
 	titled                []Test  // the tests that are not definitions
 	masked                string  // if set, what the grammar is shown of Text
+	expands               bool    // it has a macro where a definition could stand
+	hasJSX                bool
 	lineStarts            []int
 	words                 map[string][]int32
 	tests                 []Test
@@ -67,8 +68,9 @@ type File struct {
 
 // A Global is what a top-level name stands for in a file.
 type Global struct {
-	From  string // the module it is imported from
-	Value string // the definition, if equal text means equal behaviour
+	From, Member string // if it is imported, as in Import
+	Value        string // the definition, if equal text means equal behaviour
+	Mutable      bool   // that holds only until some code changes it
 }
 
 // A Kind is a kind of definition.
@@ -97,22 +99,45 @@ const (
 	Public
 )
 
+// A World says what may use a definition or an import, besides the code within its Reach that names it.
+// Each language's rules for it are numbered above the function that completes its definitions.
+type World int
+
+// The worlds, from the one in which most can be proved.
+const (
+	Closed World = iota // nothing, by the language's own rules
+	Open                // something might, though it seldom does
+	Root                // something often does: a runtime, a decorator, a base class
+)
+
+func (w *World) openIf(reason bool) {
+	if reason {
+		*w = max(*w, Open)
+	}
+}
+
+func (w *World) rootIf(reason bool) {
+	if reason {
+		*w = Root
+	}
+}
+
 // A Def is a definition.
 type Def struct {
 	Span            // from its first decorator or attribute
 	At, Line    int // of its name
 	Kind        Kind
 	Name, Owner string
+	Outer       *Def   // the definition that holds it, if any
 	Alias       string // another name that code may call it by
 	Reach       Reach
 
-	Hooked  bool   // something may use it without naming it: a runtime, a decorator, a base class
-	Spare   bool   // its name says that it may go unused
-	Unsure  bool   // code that is not at hand may call it, though it seldom does
-	Open    bool   // it is there for a subclass to replace
-	Duck    bool   // an interface from outside the repository may ask for this method, and nothing would show it
-	Test    bool   // test code in a file that need not be a test
-	Variant string // the condition under which it is built, if any
+	World
+	MayOverride bool   // it is private, and a root only because a base may call it
+	Excused     bool   // its name says that it may go unused
+	Module      string // the name of its module, if a string that has that name can use it
+	Test        bool   // test code in a file that need not be a test
+	Variant     string // the condition under which it is built, if any
 
 	Bases   []string // the types it extends, embeds or implements
 	Methods []string // of an interface that types implement without saying so: each name followed by its Signature
@@ -120,7 +145,6 @@ type Def struct {
 	Stmts     []Stmt   // a function's own statements
 	Tokens    []Token  // of its body
 	Body      []string // the same, with local names numbered; see Shape
-	Free      []string // the names it uses and does not bind
 	Params    []string // as they appear in Body
 	Inputs    []Token  // the names that its parameters bind
 	Signature string   // types and defaults, without names
@@ -130,6 +154,11 @@ type Def struct {
 
 // IsFunc reports whether it is a function of any kind.
 func (d *Def) IsFunc() bool { return d.Kind <= Closure }
+
+// OnlyFails reports whether a function starts by failing, as one does that is there to be overridden.
+func (d *Def) OnlyFails() bool {
+	return len(d.Body) > 0 && Listed("throw raise panic todo unimplemented unreachable", d.Body[0])
+}
 
 // FullName is how a person names a definition, and what makes it the same one after an edit.
 func (d *Def) FullName() string {
@@ -184,7 +213,7 @@ type Branch struct {
 
 // Empty returns the facts of a file that holds nothing.
 func Empty(name string) *File {
-	return &File{Path: name, Lang: LangOf(name), Scope: name, Test: IsTest(name), Globals: map[string]Global{}, lineStarts: []int{0}}
+	return &File{Path: name, Lang: LangOf(name), Scope: name, Globals: map[string]Global{}, lineStarts: []int{0}}
 }
 
 // Parse reads a file that IsSource. A syntax error is no failure: see File.Spoiled.
@@ -269,11 +298,6 @@ func (f *File) Tokens(s Span) []Token {
 	return f.tokens[at(s.Start):at(s.End)]
 }
 
-// Through returns the code from the start of one statement to the end of another, however the two are nested.
-func (f *File) Through(first, last Stmt) Stmt {
-	return Stmt{Span{first.Start, last.End}, f.tokens[first.Index : last.Index+len(last.Tokens)], first.Index}
-}
-
 // Bound lists the local names that are bound in a span.
 func (f *File) Bound(s Span) (names []string) {
 	for _, t := range f.bindings {
@@ -310,12 +334,6 @@ func (f *File) DefAt(offset int) *Def {
 		}
 	}
 	return nil
-}
-
-// InTest reports whether what is at an offset is test code.
-func (f *File) InTest(offset int) bool {
-	d := f.DefAt(offset)
-	return f.Test || d != nil && d.Test
 }
 
 // squeeze drops the white space from a piece of source.

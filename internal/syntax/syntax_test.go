@@ -23,17 +23,17 @@ func parseOrSkip(ctx context.Context, t *testing.T, name, text string) (*File, e
 }
 
 func TestShape(t *testing.T) {
-	for _, tt := range []struct{ name, text, shape, free string }{
-		{"a.go", "package a\nfunc (r T) f(a, b int) U { x := b /* c */; return U{x: x, y: r.a + max(a, K),\n} }", "@v1 := @p1 return U { x : @v1 , y : @self . a + max ( @p2 , K ) }", "K U"},
-		{"a.ts", "const f = (a, b) => ({ b, c: a.b, d: `x${f(K)}` + 'y' })", "return { b : @p1 , c : @p2 . b , d : ` \"x ${ @v1 ( K ) } ` + \"y }", "K"},
-		{"a.py", "def f(a):\n  'doc'\n  for x in a:\n    g(x=x, y=r'a b')  # c\n", "for @v1 in @p1 : @{ g ( x = @v1 , y = r \"a b ) @}", "g"},
-		{"a.rs", `fn f(a: u8) { if let Some(x) = g(a) { println!("{x} {}", S { a }); } }`, `if let Some ( @v1 ) = g ( @p1 ) { println ! ( "{ @v1 "} {} , S { @p1 } ) }`, "S Some g println u8"},
-		{"kind.rs", `fn f() { g("string_literal", "{function_item}") }`, `g ( "string_literal , "{ function_item "} )`, "function_item g"},
-		{"a.kt", "fun f(a: Int) = g(a = a, b = K)\n", "return g ( a = @p1 , b = K )", "Int K g"},
-		{"a.c", "int f(int *a) { int n = g(a->n); if (n) { return K; } return n; }", "int @v1 = g ( @p1 -> n ) if ( @v1 ) return K return @v1", "K g int"},
-		{"a.rb", "def f(a)\n  n = @n + a.n\n  g(n, :n, \"x\")\nend\n", `@v1 = @n + @p1 . n g ( @v1 , ":n , ' "x ' )`, "g"},
-		{"a.php", `<?php function f($a) { $count = count($a); return 'x'.$count.$a->count; }`, `@v1 = count ( @p1 ) return ' "x ' .. @v1 .. @p1 -> count`, "count"},
-		{"a.sh", "f() { local n=1; g -x \"$n\" $K | h; }\n", `local @v1 = "1 g "-x " $ @v1 " $ K | h`, "K g h"},
+	for _, tt := range []struct{ name, text, shape string }{
+		{"a.go", "package a\nfunc (r T) f(a, b int) U { x := b /* c */; return U{x: x, y: r.a + max(a, K),\n} }", "@v1 := @p1 return U { x : @v1 , y : @self . a + max ( @p2 , K ) }"},
+		{"a.ts", "const f = (a, b) => ({ b, c: a.b, d: `x${f(K)}` + 'y' })", "return { b : @p1 , c : @p2 . b , d : ` \"x ${ @v1 ( K ) } ` + \"y }"},
+		{"a.py", "def f(a):\n  'doc'\n  for x in a:\n    g(x=x, y=r'a b')  # c\n", "for @v1 in @p1 : @{ g ( x = @v1 , y = r \"a b ) @}"},
+		{"a.rs", `fn f(a: u8) { if let Some(x) = g(a) { println!("{x} {}", S { a }); } }`, `if let Some ( @v1 ) = g ( @p1 ) { println ! ( "{ @v1 "} {} , S { @p1 } ) }`},
+		{"kind.rs", `fn f() { g("string_literal", "{function_item}") }`, `g ( "string_literal , "{ function_item "} )`},
+		{"a.kt", "fun f(a: Int) = g(a = a, b = K)\n", "return g ( a = @p1 , b = K )"},
+		{"a.c", "int f(int *a) { int n = g(a->n); if (n) { return K; } return n; }", "int @v1 = g ( @p1 -> n ) if ( @v1 ) return K return @v1"},
+		{"a.rb", "def f(a)\n  n = @n + a.n\n  g(n, :n, \"x\")\nend\n", `@v1 = @n + @p1 . n g ( @v1 , ":n , ' "x ' )`},
+		{"a.php", `<?php function f($a) { $count = count($a); return 'x'.$count.$a->count; }`, `@v1 = count ( @p1 ) return ' "x ' .. @v1 .. @p1 -> count`},
+		{"a.sh", "f() { local n=1; g -x \"$n\" $K | h; }\n", `local @v1 = "1 g "-x " $ @v1 " $ K | h`},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			f, err := parseOrSkip(t.Context(), t, tt.name, tt.text)
@@ -41,8 +41,8 @@ func TestShape(t *testing.T) {
 				t.Fatal(err)
 			}
 			d := f.Defs[0]
-			if d.Shape() != tt.shape || strings.Join(d.Free, " ") != tt.free {
-				t.Errorf("got %s with %s", d.Shape(), d.Free)
+			if d.Shape() != tt.shape {
+				t.Errorf("got %s", d.Shape())
 			}
 		})
 	}
@@ -91,7 +91,7 @@ func TestBrokenSourceIsRead(t *testing.T) {
 	for language := range strings.FieldsSeq("go typescript python rust java kotlin csharp c cpp ruby php bash components") {
 		t.Run(language, func(t *testing.T) {
 			t.Parallel()
-			archive, err := txtar.ParseFile("../review/testdata/unused/" + language + ".txtar")
+			archive, err := txtar.ParseFile("../review/checks/testdata/unused/" + language + ".txtar")
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -154,7 +154,7 @@ func FuzzParse(f *testing.F) {
 		exts = []string{only}
 	}
 	seeds := []txtar.File{{Name: "a.ts", Data: []byte("class Paper { abstract!: string }")}}
-	archives, _ := filepath.Glob("../review/testdata/*/*.txtar")
+	archives, _ := filepath.Glob("../review/checks/testdata/*/*.txtar")
 	for _, name := range archives {
 		archive, err := txtar.ParseFile(name)
 		if err != nil {
@@ -169,14 +169,11 @@ func FuzzParse(f *testing.F) {
 			f.Fatalf("no fixture ends in %s", ext)
 		}
 		for _, seed := range own[:min(len(own), most)] {
-			f.Add(uint8(i), IsTest(seed.Name), seed.Data)
+			f.Add(uint8(i), seed.Data)
 		}
 	}
-	f.Fuzz(func(t *testing.T, i uint8, isTest bool, text []byte) {
+	f.Fuzz(func(t *testing.T, i uint8, text []byte) {
 		name := "a" + exts[int(i)%len(exts)]
-		if isTest {
-			name = "tests/" + name
-		}
 		file, err := Parse(t.Context(), name, text)
 		if errors.Is(err, ErrInternal) {
 			_, _ = read(t.Context(), name, text) // panics again, with a trace
@@ -209,25 +206,13 @@ func TestIsSource(t *testing.T) {
 
 func TestNotesByPrefix(t *testing.T) {
 	for _, tt := range []struct{ name, text, want string }{
-		{"a.sh", "x=1 # ponytail: one, two\necho \"a # ponytail: no\"\n#ponytail: three,\n# four\nrun\n", "[{1 1 one, two} {3 5 three, four}]"},
-		{"a.c", "/*\n * ponytail: one\n */\nint x; /* ponytail: two */\n", "[{2 4 one} {4 4 two}]"},
-		{"a.sql", "-- see ponytail: no\n-- ponytail: one\n", "[{2 3 one}]"},
-		{"a.md", "# ponytail: a heading\n<!-- ponytail: one -->\n", "[{2 3 one}]"},
+		{"a.sh", "x=1 # ponytail: one, two\necho \"a # ponytail: no\"\n#ponytail: three,\n# four\nrun\n", "[{1 1 one, two ponytail} {3 5 three, four ponytail}]"},
+		{"a.c", "/*\n * ponytail: one\n */\nint x; /* ponytail: two */\n", "[{2 4 one ponytail} {4 4 two ponytail}]"},
+		{"a.sql", "-- see ponytail: no\n-- Shortcut: one\n", "[{2 3 one shortcut}]"},
+		{"a.md", "# ponytail: a heading\n<!-- ponytail: one -->\n", "[{2 3 one ponytail}]"},
 	} {
 		if got := fmt.Sprint(NotesByPrefix(tt.name, tt.text)); got != tt.want {
 			t.Errorf("%s: got %s, want %s", tt.name, got, tt.want)
-		}
-	}
-}
-
-func TestIsTest(t *testing.T) {
-	for name, want := range map[string]bool{
-		"a_test.go": true, "src/__testfixtures__/a.input.tsx": true, "internal/testenv/env.go": true, "internal/btesting/db.go": true,
-		"Shop.UnitTests/A.cs": true, "app/src/androidTest/kotlin/A.kt": true, "src/CartTest.php": true, "src/Contest.php": false, "Latest/A.cs": false,
-		"src/Testimonials.tsx": false, "latest.py": false, "src/_pytest/main.py": false,
-	} {
-		if IsTest(name) != want {
-			t.Errorf("IsTest(%s) is not %v", name, want)
 		}
 	}
 }

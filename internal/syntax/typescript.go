@@ -9,21 +9,18 @@ import (
 )
 
 func typescript() *Language {
-	const (
-		catch  = `catch\s*(?:\([^()]*\))?\s*\{\s*`
-		log    = `(?:(?:this\.)?(?:console|log|logger)(?:\.\w+)?` + arguments + `;?\s*)`
-		madeUp = `(?:` + literal + `|null|undefined|` + record + `)`
-	)
+	const catch = `catch\s*(?:\([^()]*\))?\s*\{\s*`
+	const rules = `([\w@][\w@/-]*(?:,\s*[\w@/-]+)*)?`
 	return &Language{
-		Name: "TypeScript and JavaScript", Family: "Node", Manifests: []string{"package.json", "deno.json"}, Comment: "//", Unpacks: true, Sealed: true,
+		Name: "TypeScript and JavaScript", Family: "Node", Manifests: []string{"package.json", "deno.json"}, Comment: "//", Unpacks: true, Sealed: true, Exports: true,
 		Found: `(?:^|/)(?:pages|routes|api|migrations|seed(?:er)?s|commands|plugins|middlewares?|layouts|composables|functions|convex|workers?|public|static|assets|` +
 			`bin|scripts?|locales|theme|\.[\w-]+)/|^(?:src/)?app/|^(?:server|config|tools)/|` +
 			`(?:^|/)(?:[+_.][^/]*|.*\.(?:config|d|setup|ios|android|native|web)|.*rc|(?:[Gg](?:ulp|runt)|[Jj]ake|[dD]anger|knex|plop)file|main|cli|.*worker|background|content|preload|handler)\.\w+$|` +
 			`^(?:\w+/)?(?:index|[aA]pp|server|middleware|proxy|instrumentation.*|entry.*|hooks\..*|sw|extension|gatsby-.*|mdx-components|config)\.\w+$`,
 		Fronts: `^(?:src/|lib/|source/)?(?:index|main|mod)\.\w+$`,
 
-		LooksUp:  `[\w)]\[\s*["'\x60]`,
-		Loads:    `readdir(?:Sync)?\(|import\.meta\.glob|require\.context\(|[gG]lob(?:Sync|by|\.sync)?\(|\b(?:import|require)\((?:[^"'\s]|["'][^"'\n]*["'] *\+)|[aA]uto[lL]oad|entities *:`,
+		Evals:    `\beval\(`,
+		Hosted:   `\b(?:window|document|navigator|localStorage|self)\.|</|/>`,
 		Located:  `^(?:__dirname|__filename|import|require|super)$`,
 		Wraps:    `^[A-Z]`,
 		Realises: `\b(?:satisfies|as) +NAME\b|: *NAME\b(?:<[^>]*>)?\s*(?:=\s*\{|\{\s*return\s*\{|=>\s*\(\{)`,
@@ -36,19 +33,24 @@ func typescript() *Language {
 		Inert:    `^(?:vitest|bun:test|test|assert(?:/strict)?|@jest/globals|path|it|expect|Math|JSON|Object|Array|String|Number|Boolean|Date|Set|Map|Error|RegExp|undefined|parse(?:Int|Float))$`,
 		Insecure: []Pattern{`rejectUnauthorized["']?\s*[:=]\s*false`, `strictSSL\s*:\s*false`, `process\.env\W+NODE_TLS_REJECT_UNAUTHORIZED\W*=\s*["']?0`},
 		Swallows: catch + `\}`,
-		Invents:  catch + `(?:` + log + `*return ` + madeUp + `|return|continue);?\s*\}|catch\(\s*\(?\w*\)?\s*=>\s*(?:[\d.]+|""|''|\[\]|\(\{\}\)|\{\s*\}|\{\s*` + log + `+return ` + madeUp + `;?\s*\})\s*\)`,
 		Drops:    catch + `(?:return[\w \[\]{}"']*;?\s*)?\}|\.catch\(\s*\(?\w*\)?\s*=>\s*(?:\{\s*\}|undefined|null)\s*\)`,
 		Handles:  `\bthrow\b|\b(?:console|log|logger)[.(]|\breject\(`,
 		Idioms:   jsIdioms,
 
 		exts: ".ts .tsx .mts .cts .js .jsx .mjs .cjs", index: "index",
 		glue:     ".html .htm .vue .svelte .astro .mdx .php .erb .ejs .hbs .twig .jinja .j2 .tmpl .cshtml .jsp .qml",
-		testFile: `[._-](?:test|spec)(?:-d)?\.|\.(?:cy|e2e|stories|bench|fixture)\.|^(?:test|setuptests)\.|^(?:jest|vitest)\.setup\.`,
+		TestFile: `[._-](?:test|spec)(?:-d)?\.|\.(?:cy|e2e|stories|bench|fixture)\.|^(?:test|setuptests)\.|^(?:jest|vitest)\.setup\.`,
 		hints:    `@jsx\w* .*|@\w+ +\{.*\}|\{@link\w* .*?\}|@import .*`,
-		suppress: `^/[/*]+\s*(?:(?:es|ox)lint-disable(?:-next-line|-line|(?P<file>\s|$))\s*(?P<rules>[\w@][\w@/-]*(?:, *[\w@/-]+)*)?|` +
-			`(?P<rules>@ts-(?:ignore|expect-error|nocheck))|(?:biome|deno-lint)-ignore(?P<file>-all|-file)? (?P<rules>[\w/-]+))(?P<reason>(?s:.*))`,
-
-		quoted: tsModule,
+		silences: []directive{
+			{start: `^/[/*]+\s*(?:es|ox)lint-disable-(?:next-)?line\s*` + rules},
+			{start: `^/[/*]+\s*(?:es|ox)lint-disable(?:\s+|$)` + rules, end: `(?:es|ox)lint-enable`, reach: region},
+			{start: `^/\*\s*eslint\s+"?([\w@/-]+)"?: *["']?(?:off|0)`, reach: wholeFile},
+			{start: `^/\*\s*(exported) `, reach: wholeFile},
+			{start: `^/[/*]+\s*(@ts-(?:ignore|expect-error))`},
+			{start: `^/[/*]+\s*(?:biome|deno-lint)-ignore ([\w/-]+)`},
+			{start: `^/[/*]+\s*(?:biome-ignore-all|deno-lint-ignore-file)(?: ([\w/-]+))?`, reach: wholeFile},
+			{start: `^/[/*]+\s*biome-ignore-start ([\w/-]+)`, end: `biome-ignore-end`, reach: region},
+		},
 
 		parse: parseTypeScript,
 		kinds: map[class]string{
@@ -96,6 +98,7 @@ func parseScript(ctx context.Context, grammar string, f *File) (*node, error) {
 
 // tsTidy evens out what formatters disagree on: quotes, and brackets that may be left out.
 func tsTidy(f *File, n *node) {
+	f.hasJSX = f.hasJSX || n.is("jsx_element", "jsx_self_closing_element")
 	switch {
 	case n.is("string") && len(n.text) >= 2 && n.kids != nil:
 		n.become(n.text[1:len(n.text)-1], isText)
@@ -124,6 +127,12 @@ func tsTidy(f *File, n *node) {
 	}
 }
 
+// tsDefine applies the rules of JavaScript and TypeScript. What a module keeps to itself is closed, as long as it has no eval, except:
+//
+//  1. Whatever has a decorator is a root.
+//  2. So is a default export, which is imported by any name, and an export that tools ask a module for.
+//  3. So is a value that is made by a call, which may have an effect. So may a class with a base or static code: open.
+//  4. See tsMethod for methods, and tsFinish for files that are no modules.
 func tsDefine(f *File, n *node, d, outer *Def) bool {
 	name, value, whole := n.role("name"), n.role("value"), n
 	if n.is("variable_declarator") {
@@ -147,18 +156,18 @@ func tsDefine(f *File, n *node, d, outer *Def) bool {
 		d.Span = whole.Span
 	}
 	d.Async = n.child("async") != nil || value.child("async") != nil
-	d.Hooked = whole.child("decorator") != nil || n.child("decorator") != nil
-	// Frameworks ask a module for these, and a default export is imported by any name.
-	d.Spare = d.Reach == Public && (whole.child("default") != nil || tsAskedFor.Matches(d.Name))
+	d.rootIf(whole.child("decorator") != nil || n.child("decorator") != nil)                     // 1
+	d.rootIf(d.Reach == Public && (whole.child("default") != nil || tsAskedFor.Matches(d.Name))) // 2
 	switch d.Kind {
-	case Value: // a call may be made for its effect
-		d.Hooked = d.Reach != Public && (strings.HasPrefix(d.Name, "_") || value.holds("call_expression", "await_expression") ||
-			value.holds("new_expression") && !isUpper(d.Name) && !Listed("Set Map WeakSet WeakMap RegExp", value.role("constructor").String()))
+	case Value:
+		d.Excused = d.Reach != Public && strings.HasPrefix(d.Name, "_")
+		d.rootIf(d.Reach != Public && tsMayAct(d.Name, value)) // 3
 	case Method:
 		tsMethod(n, d, outer)
 	case Type, Interface:
 		d.Bases = tsBases(cmp.Or(n.child("class_heritage"), n.child("extends_type_clause")))
 		if n.is("class_declaration", "abstract_class_declaration") {
+			d.openIf(d.Bases != nil || Pattern(`\bstatic (?:\{|[^(\n]*=.*\()`).Matches(n.text)) // 3
 			break
 		}
 		if n.is("interface_declaration") && slices.ContainsFunc(n.role("body").children(), func(m *node) bool {
@@ -167,16 +176,27 @@ func tsDefine(f *File, n *node, d, outer *Def) bool {
 			d.Kind = Interface
 		}
 		// It is an assertion for the compiler, or the type that goes with each schema.
-		d.Spare = strings.HasPrefix(d.Name, "_") || d.Reach == Public && Pattern(`^\w+\.\w+<\s*typeof \w+\s*>$`).Matches(value.String())
+		d.Excused = strings.HasPrefix(d.Name, "_")
+		d.rootIf(d.Reach == Public && Pattern(`^\w+\.\w+<\s*typeof \w+\s*>$`).Matches(value.String()))
 		f.Globals[d.Name] = Global{Value: squeeze(n.text)} // a type has no state, so two that read the same are the same
 	}
 	return true
+}
+
+// tsMayAct reports whether making a value may have an effect.
+func tsMayAct(name string, value *node) bool {
+	if value.holds("call_expression", "await_expression") {
+		return true
+	}
+	return value.holds("new_expression") && !isUpper(name) && !Listed("Set Map WeakSet WeakMap RegExp", value.role("constructor").String())
 }
 
 const tsAskedFor Pattern = `^(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|(?:client)?(?i:loader|action)|actions|load|meta|metadata|links|headers|handler?|config|collections|` +
 	`dynamic|revalidate|runtime|viewport|maxDuration|prerender|ssr|middleware|(?:de)?activate|ErrorBoundary|generate(?:Metadata|Static\w+)|` +
 	`get(?:Static|ServerSide)\w+|onRequest\w*|up|down|toJSON|toString|valueOf|then|next|fetch|dispose|handleEvent|\w+Callback|ng[A-Z]\w+)$`
 
+// tsMethod takes only a #private method for closed whatever its class. The word private is gone when the code runs,
+// so a base, a decorator or this[name] may reach a method that has it.
 func tsMethod(n *node, d, class *Def) {
 	if strings.HasPrefix(d.Name, "#") {
 		d.Reach = InFile
@@ -184,11 +204,14 @@ func tsMethod(n *node, d, class *Def) {
 		d.Reach = InProject
 	}
 	for k := n.prev; k.is("decorator"); k = k.prev {
-		d.Start, d.Hooked = k.Start, true
+		d.Start, d.World = k.Start, Root
 	}
-	computes := strings.Contains(n.parent.text, "this[") || strings.Contains(n.parent.text, "(this as any)[") // a method's name, perhaps
-	d.Hooked = d.Hooked || d.Name == "constructor" || n.role("name").is("computed_property_name", "string") ||
-		d.Reach == Public && class.Bases != nil || computes && d.Reach != InFile
+	d.rootIf(d.Name == "constructor" || n.role("name").is("computed_property_name", "string"))
+	if d.Reach != InFile {
+		d.rootIf(strings.Contains(n.parent.text, "this[") || strings.Contains(n.parent.text, "(this as any)["))
+		d.rootIf(d.Reach == Public && class.Bases != nil)
+		d.openIf(class.Bases != nil || n.parent.up().child("decorator") != nil || n.parent.up().up().child("decorator") != nil)
+	}
 }
 
 func tsBases(clause *node) (bases []string) {
@@ -231,6 +254,8 @@ func tsModule(file, from string) string {
 	return cmp.Or(strings.TrimSuffix(strings.TrimPrefix(from, "node:"), "/index"), "/")
 }
 
+// tsImport applies the rules for imports. One runs its module, so it is open, unless the module is Node's own
+// or the file is TypeScript, whose compiler drops an import that nothing uses. JSX may compile to calls of any: see tsFinish.
 func tsImport(f *File, n *node) {
 	source := cmp.Or(n.role("source"), n.child("import_require_clause").role("source"))
 	if callee := n.role("function").String(); callee == "require" || callee == "import" {
@@ -240,6 +265,8 @@ func tsImport(f *File, n *node) {
 		return
 	}
 	i := Import{Span: n.Span, From: tsModule(f.Path, strings.Trim(source.text, "\"'`")), Exported: n.is("export_statement")}
+	isDropped := strings.Contains(extension(f.Path), "ts") && n.is("import_statement")
+	i.openIf(!isDropped && !Listed("assert child_process crypto events fs fs/promises http https net os path stream url util", i.From))
 	if block := n.under("statement_block"); block != nil {
 		i.Within = block.Start
 	}
@@ -265,48 +292,56 @@ func tsImport(f *File, n *node) {
 		case k.parent.is("import_clause"):
 			i.Member = "default"
 		}
-		i.Erased = n.child("type") != nil || k.child("type") != nil
-		// JSX compiles to calls of these.
-		i.Implicit = !name.has(isName|isShorthand) || Listed("React h jsx Fragment createElement", name.text) && !strings.HasSuffix(f.Path, ".ts")
+		i.rootIf(!name.has(isName | isShorthand))
+		i.rootIf(Listed("React h jsx Fragment createElement", name.text) && !strings.HasSuffix(f.Path, ".ts")) // JSX compiles to calls of these
 		f.add(i, name)
 		return false
 	})
 }
 
-// tsFinish widens the reach of the names in a list of exports, and of a script's, which are global.
-// It takes a module that is named like a test, but is not among tests and has none, for product code.
+// tsFinish widens the reach of the names in a list of exports. Those of a plain script are global: any page or host may call them.
 func tsFinish(f *File) {
-	if strings.Contains(f.Path, ".d.") { // declarations of what is defined elsewhere
+	isDeclarations := strings.Contains(f.Path, ".d.")
+	if isDeclarations { // of what is defined elsewhere
 		f.Defs, f.Vars = nil, nil
 	}
 	tsDropPassedProps(f)
-	if f.Test && Pattern(`[_-](?:test|spec)\.\w+$`).Matches(f.Path) && !inTestDir(f.Path) { // as in ab-test.ts
-		f.Test = Pattern(`\b(?:test|it|describe|expect|assert)\b`).Matches(f.Code)
+	for i := range f.Imports {
+		f.Imports[i].openIf(f.hasJSX || isDeclarations) // one may be what makes those a module
 	}
-	for _, d := range f.Defs {
-		for r := range f.Refs(d.Name) {
-			if r.Offered && d.Owner == "" {
-				d.Reach, d.Spare = Public, tsAskedFor.Matches(d.Name)
-			}
+	isScript, offered := !tsIsModule(f), map[string]bool{}
+	for _, s := range f.offers {
+		for _, word := range Words(f.Source(s)) {
+			offered[word] = true
 		}
 	}
-	exports := (strings.Contains(f.Code, "module.exports") || strings.Contains(f.Code, "\nexports.")) && !strings.Contains(f.Code, "typeof module") && !strings.Contains(f.Code, "typeof exports")
-	if len(extension(f.Path)) > 3 || exports || Pattern(`(?m)^\s*(?:import\s*[^(\s]|export\b)`).Matches(f.Code) {
-		return
-	}
 	for _, d := range f.Defs {
-		if d.Owner == "" && d.Reach == InFile {
+		if d.Owner != "" {
+			continue
+		}
+		if offered[d.Name] {
+			d.Reach = Public
+			d.rootIf(tsAskedFor.Matches(d.Name))
+		}
+		if isScript && d.Reach == InFile {
 			d.Reach = InProject
-			d.Hooked = d.Hooked || strings.HasPrefix(f.Source(d.Span), "interface") // it adds to the global one
+			d.World = max(d.World, Open)
+			d.rootIf(strings.HasPrefix(f.Source(d.Span), "interface")) // it adds to the global one
 		}
 	}
 }
 
+// tsIsModule reports whether a file's top-level names are its own.
+func tsIsModule(f *File) bool {
+	const imports, exports Pattern = `(?m)^\s*(?:import\s*[^(\s]|export\b)`, `module\.exports|\nexports\.`
+	if len(extension(f.Path)) > len(".js") || imports.Matches(f.Code) {
+		return true
+	}
+	return exports.Matches(f.Code) && !Pattern(`typeof (?:module|exports)`).Matches(f.Code)
+}
+
 func tsTests(f *File) (tests []Test) {
 	const call, title Pattern = `(?m)^[ \t]*(x?)(it|test|describe)((?:\.\w+)*)\(`, "^\\(\\s*(\"[^\n\"]*\"|'[^\n']*'|`[^`]*`)"
-	if !f.Test {
-		return nil
-	}
 	for _, m := range call.regexp().FindAllStringSubmatchIndex(f.Code, -1) {
 		open := m[7]
 		modifiers, hasTable := strings.CutSuffix(f.Code[m[6]:open], ".each")

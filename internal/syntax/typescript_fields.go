@@ -6,46 +6,35 @@ import (
 	"strings"
 )
 
+// tsFields lists a class's private fields, and those of a type for settings or for a component's props.
 func tsFields(n *node, outer *Def) []Var {
-	switch name := n.role("name"); {
-	case outer == nil:
-	case n.is("object"):
-		return tsRecordFunctions(n, outer)
-	case outer.IsFunc() || name == nil:
-	case n.is("public_field_definition") && n.function() == nil && n.child("decorator") == nil && n.child("declare") == nil && n.child("override_modifier") == nil &&
-		(n.child("accessibility_modifier").String() == "private" || name.text[0] == '#'):
+	name := n.role("name")
+	if outer == nil || outer.IsFunc() || name == nil {
+		return nil
+	}
+	if tsIsPrivateField(n) {
 		return []Var{fieldOf(outer.Name, n, name, InFile)}
-	case !n.is("property_signature") || !name.is("property_identifier") || n.parent.parent.role("name").String() != outer.Name:
-	case isOptions(outer.Name):
+	}
+	if !n.is("property_signature") || !name.is("property_identifier") || n.parent.parent.role("name").String() != outer.Name {
+		return nil
+	}
+	if isOptions(outer.Name) {
 		return []Var{fieldOf(outer.Name, n, name, InProject)}
-	case strings.HasSuffix(outer.Name, "Props") && !Listed("children key ref", name.text): // JSX has a use for those
+	}
+	if strings.HasSuffix(outer.Name, "Props") && !Listed("children key ref", name.text) { // JSX has a use for those
 		return []Var{fieldOf(outer.Name, n, name, outer.Reach)}
 	}
 	return nil
 }
 
-// tsRecordFunctions returns the functions of a record that is kept or returned, as a client or a store is.
-// One that is passed to something is for that to call, and so is a name of one word, or a listener's.
-func tsRecordFunctions(record *node, outer *Def) (fields []Var) {
-	const own Pattern = `^[a-z]+[A-Z]`
-	holder, owner := record.parent, ""
-	for ; holder.is("pair", "object", "parenthesized_expression", "as_expression", "satisfies_expression"); holder = holder.parent {
-		if owner == "" && holder.is("pair") {
-			owner = holder.role("key").String()
-		}
+func tsIsPrivateField(n *node) bool {
+	if !n.is("public_field_definition") || n.function() != nil {
+		return false
 	}
-	if !holder.is("variable_declarator", "public_field_definition", "return_statement", "arrow_function") {
-		return nil
+	if cmp.Or(n.child("decorator"), n.child("declare"), n.child("override_modifier")) != nil {
+		return false
 	}
-	for _, n := range record.kids {
-		if name := cmp.Or(n.role("key"), n.role("name")); n.function() != nil && name.is("property_identifier") &&
-			own.Matches(name.text) && !strings.HasPrefix(name.text, "on") && !tsAskedFor.Matches(name.text) {
-			v := fieldOf(cmp.Or(owner, holder.role("name").String(), outer.Name), n, name, Public)
-			v.Kind = Method
-			fields = append(fields, v)
-		}
-	}
-	return fields
+	return n.child("accessibility_modifier").String() == "private" || strings.HasPrefix(n.role("name").text, "#")
 }
 
 // tsDropPassedProps forgets a file's props if it may hand them on without naming them.

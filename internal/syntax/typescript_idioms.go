@@ -11,10 +11,6 @@ func jsIdioms() []Idiom {
 	index := func(v string) string {
 		return "for ( {{ let ; var }} " + v + " = 0 " + v + " < @p1 . length {{ " + v + " ++ ; ++ " + v + " ; " + v + " += 1 }} ) " + open
 	}
-	flag := func(value string) string {
-		return "{{ let ; var }} @v1 {{ : boolean ; }} = " + value + " {{ " + each("@v2", "EXPR") + "; for ( let @v2 = 0 @v2 < TYPE . length @v2 ++ ) " + open + "}} "
-	}
-	set := func(value string) string { return open + "@v1 = " + value + " {{ break ; }} " + shut + shut }
 	pick := func(test, a, b string) string {
 		return "{{ return " + test + " ? " + a + " : " + b + " ; if ( " + test + " ) return " + a + " {{ else ; }} return " + b + " }}"
 	}
@@ -42,10 +38,5 @@ func jsIdioms() []Idiom {
 		{Use: "Math.max", Takes: "number", Pattern: choice(">", "<", pick)},
 		{Use: "Math.min", Takes: "number", Pattern: choice("<", ">", pick)},
 		{Use: "Math.abs", Takes: "number", Pattern: pick("@p1 < 0", "- @p1", "@p1")},
-		{Use: "Array.prototype.includes", Inner: true, Pattern: flag("false") + "if (" + equals("@v2", same, "TYPE") + ") " + set("true")},
-		{Use: "Array.prototype.some", Inner: true, Pattern: flag("false") + "if ( EXPR ) " + set("true")},
-		{Use: "Array.prototype.every", Inner: true, Pattern: flag("true") + "if ( EXPR ) " + set("false")},
-		{Use: "Array.prototype.find", Inner: true, Pattern: "let @v1 {{ : TYPE ; }} {{ = null ; = undefined ; }} " + each("@v2", "EXPR") + "if ( EXPR ) { @v1 = @v2 break } " + shut},
-		{Use: "Array.prototype.includes", Inner: true, Pattern: each("@v1", "EXPR") + "if (" + equals("@v1", same, "ANY") + ") return true " + shut + "return false"},
 	}
 }

@@ -3,7 +3,6 @@ package syntax
 import "strings"
 
 // A Var is a local variable or, with an Owner, a field. A name that is bound again is listed once.
-// A function in a record is a field of the kind Method.
 type Var struct {
 	Def
 	Within Span // the function that a local variable belongs to

@@ -56,7 +56,7 @@ func (w *walker) visit(n *node, at position) {
 		w.bind(n)
 	}
 	for i, k := range n.kids {
-		if k.text != "," || i+1 == len(n.kids) || !n.kids[i+1].is(")", "]", "}") {
+		if !isSpareComma(n, i) {
 			w.visit(k, at)
 		}
 	}
@@ -68,6 +68,7 @@ func (w *walker) visit(n *node, at position) {
 	if outermost {
 		w.markLocals(n, w.bound[first:])
 		w.bound = w.bound[:first]
+		w.later = append(w.later, func() { w.Bodies = append(w.Bodies, w.body(n)) })
 	}
 	if at.inFunc && n.has(isBlock|isArm) {
 		w.later = append(w.later, func() { w.Blocks = append(w.Blocks, Block{w.statements(n), at.inSwitch}) })
@@ -77,16 +78,23 @@ func (w *walker) visit(n *node, at position) {
 	}
 }
 
+// isSpareComma reports whether a node's child is a comma that only ends a list. The one in (x,) makes a tuple.
+func isSpareComma(n *node, i int) bool {
+	if n.kids[i].text != "," || i+1 == len(n.kids) {
+		return false
+	}
+	return n.kids[i+1].is(")", "]", "}") && (!n.has(isTuple) || n.child(",") != n.kids[i])
+}
+
 // enter returns the position of a node's children, and records the definition that it is, if any.
 func (w *walker) enter(n *node, at position) position {
 	// After a syntax error, only what starts a line is known to be at the top level.
 	sound := !n.parent.is("ERROR") || n.Start == 0 || w.Text[n.Start-1] == '\n'
 	if d, fn := w.definition(n, at.outer, at.holder && sound); d != nil {
 		at.outer, at.fn, at.holder = d, fn, d.Kind != Closure && d.Kind != Value
-	} else if d, fn := w.nested(n, at); d != nil {
-		at.outer, at.fn, at.holder = d, fn, false
 	} else {
-		at.holder = at.holder && sound && (n.has(isHolder) || n == at.fn || n.parent == nil || n.is("ERROR"))
+		holds := n.has(isHolder) || n == at.fn || n.parent == nil || n.is("ERROR")
+		at.holder = at.holder && sound && holds
 	}
 	if kind, ok := w.Lang.defs[n.kind]; n.has(isFunction) {
 		at.scope = n
@@ -115,7 +123,7 @@ func (w *walker) definition(n *node, outer *Def, allowed bool) (d *Def, fn *node
 	if fn = n.function(); fn != nil && fn != n {
 		kind = Func
 	}
-	d = &Def{Span: n.Span, At: cmp.Or(name, n).Start, Kind: kind, Name: name.String(), Reach: Public}
+	d = &Def{Span: n.Span, At: cmp.Or(name, n).Start, Kind: kind, Name: name.String(), Outer: outer, Reach: Public}
 	switch {
 	case outer == nil:
 	case fn == nil && w.Lang.nests && !outer.IsFunc():
@@ -133,7 +141,8 @@ func (w *walker) definition(n *node, outer *Def, allowed bool) (d *Def, fn *node
 	if d.Line = w.Line(d.At); d.Kind == Closure {
 		d.Reach = InFile
 	}
-	if _, known := w.Globals[d.Name]; !known && (d.Owner == "" || !d.IsFunc() && d.Kind != Impl) {
+	isMember := d.Owner != "" && (d.IsFunc() || d.Kind == Impl)
+	if _, known := w.Globals[d.Name]; !known && !isMember {
 		w.Globals[d.Name] = Global{}
 	}
 	w.Defs = append(w.Defs, d)
@@ -148,17 +157,6 @@ func (n *node) function() *node {
 		return value
 	}
 	return nil
-}
-
-// nested is definition for a named function where no definition may stand.
-func (w *walker) nested(n *node, at position) (d *Def, fn *node) {
-	if _, ok := w.Lang.defs[n.kind]; !ok || at.scope == nil || at.data || n.function() == nil || !n.role("name").has(isName) || len(w.Nested) > maxDefs {
-		return nil, nil
-	}
-	name := n.role("name")
-	d = &Def{Span: n.Span, At: name.Start, Line: w.Line(name.Start), Kind: Closure, Name: name.text}
-	w.Nested = append(w.Nested, d)
-	return d, n.function()
 }
 
 func (w *walker) bind(n *node) {
@@ -203,7 +201,7 @@ func (w *walker) emit(n *node, at position) {
 		add(n.text, Name)
 	case n.has(isCallee) && after != ".":
 		add(n.text, Callee)
-	case n.has(isName) && after != "." && after != "?." && after != "::" && n.text != "_":
+	case n.has(isName) && !Listed(". ?. ::", after) && n.text != "_":
 		add(n.text, Name)
 	case n.text[0]-'0' < 10:
 		add(n.text, Literal)
@@ -237,6 +235,12 @@ func (w *walker) statements(n *node) (list []Stmt) {
 		}
 	}
 	return list
+}
+
+// body returns a function's body as one statement, or all of the function if its grammar gives it none.
+func (w *walker) body(fn *node) Stmt {
+	n := cmp.Or(fn.role("body"), fn)
+	return Stmt{n.Span, w.tokens[n.from:n.to:n.to], int(n.from)}
 }
 
 // Join returns consecutive statements as one.

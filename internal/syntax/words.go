@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // IsWord reports whether a byte can be part of a name.
@@ -28,6 +29,41 @@ func Words(text string) iter.Seq2[int, string] {
 			}
 		}
 	}
+}
+
+// Occurrences yields each offset at which a text has a word that no letter, digit or _ touches.
+func Occurrences(text, word string) iter.Seq[int] {
+	touches := func(at int) bool { return 0 <= at && at < len(text) && text[at] < utf8.RuneSelf && IsWord(text[at]) }
+	return func(yield func(int) bool) {
+		for at := 0; word != ""; at++ {
+			i := strings.Index(text[at:], word)
+			if i < 0 {
+				return
+			}
+			at += i
+			if !touches(at-1) && !touches(at+len(word)) && !yield(at) {
+				return
+			}
+		}
+	}
+}
+
+// HasWord reports whether a word has any Occurrences in a text.
+func HasWord(text, word string) bool {
+	for range Occurrences(text, word) {
+		return true
+	}
+	return false
+}
+
+// NameWords splits code or a name into its words, in lower case: parseURLList has parse, url and list.
+func NameWords(text string) []string {
+	const word, joint Pattern = `[A-Z]?[a-z]+|[A-Z]+`, `([A-Z])([A-Z][a-z])`
+	words := word.regexp().FindAllString(joint.regexp().ReplaceAllString(text, "$1 $2"), -1)
+	for i := range words {
+		words[i] = strings.ToLower(words[i])
+	}
+	return words
 }
 
 // PathWords splits a path, less its extension, at every separator, in lower case.
@@ -123,7 +159,10 @@ func (f *File) RefsIn(word string, in Span) iter.Seq[Ref] {
 // assigns reports whether code starts with an operator that sets what comes before it.
 func assigns(code string) bool {
 	code = strings.TrimPrefix(code, " ")
-	return len(code) > 1 && (code[0] == '=' && code[1] != '=' && code[1] != '>' || Listed("+= -= ++ --", code[:2]))
+	if len(code) < 2 || Listed("== =>", code[:2]) {
+		return false
+	}
+	return code[0] == '=' || Listed("+= -= ++ --", code[:2])
 }
 
 const (

@@ -52,3 +52,16 @@ func (s *Sheet) Within(text []string, theirs func(Mark) bool) (lines map[int]boo
 	}
 	return lines, whole
 }
+
+// MarkAt is who added a line that is present, by its number.
+func (s *Sheet) MarkAt(number int) Mark {
+	for _, l := range s.lines {
+		if l.gone {
+			continue
+		} else if number == 0 { // the line exists is number 0
+			return l.by
+		}
+		number--
+	}
+	return Old
+}

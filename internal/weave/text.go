@@ -1,8 +1,6 @@
 package weave
 
 import (
-	"fmt"
-	"hash/crc32"
 	"slices"
 	"strings"
 	"unicode"
@@ -53,7 +51,7 @@ func (known Seals) seal(text string) string {
 	if strings.HasPrefix(text, "\x00") || isConflictMarker(text) {
 		return text
 	}
-	digests := sealed + gist(text) + "\x00" + checksum(text)
+	digests := sealed + gist(text) + "\x00" + change.Checksum(text)
 	known[digests] = text
 	return digests
 }
@@ -102,10 +100,8 @@ func gist(text string) string {
 	if w == "" || strings.HasPrefix(text, sealed) {
 		return w
 	}
-	return checksum(w) + " "
+	return change.Checksum(w) + " "
 }
-
-func checksum(text string) string { return fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(text))) }
 
 func each(texts []string, f func(string) string) []string {
 	out := make([]string, len(texts))
