@@ -79,6 +79,18 @@ func TestAWaitForApproval(t *testing.T) {
 	a.has(a.stop(pass), "!"+reminder, "unclaimed, so no agent was told: a.go, c.go", "theirs", "theirsToo")
 }
 
+func TestAnEditThatWaitsForApproval(t *testing.T) {
+	a := newAgent(t)
+	a.put("a.go", "package p\n\n// Old.\n")
+	a.prompt("go")
+	fields := obj{"tool_name": "Edit", "tool_input": obj{"file_path": "a.go", "old_string": "p\n", "new_string": "p\nfunc its() {}\n"}}
+	a.send("PreToolUse", fields)
+	time.Sleep(1200 * time.Millisecond) // longer than stile allows for its own start
+	a.put("a.go", "package p\nfunc its() {}\n\n// Old.\nfunc theirs() {}\n")
+	a.send("PostToolUse", with(fields, obj{"duration_ms": 5}))
+	a.has(a.stop(pass), reminder, "names its", "!names theirs")
+}
+
 func TestACommandInADirectoryThatTheHostDoesNotReport(t *testing.T) {
 	a := newAgent(t)
 	a.sh("git -c user.name=t -c user.email=t@example.com commit -q --allow-empty -m x; git worktree add -q " + a.home + "/tree; mkdir d")

@@ -83,6 +83,7 @@ type Tool struct {
 	Reach      Reach
 	ID         string        // the same in a Call and its Result, where the host gives one
 	Took       time.Duration // Result: how long it ran, which leaves out any wait for approval
+	Typed      string        // Result: its whole input, if Took is known
 	Command    string        // a shell command line, from which the caller works out the files
 	PowerShell bool          // Command is in that language, and not a POSIX shell's
 	Commits    bool          // Command makes a commit

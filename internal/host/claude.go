@@ -83,6 +83,7 @@ func claudeTranslate(in object, decide Decider) Reply {
 		ev.Tool = claudeTool(tool, input)
 	}
 	ev.Tool.ID, ev.Tool.Took = in.text("tool_use_id"), time.Duration(decoded[float64](in["duration_ms"]))*time.Millisecond
+	ev.Tool.Typed = string(in["tool_input"])
 	d := decide(ev)
 	if report := replacement(ev, d); report != nil && ev.Handback != "" {
 		return specific(in, Reply{"updatedInput": input.with("message", report)})

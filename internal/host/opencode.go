@@ -92,6 +92,7 @@ func opencodeTranslate(in object, tool func(name string, args object) gate.Tool,
 		if ev.Kind, ev.Tool = gate.Call, tool(event.text("tool"), args); strings.HasSuffix(name, "after") {
 			ev.Kind, ev.Tool.Failed = gate.Result, event.has("error")
 			ev.Tool.Took = time.Duration(decoded[float64](event["sinceApproval"])) * time.Millisecond
+			ev.Tool.Typed = string(event["args"])
 		}
 		if why := event.text("error"); strings.Contains(why, "rejected permission") || strings.HasPrefix(why, "Permission denied: ") {
 			return Reply{} // it was refused, so it never ran

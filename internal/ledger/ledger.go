@@ -60,6 +60,7 @@ type Call struct {
 
 	Failed bool              // End
 	Took   time.Duration     // End: how long it ran, if the host says
+	Typed  string            // End: all the text of its input
 	Before map[string]string // End: the earlier text of some Files, if the host says
 }
 
@@ -155,8 +156,8 @@ func (l *Ledger) End(ctx context.Context, c Call) error {
 			l.lookAtNew(ctx, root, run.Start)
 		}
 	}
-	l.typed = c.Input
-	l.settleCall(ctx, c, run, l.changedIn(c, run, start, files, folders), l.doubts(ctx, run, c.Writes && start > run.Start))
+	l.typed = c.Typed
+	l.settleCall(ctx, c, run, l.changedIn(c, run, start, files, folders), l.doubts(ctx, run, start > run.Start))
 	if c.Leaves {
 		l.gap(gap{By: run.By})
 	} else if c.Writes && roots == nil {
@@ -215,7 +216,7 @@ func (l *Ledger) settleCall(ctx context.Context, c Call, run *call, files []stri
 	l.see(ctx, sheets, run.pending())
 	for _, s := range sheets {
 		if l.cede(s, run.pending().Is, run.Start); inDoubt(s) {
-			s.Doubt(run.pending(), c.Input)
+			s.Doubt(run.pending(), c.Typed)
 		}
 		if s.Has(run.pending().Is) {
 			l.claim(s, run.pending())
