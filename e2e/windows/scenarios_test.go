@@ -52,7 +52,7 @@ func testInstall(a agent) {
 			a.Error("a second install changed", scope.dir)
 		}
 		report := a.run(1, "doctor") // Codex has yet to trust its hooks
-		if faults := strings.Count(report, "  fault "); strings.Count(report, "runs and answers") != len(hosts) || faults != strings.Count(report, "start codex") {
+		if faults := strings.Count(report, "  fault "); strings.Count(report, "runs and answers") != len(hosts) || faults != strings.Count(report, "Trust all") {
 			a.Error(report)
 		}
 		if a.run(0, append([]string{"uninstall"}, scope.flags...)...); !maps.Equal(before, a.files(scope.dir)) {
