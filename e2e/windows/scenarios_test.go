@@ -52,7 +52,9 @@ func testInstall(a agent) {
 			a.Error("a second install changed", scope.dir)
 		}
 		report := a.run(1, "doctor") // Codex has yet to trust its hooks
-		if faults := strings.Count(report, "  fault "); strings.Count(report, "runs and answers") != len(hosts) || faults != strings.Count(report, "Trust all") {
+		faults := strings.Count(report, "  fault ")
+		untrusted := strings.Count(report, "not trusted, so") + strings.Count(report, "not a trusted project")
+		if strings.Count(report, "runs and answers") != len(hosts) || faults != untrusted {
 			a.Error(report)
 		}
 		if a.run(0, append([]string{"uninstall"}, scope.flags...)...); !maps.Equal(before, a.files(scope.dir)) {
@@ -144,6 +146,9 @@ func (a agent) race(want map[string]int, hook func(i int) string) {
 }
 
 func testRacingHooks(a agent) {
+	for i := range 16 { // a new file would start git, which is slow here, while the others wait
+		a.put(fmt.Sprintf("%c.txt", 'a'+i), "")
+	}
 	a.prompt("use ulw-plan")
 	a.write(`.omo\plans\p.md`, `.omo\plans\p.md`, "# Plan\n")
 	a.race(map[string]int{silent: 5, denial: 11}, func(int) string { return a.spawn() })

@@ -19,7 +19,7 @@ type Finding struct {
 	Blocking bool   `json:"blocking"`
 	Cut      int    `json:"cut,omitempty"` // lines that acting on it would remove
 
-	// Subject is the bare name of the dependency, definition, parameter or import that it is about,
+	// Subject is the bare name of the dependency, definition, parameter, import or call that it is about,
 	// or the path if that is a whole file, or "" for a line of code. It has not been through prose.Quote.
 	Subject string `json:"-"`
 	Shown   string `json:"-"` // its name in the message, where that need not be Subject

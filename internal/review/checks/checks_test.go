@@ -33,6 +33,20 @@ func TestOnly(t *testing.T) {
 	}
 }
 
+func TestDebugNamesItsCall(t *testing.T) {
+	if _, err := syntax.Parse(t.Context(), "a.js", nil); err != nil {
+		t.Skip(err)
+	}
+	c := reviewtest.Change(t, nil, map[string]string{
+		"a.js":      "export function f(x) {\n  debugger;\n  console.log('DEBUG', x)\n  return x\n}\n",
+		"a.test.js": "it.only('works', () => { expect(f(1)).toBe(1) })\n",
+	})
+	r := review.Run(t.Context(), c, review.Options{}, []review.Check{{Name: "debug", Run: debug}})
+	if got, want := fmt.Sprint(checksAndSubjects(r.Findings)), "[debug debugger debug console.log debug it.only]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 // TestChecksNameNoLanguage holds that a new language needs no edit here: no name or string is a language, an ecosystem or an extension of one.
 func TestChecksNameNoLanguage(t *testing.T) {
 	language := regexp.MustCompile(`\b(?:Go|Node|Python|Rust|(?:Type|Java)Script)\b`)
