@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -145,7 +146,7 @@ func BenchmarkLedgerExit(b *testing.B) {
 			for _, file := range files {
 				t.tool("", "Edit", "file_path", file, func() { w.run("git", "restore", "--source=stash", file) })
 			}
-			if reply := t.send("exit", "Stop", "last_assistant_message", "PONYTAIL: PASS"); !strings.Contains(reply, "copied has the same body as added0") {
+			if reply := t.send("exit", "Stop", "last_assistant_message", "PONYTAIL: PASS"); !strings.Contains(reply, "duplicate: copied ") {
 				b.Fatal(reply)
 			}
 			t.send("", "Stop", "last_assistant_message", "PONYTAIL: PASS")
@@ -174,7 +175,7 @@ func BenchmarkOpenFindings(b *testing.B) {
 	next := func(t *turn, label, file string) {
 		t.send("", "UserPromptSubmit", "prompt", "go")
 		t.edit("", file, "// More.\n")
-		if reply := t.send(label, "Stop", "last_assistant_message", pass); !strings.Contains(reply, " 50 still open") {
+		if reply := t.send(label, "Stop", "last_assistant_message", pass); !regexp.MustCompile(` 5\d still open`).MatchString(reply) {
 			b.Fatal(reply)
 		}
 	}

@@ -28,6 +28,19 @@ func BenchmarkReview(b *testing.B) {
 	b.ReportMetric(w.reviewMB(), "peak-MB")
 }
 
+// BenchmarkReviewBesideRelease is the same review by this checkout and by the last release.
+func BenchmarkReviewBesideRelease(b *testing.B) {
+	release := os.Getenv("STILE_BENCH_RELEASE")
+	if release == "" {
+		b.Skip("STILE_BENCH_RELEASE is not set")
+	}
+	w := sampleTree(b)
+	w.addFunctions(20, 5)
+	t := interleaved(b, func(int) { w.run(release, "review") }, w.review)
+	b.ReportMetric(t[1]/t[0], "x-time")
+	b.ReportMetric(w.reviewMB()/peakMB(b, w.run, release, "review"), "x-memory")
+}
+
 // BenchmarkReviewBesideFallow needs STILE_BENCH_FALLOW, the path of fallow 3.49.0.
 func BenchmarkReviewBesideFallow(b *testing.B) {
 	fallow := os.Getenv("STILE_BENCH_FALLOW")
@@ -194,7 +207,7 @@ func (w *workTree) function(name string) string {
 func (w *workTree) addFunctions(n, files int) {
 	out := w.run("git", "ls-files", "-z", "*src/*.ts")
 	names := slices.DeleteFunc(strings.Split(out, "\x00"), func(name string) bool {
-		return name == "" || repo.RoleOf(name).IsTest() || strings.HasSuffix(name, ".d.ts")
+		return name == "" || repo.RoleOf(name) != repo.Product || strings.HasSuffix(name, ".d.ts")
 	})
 	if len(names) < files {
 		w.b.Fatalf("the repository needs %d TypeScript files under src", files)
