@@ -93,11 +93,15 @@ func (t *step) enter(diff Diff) (fresh, earlier []*OpenFinding) {
 	return fresh, earlier
 }
 
+// MayHaveMovedTo reports whether f says the same of the same name, in another file.
+func (o *OpenFinding) MayHaveMovedTo(f Finding) bool {
+	return f.Subject != "" && o.Check == f.Check && o.Subject == f.Subject && o.File != f.File
+}
+
 // moved finds the open finding whose subject has gone to f's file.
 func (t *step) moved(f Finding, diff Diff) *OpenFinding {
 	for _, o := range t.Open {
-		same := f.Subject != "" && o.Check == f.Check && o.Subject == f.Subject
-		if same && o.File != f.File && diff.lacks(o.Key) {
+		if o.MayHaveMovedTo(f) && diff.lacks(o.Key) {
 			return o
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/stile/stile/internal/change"
 	"github.com/stile/stile/internal/gate"
@@ -100,74 +99,6 @@ func (r *report) addOwn(ctx context.Context, tree ledger.Changed) {
 	r.Earlier, r.Findings = append(r.Earlier, placed(earlier)...), append(r.Findings, placed(own.Findings)...)
 	advice := slices.DeleteFunc(slices.Clone(r.Findings), func(f gate.Finding) bool { return f.Blocking })
 	r.Findings = append(slices.DeleteFunc(r.Findings, func(f gate.Finding) bool { return !f.Blocking }), advice...)
-}
-
-// recheck looks for a tree's open findings, and returns the findings of the agents' earlier work there.
-// That work is not the turn's, so what its review leaves out is not told again.
-func (r *report) recheck(ctx context.Context, tree ledger.Changed, own review.Report) []review.Finding {
-	if r.query.Review == nil || len(r.query.Open) == 0 {
-		return nil
-	}
-	root := tree.Own.Root
-	var earlier review.Report
-	if tree.Earlier != nil {
-		earlier = review.Run(ctx, tree.Earlier, options(r.query), checks.All())
-	}
-	for _, f := range r.convert(root, earlier.Waived) {
-		if slices.ContainsFunc(r.query.Open, func(o *gate.OpenFinding) bool { return o.Key == f.Key }) {
-			r.Waived = append(r.Waived, f)
-		}
-	}
-	r.Spared = append(r.Spared, r.convert(root, earlier.Spared)...)
-	found := r.convert(root, slices.Concat(own.Findings, earlier.Findings))
-	var lacking []*gate.OpenFinding
-	for _, o := range r.query.Open {
-		file := filepath.FromSlash(o.File)
-		name, _ := filepath.Rel(root, file) // one of an earlier version has no file, and is in any tree
-		skips := func(skipped string) bool {
-			return strings.HasPrefix(skipped, prose.Quote(filepath.ToSlash(name))+": ") || strings.HasPrefix(skipped, o.Check+": ")
-		}
-		if ctx.Err() != nil || slices.ContainsFunc(slices.Concat(own.Skipped, earlier.Skipped), skips) || file != "" && change.RootOf(file) != root {
-			continue
-		}
-		if r.Rechecked = append(r.Rechecked, o.Key); o.Noted > 0 {
-			r.Shrunk[o.Key] = tree.Shrunk(file, o.Noted)
-		}
-		if slices.ContainsFunc(found, func(f gate.Finding) bool { return f.Key == o.Key }) {
-			continue
-		} else if lacking = append(lacking, o); tree.PutAway(file) {
-			r.Spared = append(r.Spared, o.Finding)
-		}
-	}
-	earlier.Findings = append(earlier.Findings, r.despiteEdits(ctx, tree, lacking)...)
-	if ctx.Err() != nil {
-		r.Rechecked, r.Skipped = nil, union(r.Skipped, "the open findings: out of time")
-	}
-	return earlier.Findings
-}
-
-// despiteEdits returns those of some open findings that still stand, though others have since edited their lines.
-func (r *report) despiteEdits(ctx context.Context, tree ledger.Changed, open []*gate.OpenFinding) []review.Finding {
-	var files []string
-	for _, o := range open {
-		files = append(files, filepath.FromSlash(o.File))
-	}
-	anew := tree.Anew(files)
-	if anew.Files == nil {
-		return nil
-	}
-	return slices.DeleteFunc(review.Run(ctx, anew, options(r.query), checks.All()).Findings, func(f review.Finding) bool {
-		return !slices.ContainsFunc(open, func(o *gate.OpenFinding) bool { return o.Key == gate.FindingKey(anew.Root, f.Key()) })
-	})
-}
-
-// recheckRemoved counts as looked for the open findings of a work tree that is gone.
-func (r *report) recheckRemoved() {
-	for _, o := range r.query.Open {
-		if r.query.Review != nil && o.File != "" && change.RootOf(filepath.FromSlash(o.File)) == "" {
-			r.Rechecked = append(r.Rechecked, o.Key)
-		}
-	}
 }
 
 // addWork notes what the ledger knows beyond the trees that were reviewed.

@@ -3,6 +3,7 @@ package ledger
 import (
 	"context"
 	"path/filepath"
+	"slices"
 
 	"github.com/stile/stile/internal/change"
 	"github.com/stile/stile/internal/gate"
@@ -55,10 +56,18 @@ func (c Changed) PutAway(file string) bool {
 }
 
 // Anew is a change in which some files are wholly new, whoever wrote their lines. It has those that the ledger follows.
+// A file that others took away may have been renamed, so those with its extension stand for it.
 func (c Changed) Anew(files []string) *change.Change {
 	anew := c.Own.Fork()
+	var lost []string
+	for _, file := range files {
+		if s := c.reading.sheet(file); s != nil && !isThere(file) && s.Lost(c.reading.ever) {
+			lost = append(lost, filepath.Ext(file))
+		}
+	}
 	for _, s := range c.sheets {
-		if text := s.Present(); len(text) > 0 && among(files, s.path) {
+		mayBeHeir := len(anew.Files) < maxAlike && slices.Contains(lost, filepath.Ext(s.path))
+		if text := s.Present(); len(text) > 0 && (among(files, s.path) || mayBeHeir) {
 			anew.Add(relative(s.Root, s.path), change.Content{}, c.reading.seals.Content(text))
 		}
 	}
