@@ -51,7 +51,10 @@ func (r *report) recheck(ctx context.Context, tree ledger.Changed, own review.Re
 			r.Spared = append(r.Spared, o.Finding)
 		}
 	}
-	if r.findAgain(ctx, tree, lacking); ctx.Err() != nil {
+	if r.query.Since.Agent == "" { // what a subagent's review lacks may be a sibling's
+		r.findAgain(ctx, tree, lacking)
+	}
+	if ctx.Err() != nil {
 		r.Rechecked, r.Skipped = nil, union(r.Skipped, "the open findings: out of time")
 	}
 	return earlier.Findings
