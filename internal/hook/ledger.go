@@ -47,7 +47,8 @@ func record(by gate.Mark, ev gate.Event, command shell.Command, home string, l *
 		By: by, ID: tool.ID, Dir: ev.Dir, Home: cmp.Or(home, ev.Dir), Input: tool.Command + strings.Join(tool.Input, "\n"),
 		Words: shell.Words(tool.Input...), Blind: tool.Blind, Failed: tool.Failed, Took: tool.Took, Before: tool.Before,
 	}
-	switch c.Typed = c.Input + tool.Typed; {
+	c.Typed = c.Input + tool.Typed
+	switch {
 	case tool.Reach == gate.Waits:
 	case tool.Reach == gate.Files:
 		c.Files, c.Input = tool.Wrote, strings.Join(tool.Wrote, "\n")

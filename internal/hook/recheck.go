@@ -32,22 +32,22 @@ func (r *report) recheck(ctx context.Context, tree ledger.Changed, own review.Re
 	}
 	r.Spared = append(r.Spared, r.convert(root, earlier.Spared)...)
 	found := r.convert(root, slices.Concat(own.Findings, earlier.Findings))
+	skipped := slices.Concat(own.Skipped, earlier.Skipped)
 	var lacking []*gate.OpenFinding
 	for _, o := range r.query.Open {
-		file := filepath.FromSlash(o.File)
-		name, _ := filepath.Rel(root, file) // one of an earlier version has no file, and is in any tree
-		skips := func(skipped string) bool {
-			return strings.HasPrefix(skipped, prose.Quote(filepath.ToSlash(name))+": ") || strings.HasPrefix(skipped, o.Check+": ")
-		}
-		if ctx.Err() != nil || slices.ContainsFunc(slices.Concat(own.Skipped, earlier.Skipped), skips) || file != "" && change.RootOf(file) != root {
+		if ctx.Err() != nil || !wasLookedFor(o, root, skipped) {
 			continue
 		}
-		if r.Rechecked = append(r.Rechecked, o.Key); o.Noted > 0 {
+		file := filepath.FromSlash(o.File)
+		r.Rechecked = append(r.Rechecked, o.Key)
+		if o.Noted > 0 {
 			r.Shrunk[o.Key] = tree.Shrunk(file, o.Noted)
 		}
 		if slices.ContainsFunc(found, func(f gate.Finding) bool { return f.Key == o.Key }) {
 			continue
-		} else if lacking = append(lacking, o); tree.PutAway(file) {
+		}
+		lacking = append(lacking, o)
+		if tree.PutAway(file) {
 			r.Spared = append(r.Spared, o.Finding)
 		}
 	}
@@ -58,6 +58,18 @@ func (r *report) recheck(ctx context.Context, tree ledger.Changed, own review.Re
 		r.Rechecked, r.Skipped = nil, union(r.Skipped, "the open findings: out of time")
 	}
 	return earlier.Findings
+}
+
+// wasLookedFor reports whether a finding is in a work tree, and the review there skipped neither its file nor its check.
+func wasLookedFor(o *gate.OpenFinding, root string, skipped []string) bool {
+	file := filepath.FromSlash(o.File)
+	if file != "" && change.RootOf(file) != root { // one of an earlier version has no file, and is in any tree
+		return false
+	}
+	name, _ := filepath.Rel(root, file)
+	return !slices.ContainsFunc(skipped, func(entry string) bool {
+		return strings.HasPrefix(entry, prose.Quote(filepath.ToSlash(name))+": ") || strings.HasPrefix(entry, o.Check+": ")
+	})
 }
 
 // findAgain adds those of some open findings that still stand, though others have edited their lines or renamed their file.

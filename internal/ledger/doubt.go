@@ -14,8 +14,11 @@ import (
 func (l *Ledger) doubts(ctx context.Context, run *call, waited bool) func(s *sheet) bool {
 	rewritten := run.Index != "" && run.Index != indexOf(ctx, run.Named)
 	return func(s *sheet) bool {
+		if s.Sealed || !rewritten && !waited {
+			return false
+		}
 		made, _ := s.Outline(run.pending())
-		return !s.Sealed && (rewritten || waited && !made)
+		return rewritten || !made
 	}
 }
 
