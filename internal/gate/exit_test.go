@@ -155,9 +155,9 @@ func TestWhatWasNotReviewedIsNoPass(t *testing.T) {
 	holds(t, fmt.Sprint(d.Block, d.Notices), copied.Text, "out of time")
 }
 
-// TestTransitions holds the code to the table in docs/gates.md, whose rows are in the order of the causes.
+// TestTransitions holds the code to the table in docs/architecture.md, whose rows are in the order of the causes.
 func TestTransitions(t *testing.T) {
-	doc, _ := os.ReadFile("../../docs/gates.md")
+	doc, _ := os.ReadFile("../../docs/architecture.md")
 	rows := regexp.MustCompile(`(?m)^\|[^|]+`+strings.Repeat(`\| (unseen|watched|last|extended) `, 4)+`\|`).FindAllStringSubmatch(string(doc), -1)
 	if len(rows) != len(transitions) {
 		t.Fatalf("the doc has %d rows", len(rows))

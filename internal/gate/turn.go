@@ -39,7 +39,7 @@ const (
 	rearmed                // the user speaks, or the session opens
 )
 
-// transitions gives the next Phase for each cause, from each of phases. docs/gates.md has the same table.
+// transitions gives the next Phase for each cause, from each of phases. docs/architecture.md has the same table.
 var transitions = [...][4]Phase{
 	started:   {Watched, Watched, Watched, Extended},
 	lost:      {Unseen, Unseen, Last, Extended},
