@@ -23,7 +23,8 @@ if ! cmp -s e2e/hosts/package-lock.json .cache/hosts/installed; then
 	# Only these three need their install scripts, which pick a bundled binary. Others would download one.
 	export PATH="$tools/bin:$PATH"
 	npm ci --prefix .cache/hosts --ignore-scripts --no-audit --no-fund
-	npm rebuild --prefix .cache/hosts bun @anthropic-ai/claude-code opencode-ai
+	mkdir -p .cache/hosts/home # those scripts run their hosts, which write there
+	env -i PATH="$PATH" HOME="$PWD/.cache/hosts/home" npm rebuild --no-update-notifier --prefix .cache/hosts bun @anthropic-ai/claude-code opencode-ai
 	cp e2e/hosts/package-lock.json .cache/hosts/installed
 fi
 
