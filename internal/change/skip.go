@@ -123,6 +123,9 @@ func saysGenerated(text []byte) bool {
 
 // isNotice reports whether a comment, in lower case, says that its own file is generated. Prose about other files does not.
 func isNotice(words string) bool {
+	if !strings.Contains(words, "generated") && !strings.Contains(words, "do not edit") {
+		return false
+	}
 	for _, opening := range []string{"warning", "note", "notice", "important", "caution", "attention"} {
 		if rest, ok := strings.CutPrefix(words, opening); ok {
 			words = strings.TrimLeft(rest, ":! ")

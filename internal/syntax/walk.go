@@ -33,6 +33,7 @@ func walk(f *File, root *node) {
 	f.tokens = make([]Token, 0, len(f.Text)/5)
 	w := &walker{File: f, seen: map[varKey]bool{}}
 	w.visit(root, position{holder: true})
+	f.tokens = slices.Clone(f.tokens) // without the room to spare
 	for _, work := range w.later {
 		work()
 	}

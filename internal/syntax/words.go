@@ -57,11 +57,23 @@ func HasWord(text, word string) bool {
 }
 
 // NameWords splits code or a name into its words, in lower case: parseURLList has parse, url and list.
-func NameWords(text string) []string {
-	const word, joint Pattern = `[A-Z]?[a-z]+|[A-Z]+`, `([A-Z])([A-Z][a-z])`
-	words := word.regexp().FindAllString(joint.regexp().ReplaceAllString(text, "$1 $2"), -1)
-	for i := range words {
-		words[i] = strings.ToLower(words[i])
+func NameWords(text string) (words []string) {
+	isIn := func(i int, first byte) bool { return i < len(text) && text[i]-first < 26 }
+	for i := 0; i < len(text); {
+		start := i
+		for isIn(i, 'A') && !isIn(i+1, 'a') {
+			i++
+		}
+		if i == start && (isIn(i, 'A') || isIn(i, 'a')) {
+			for i++; isIn(i, 'a'); {
+				i++
+			}
+		}
+		if i == start {
+			i++
+		} else {
+			words = append(words, strings.ToLower(text[start:i]))
+		}
 	}
 	return words
 }

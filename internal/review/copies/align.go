@@ -46,6 +46,9 @@ func rejoin(a, b []syntax.Token) (inA, inB int, ok bool) {
 	for gap := 1; gap <= maxGap; gap++ {
 		for x := max(0, gap-len(b)); x <= min(gap, len(a)); x++ {
 			y := gap - x
+			if x < len(a) && y < len(b) && !same(a[x], b[y]) { // most end here, for much less than a call
+				continue
+			}
 			if slices.EqualFunc(a[x:min(len(a), x+again)], b[y:min(len(b), y+again)], same) {
 				return x, y, true
 			}
