@@ -3,7 +3,7 @@ FUZZTIME := 2m
 # The last release, which make bench measures beside this checkout.
 RELEASE := 89f924a
 # The packages whose own tests make windows runs under Wine. Those of review take minutes there.
-WINE_PACKAGES := ./cmd/stile $(addprefix ./internal/,change config gate hook host install ledger manifest prose session shell syntax weave)
+WINE_PACKAGES := ./cmd/stile $(addprefix ./internal/,change config gate hook host index install ledger manifest prose session shell syntax weave)
 
 .PHONY: test lint cross e2e windows arm bench fuzz dist
 
@@ -15,7 +15,7 @@ lint: .ci/node_modules
 	'$(BIN)/golangci-lint' run --allow-parallel-runners
 	.ci/node_modules/.bin/biome ci --error-on-warnings
 	.ci/node_modules/.bin/tsc --strict
-	go run ./cmd/stile review --all
+	XDG_STATE_HOME='$(CURDIR)/.cache/state' go run ./cmd/stile review --all
 
 .ci/node_modules: .ci/package-lock.json
 	npm ci --prefix .ci --no-audit --no-fund

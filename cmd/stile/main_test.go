@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"path/filepath"
 	"runtime"
 	"testing"
@@ -17,6 +18,9 @@ func TestMain(m *testing.M) {
 		"stile": func() {
 			hook.LookTime, hook.NoteTime, hook.ReviewTime, session.LockWait = time.Minute, time.Minute, time.Minute, 10*time.Minute
 			hook.InputTime = time.Minute
+			if os.Getenv("NO_TIME_FOR_NOTES") != "" {
+				hook.NoteTime = 0
+			}
 			main()
 		},
 		"stile-as-built": main,

@@ -97,8 +97,12 @@ func TestTheLastUninstallRemovesAllCopies(t *testing.T) {
 	if a.run(a.stile("uninstall", "--dry-run")); a.holding("private") == "" {
 		t.Error("the work went while a host still has stile")
 	}
+	if err := os.MkdirAll(a.state+"/stile/index/some", 0o700); err != nil {
+		t.Fatal(err)
+	}
 	a.run(a.stile("uninstall", "claude"))
-	if claims, _ := os.ReadDir(a.state + "/stile/written"); a.holding("private") != "" || len(claims) > 0 {
-		t.Errorf("left: %s %v", a.holding("private"), claims)
+	claims, _ := os.ReadDir(a.state + "/stile/written")
+	if indexes, _ := os.ReadDir(a.state + "/stile/index"); a.holding("private") != "" || len(claims)+len(indexes) > 0 {
+		t.Errorf("left: %s %v %v", a.holding("private"), claims, indexes)
 	}
 }

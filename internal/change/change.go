@@ -30,17 +30,6 @@ type Change struct {
 	*listing
 }
 
-// A listing is a work tree's files, for Paths.
-type listing struct {
-	untracked []string
-	unlooked  bool     // git has yet to run, and to list the untracked files
-	sparse    sync.Map // files that git was told to leave out of the work tree
-	indexed   sync.Once
-	listed    sync.Once
-	paths     []string
-	pathsErr  error
-}
-
 // Fork returns an empty Change in the same work tree, which need not be listed again.
 func (c *Change) Fork() *Change { return &Change{Root: c.Root, repo: c.repo, listing: c.listing} }
 

@@ -49,7 +49,7 @@ func openCommit(ctx context.Context, cwd, head string) (*Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := r.filters(ctx); err != nil { // it finds a git that is too old to be safe
+	if err := r.disarm(ctx); err != nil { // it finds a git that is too old to be safe
 		return nil, err
 	}
 	id, err := r.resolve(ctx, head)
@@ -202,18 +202,6 @@ func (s *snapshot) load(buf []byte, name string, limit int64) Content {
 		return Content{Mode: file.mode, Skip: Unreadable}
 	}
 	return Content{Mode: file.mode, Data: data}
-}
-
-// readInto is Change.ReadInto for a commit.
-func (s *snapshot) readInto(buf []byte, name string, limit int64) ([]byte, error) {
-	v := s.load(buf, name, limit)
-	if v.Mode == "" {
-		return nil, fs.ErrNotExist
-	}
-	if skip := v.Unread(); skip != "" {
-		return v.Data, skip
-	}
-	return v.Text(), nil
 }
 
 // A blobReader is a git process that answers one request at a time.

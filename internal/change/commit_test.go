@@ -61,7 +61,7 @@ func TestCommitIsReadInPlaceOfTheWorkTree(t *testing.T) {
 		})
 	}
 	readers.Wait()
-	if text, err := c.ReadInto(nil, "large", 4*MaxFile); !strings.HasSuffix(string(text), "\n300000\n") {
+	if text, err := c.Raw(nil, "large", 4*MaxFile); !strings.HasSuffix(string(text), "\n300000\n") {
 		t.Errorf("the large file has %d bytes: %v", len(text), err)
 	}
 	if text, err := c.FileAt(ctx, c.Head, "link"); string(text) != "a\r\n" {

@@ -61,6 +61,19 @@ func (a Content) Text() []byte {
 	return plain(a.Data)
 }
 
+// raw is Change.Raw for a version that has been read.
+func (a Content) raw() ([]byte, error) {
+	switch {
+	case a.Mode == "":
+		return nil, fs.ErrNotExist
+	case a.Skip != "":
+		return nil, a.Skip
+	case a.Mode == modeLink:
+		return nil, NotAFile
+	}
+	return a.Data, nil
+}
+
 // OnDisk reads a file, if it fits in room bytes. It does not follow a symbolic link.
 func OnDisk(file string, room int) Content {
 	info, err := os.Lstat(file)

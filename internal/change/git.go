@@ -53,22 +53,26 @@ func open(dir string) (*repo, error) {
 	return r, nil
 }
 
-// filters lists the settings that would have git run a program on a file's text.
-func (r *repo) filters(ctx context.Context) ([]string, error) {
+// disarm overrides the settings that would have git run a program on a file's text.
+func (r *repo) disarm(ctx context.Context) error {
 	keys, err := r.git(ctx, nil, "config", "--list", "--name-only", "--show-scope", "-z")
 	exit, _ := errors.AsType[*exec.ExitError](err)
 	if unknownFlag := exit != nil && exit.ExitCode() == 129; unknownFlag || err == nil && !bytes.Contains(keys, []byte("command\x00core.fsmonitor\x00")) {
-		err = errors.New("git 2.31 or newer is needed: an older one ignores the settings that make it safe to run here")
+		return errors.New("git 2.31 or newer is needed: an older one ignores the settings that make it safe to run here")
 	}
-	return slices.DeleteFunc(fields(keys), func(key string) bool { return !strings.HasPrefix(key, "filter.") }), err
+	for _, key := range fields(keys) {
+		if strings.HasPrefix(key, "filter.") {
+			r.set(key, "")
+		}
+	}
+	return err
 }
 
 // CheckGit reports a git that is missing or too old.
 func CheckGit(ctx context.Context) error {
 	r := &repo{root: os.TempDir(), env: os.Environ()}
 	r.set("core.fsmonitor", "")
-	_, err := r.filters(ctx)
-	return err
+	return r.disarm(ctx)
 }
 
 // set overrides a git setting. Unlike -c, the environment takes keys that hold "=".
@@ -123,7 +127,7 @@ func answeredNo(err error) bool {
 
 // fields splits the output of a -z command.
 func fields(out []byte) []string {
-	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 })
+	return slices.DeleteFunc(strings.Split(string(out), "\x00"), func(field string) bool { return field == "" })
 }
 
 // joined is the input of a -z command.

@@ -106,11 +106,9 @@ func (c *Change) Committed(ctx context.Context, commit string, names []string) (
 	if err != nil || len(blobs) == 0 {
 		return contents, err
 	}
-	out, err := c.repo.git(ctx, joined(slices.Collect(maps.Keys(blobs))), "check-attr", "--stdin", "-z", "filter", "working-tree-encoding")
-	for answer := range slices.Chunk(strings.Split(string(out), "\x00"), 3) { // the path, the attribute and its value
-		if len(answer) == 3 && answer[2] != "unspecified" && answer[2] != "unset" {
-			contents[answer[0]] = Content{Mode: ModeFile, Skip: Filtered}
-		}
+	filtered, err := c.Filtered(ctx, slices.Collect(maps.Keys(blobs)))
+	for name := range filtered {
+		contents[name] = Content{Mode: ModeFile, Skip: Filtered}
 	}
 	return contents, err
 }

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -34,18 +32,14 @@ func Look(ctx context.Context, dir string) (*Change, Status, error) {
 }
 
 func (r *repo) look(ctx context.Context) (*Change, Status, error) {
-	filters, err := r.filters(ctx)
-	if err != nil {
+	if err := r.disarm(ctx); err != nil {
 		return nil, Status{}, err
 	}
-	for _, key := range filters {
-		r.set(key, "")
-	}
-	c := &Change{Root: r.root, repo: r, listing: &listing{}}
+	c := &Change{Root: r.root, repo: r, listing: &listing{modified: map[string]bool{}}}
 	var hidden []string
 	var indexErr error
 	var indexing sync.WaitGroup
-	indexing.Go(func() { hidden, indexErr = c.index(ctx) })
+	indexing.Go(func() { hidden, indexErr = c.listTracked(ctx) })
 	now, err := c.status(ctx)
 	indexing.Wait()
 	now.Hidden = hidden
@@ -62,6 +56,7 @@ func (c *Change) status(ctx context.Context) (Status, error) {
 			s.Head = id
 		} else if f := strings.SplitN(line, " ", 9); f[0] == "1" && len(f) == 9 {
 			s.dirty[f[8]], s.staged[f[8]] = newBlob(f[3], f[6]), newBlob(f[4], f[7])
+			c.modified[f[8]] = !strings.HasSuffix(f[1], ".")
 		} else if f := strings.SplitN(line, " ", 11); f[0] == "u" && len(f) == 11 {
 			s.dirty[f[10]], s.staged[f[10]] = newBlob(f[4], f[8]), newBlob(f[4], f[8])
 		} else if path, ok := strings.CutPrefix(line, "? "); ok && !strings.HasSuffix(path, "/") {
@@ -74,32 +69,6 @@ func (c *Change) status(ctx context.Context) (Status, error) {
 		}
 	}
 	return s, err
-}
-
-// index lists the tracked files for Paths, once, and returns those that are there but hidden from status.
-func (c *Change) index(ctx context.Context) (hidden []string, err error) {
-	c.indexed.Do(func() {
-		args := []string{"ls-files", "-z", "-v"}
-		if c.unlooked {
-			if _, c.pathsErr = c.repo.filters(ctx); c.pathsErr != nil { // it finds a git that is too old to be safe
-				return
-			}
-			args = append(args, "--cached", "--others", "--exclude-standard")
-		}
-		var out []byte
-		out, c.pathsErr = c.repo.git(ctx, nil, args...)
-		for _, entry := range fields(out) {
-			tag, name, _ := strings.Cut(entry, " ")
-			if c.paths = append(c.paths, name); tag != "H" && tag != "M" && tag != "?" {
-				if _, err := os.Lstat(filepath.Join(c.Root, name)); err == nil {
-					hidden = append(hidden, name)
-				} else if strings.EqualFold(tag, "S") {
-					c.sparse.Store(name, true)
-				}
-			}
-		}
-	})
-	return hidden, c.pathsErr
 }
 
 // IsDirty reports whether a path differs from HEAD.

@@ -1,13 +1,11 @@
 package change
 
 import (
-	"context"
 	"errors"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 )
 
 // lstat describes a path. One that leaves the root or passes through a
@@ -31,24 +29,32 @@ func (c *Change) lstat(name string) (fs.FileInfo, error) {
 	return os.Lstat(filepath.Join(c.Root, name))
 }
 
-// Read returns the text of a regular file in the work tree, with LF line ends
-// and no BOM. The error is fs.ErrNotExist or a Skip; with Binary come the bytes
-// as they are. It follows no symbolic link, and is safe for concurrent use.
+// Read returns the Text of a regular file in the work tree.
 func (c *Change) Read(name string) ([]byte, error) {
-	return c.ReadInto(nil, name, MaxFile)
+	raw, err := c.Raw(nil, name, MaxFile)
+	if err != nil {
+		return nil, err
+	}
+	return Text(raw)
 }
 
-// ReadInto is Read for a search of many files: it reuses buf and takes a size limit.
-func (c *Change) ReadInto(buf []byte, name string, limit int64) ([]byte, error) {
-	if c.snapshot != nil {
-		return c.snapshot.readInto(buf, name, limit)
+// Text returns a file's bytes with LF line ends and no BOM, or else Binary.
+func Text(raw []byte) ([]byte, error) {
+	if isBinary(raw) {
+		return nil, Binary
 	}
-	if v, ok := c.staged[name]; ok && v.Mode == "" {
-		return nil, fs.ErrNotExist
-	} else if ok && v.Unread() != "" {
-		return append(buf[:0], v.Data...), v.Unread()
-	} else if ok {
-		return append(buf[:0], v.Text()...), nil
+	return plain(raw), nil
+}
+
+// Raw reads a regular file into buf, if it has at most limit bytes. The error is fs.ErrNotExist or a Skip.
+// It follows no symbolic link, and is safe for concurrent use.
+func (c *Change) Raw(buf []byte, name string, limit int64) ([]byte, error) {
+	if c.snapshot != nil {
+		return c.snapshot.load(buf, name, limit).raw()
+	}
+	if v, ok := c.staged[name]; ok {
+		v.Data = append(buf[:0], v.Data...)
+		return v.raw()
 	}
 	info, err := c.lstat(name)
 	switch {
@@ -66,29 +72,5 @@ func (c *Change) ReadInto(buf []byte, name string, limit int64) ([]byte, error) 
 	if buf, err = read(filepath.Join(c.Root, name), info.Size(), buf); err != nil {
 		return nil, Unreadable
 	}
-	if isBinary(buf) {
-		return buf, Binary
-	}
-	return plain(buf), nil
-}
-
-// isSparse reports whether the index, once it is listed, has a file that a sparse checkout leaves out.
-func (c *Change) isSparse(name string) bool {
-	_, ok := c.sparse.Load(name)
-	return ok
-}
-
-// Paths lists the work tree's tracked and untracked files, less the ignored
-// ones, in order. A tracked file that was deleted is still listed.
-func (c *Change) Paths(ctx context.Context) ([]string, error) {
-	if c.snapshot != nil {
-		return c.snapshot.paths, nil
-	}
-	_, err := c.index(ctx)
-	c.listed.Do(func() {
-		c.paths = append(c.paths, c.untracked...)
-		slices.Sort(c.paths)
-		c.paths = slices.Compact(c.paths)
-	})
-	return c.paths, err
+	return buf, nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/stile/stile/internal/change"
 	"github.com/stile/stile/internal/prose"
 	"github.com/stile/stile/internal/review"
+	"github.com/stile/stile/internal/session"
 )
 
 func debtCommand() *cobra.Command {
@@ -29,7 +30,7 @@ func debtCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			debts, skipped, err := review.Debts(ctx, c)
+			debts, skipped, err := review.Debts(ctx, c, session.IndexDir())
 			if err != nil {
 				return err
 			}

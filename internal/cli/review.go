@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"reflect"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -22,6 +23,7 @@ import (
 	"github.com/stile/stile/internal/review"
 	"github.com/stile/stile/internal/review/checks"
 	"github.com/stile/stile/internal/review/deps"
+	"github.com/stile/stile/internal/session"
 )
 
 // reviewTimeout ends a review that some file has made pathological. What is left undone is said.
@@ -73,7 +75,9 @@ func reviewCommand() *cobra.Command {
 		}
 		scope.paths = paths
 		ctx, stop := interruptible()
-		result, err := promptly(ctx, func() (reviewResult, error) { return runReview(ctx, &scope) })
+		line := newProgress()
+		result, err := promptly(ctx, func() (reviewResult, error) { return runReview(ctx, &scope, line) })
+		line.end()
 		stop()
 		if err != nil && *format == "github" { // the runner reads stderr too, and an error may quote the repository
 			return errors.New(escapeMessage(err.Error()))
@@ -140,9 +144,12 @@ func promptly(ctx context.Context, work func() (reviewResult, error)) (reviewRes
 	return reviewResult{}, context.Cause(ctx)
 }
 
-func runReview(ctx context.Context, scope *reviewScope) (reviewResult, error) {
+func runReview(ctx context.Context, scope *reviewScope, line *progress) (reviewResult, error) {
 	if err := scope.settle(ctx); err != nil {
 		return reviewResult{}, err
+	}
+	if scope.all {
+		debug.SetGCPercent(33) // an audit keeps most of what it allocates, and the default would double that
 	}
 	c, only, err := scope.change(ctx)
 	if err != nil {
@@ -155,6 +162,7 @@ func runReview(ctx context.Context, scope *reviewScope) (reviewResult, error) {
 	limited, cancel := context.WithTimeout(ctx, reviewTimeout)
 	defer cancel()
 	options := reviewOptions(cfg, only)
+	options.Progress = line.show
 	report := review.Run(limited, c, options, checks.All())
 	if !reflect.DeepEqual(before.Policy, cfg.Policy) {
 		addHidden(&report, review.Run(limited, c, reviewOptions(before, only), checks.All()))
@@ -183,7 +191,7 @@ func runReview(ctx context.Context, scope *reviewScope) (reviewResult, error) {
 
 func reviewOptions(cfg config.Config, only func(string) bool) review.Options {
 	r := cfg.Review
-	return review.Options{Block: r.Block, Ignore: r.Ignore, Allow: r.Allow, Dismiss: r.Dismiss, Plans: cfg.Plans(), Only: only}
+	return review.Options{Block: r.Block, Ignore: r.Ignore, Allow: r.Allow, Dismiss: r.Dismiss, Plans: cfg.Plans(), Only: only, IndexDir: session.IndexDir()}
 }
 
 // addHidden takes the review of the same change under the config that it started from. What only that one found is waived.

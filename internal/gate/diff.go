@@ -12,10 +12,11 @@ type DiffQuery struct {
 	Review *Review  // nil to learn only how much changed
 	Plans  []string // the gates' artifacts
 
-	Open   []*OpenFinding // to be looked for again
-	Raised int            // the round that the agent's extra turn began, if it has had one
-	Plan   string         // a file whose tasks to count
-	Commit bool           // the Tool is about to commit, so nothing unclaimed is wanted
+	Open    []*OpenFinding // to be looked for again
+	Raised  int            // the round that the agent's extra turn began, if it has had one
+	Plan    string         // a file whose tasks to count
+	Prepare bool           // later writes will want notes, so the repository should be indexed if there is time
+	Commit  bool           // the Tool is about to commit, so nothing unclaimed is wanted
 }
 
 // Diff is what an agent changed.

@@ -115,6 +115,7 @@ func (t *step) judgeExit() (v Verdict) {
 		v.Outcome, v.Reason = Unchecked, "state cannot be saved"
 	case t.world.Diff == nil:
 		t.Need = &Need{Diff: t.query()}
+		t.Need.Diff.Prepare = m.ID == "" && t.getsNotes(m)
 	default:
 		t.judgeWork(&v, final)
 	}

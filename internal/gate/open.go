@@ -174,6 +174,10 @@ const maxNoted = 3
 
 // note tells an agent of lasting findings in what it has just written, once each.
 func (t *step) note() {
+	t.Late = t.Late || t.world.Diff.Failed
+	for _, file := range t.world.Diff.Skipped {
+		remember(&t.TooLong, file)
+	}
 	fresh, _ := t.enter(*t.world.Diff)
 	fresh = where(fresh, func(o *OpenFinding) bool { return !o.Told && slices.Contains(t.Open, o) })
 	if fresh = fresh[:min(len(fresh), maxNoted)]; len(fresh) == 0 || t.world.Unsaved {

@@ -107,6 +107,11 @@ func (r receipt) body() string {
 	if len(r.Unread) > 0 {
 		body += "\n  not read: " + strings.Join(r.Unread, ", ")
 	}
+	if r.Late {
+		body += "\n  notes stopped for this turn, since one took too long"
+	} else if r.TooLong != nil {
+		body += "\n  too long for notes, so checked only now: " + some(r.TooLong, ", ")
+	}
 	if r.Tasks > 0 {
 		file := path.Base(strings.ReplaceAll(r.Plan, `\`, "/"))
 		body += fmt.Sprintf("\n  plan %s: %d of %s ticked", prose.Quote(strings.TrimSuffix(file, path.Ext(file))), r.Ticked, counted(r.Tasks, "task"))

@@ -40,6 +40,8 @@ type Facts struct {
 	InShell   bool                 `json:"in_shell,omitempty"`  // a shell command's effects have not been searched for
 	Resumed   bool                 `json:"resumed,omitempty"`   // an earlier process had this session, and its facts are gone
 	Idle      bool                 `json:"idle,omitempty"`      // between turns
+	Late      bool                 `json:"late,omitempty"`      // a write could not be checked in time, so no more are in this turn
+	TooLong   []string             `json:"too_long,omitempty"`  // the files of this turn that are too long to check as they are written
 	Unnamed   []string             `json:"unnamed,omitempty"`   // the types of running subagents that have no id
 	Subagents []*Member            `json:"subagents,omitempty"`
 	Held      []string             `json:"held,omitempty"`    // notices that wait for a reply that can show them

@@ -70,6 +70,9 @@ func (t *step) finish(m *Member) {
 	if m.Report == Kept {
 		t.Release = append(t.Release, Key(m.ID))
 	}
+	if m.ID == "" {
+		t.Late, t.TooLong = false, nil
+	}
 	m.move(ended)
 	m.Running, m.Report, m.Findings, m.Draft = false, Whole, nil, nil
 }

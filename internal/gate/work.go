@@ -48,9 +48,13 @@ func (t *step) record() {
 		return
 	}
 	t.Record, m.Until = &Mark{Key(m.ID), t.Round}, t.Round+1
-	if p := t.Policy; t.ev.Kind == Result && p.Review.Live && !p.Observe && t.reviews(m) {
+	if t.ev.Kind == Result && t.getsNotes(m) && !t.Late {
 		t.Check = t.query()
 	}
+}
+
+func (t *step) getsNotes(m *Member) bool {
+	return t.Policy.Review.Live && !t.Policy.Observe && t.reviews(m)
 }
 
 // begin handles a subagent that starts, by whatever route.

@@ -12,10 +12,12 @@ import (
 	"github.com/stile/stile/internal/ledger"
 	"github.com/stile/stile/internal/manifest"
 	"github.com/stile/stile/internal/prose"
+	"github.com/stile/stile/internal/repo"
 	"github.com/stile/stile/internal/review"
 	"github.com/stile/stile/internal/review/checks"
 	"github.com/stile/stile/internal/session"
 	"github.com/stile/stile/internal/shell"
+	"github.com/stile/stile/internal/syntax"
 )
 
 // How long an exit waits for its review, and a tool's result for its note. Tests lengthen both, so as not to race them.
@@ -52,6 +54,11 @@ func diff(q gate.DiffQuery, dir string, commits []shell.Commit, s *session.Sessi
 	for _, tree := range trees {
 		r.addUnclaimed(ctx, tree)
 	}
+	for _, tree := range trees {
+		if q.Prepare {
+			review.Prepare(ctx, tree.Own, session.IndexDir())
+		}
+	}
 	if q.Plan != "" {
 		r.Ticked, r.Tasks = prose.Ticks(string(change.OnDisk(change.Resolve(q.Plan), change.MaxFile).Text()))
 	}
@@ -59,6 +66,7 @@ func diff(q gate.DiffQuery, dir string, commits []shell.Commit, s *session.Sessi
 }
 
 // glance looks in the files that a tool has just written for findings that further work will not resolve.
+// It skips the files that it could not parse in time.
 func glance(q gate.DiffQuery, dir string, s *session.Session, writes []ledger.Write) *gate.Diff {
 	const fewest = 8 // words in the smallest copy
 	if !slices.ContainsFunc(writes, func(w ledger.Write) bool {
@@ -71,15 +79,24 @@ func glance(q gate.DiffQuery, dir string, s *session.Session, writes []ledger.Wr
 	r, o := newReport(q, dir), options(q)
 	o.Lasting = true
 	ledgerOf(s).Glance(ctx, q.Since, writes, func(c *change.Change) {
-		r.Findings = append(r.Findings, r.convert(c.Root, slices.DeleteFunc(review.Run(ctx, c, o, checks.All()).Findings, func(f review.Finding) bool {
+		c.Files = slices.DeleteFunc(c.Files, func(f change.File) bool {
+			tooLong := len(f.New) > repo.MaxBrief && syntax.IsSource(f.Path, f.New)
+			if tooLong {
+				r.Skipped = append(r.Skipped, prose.Quote(r.place(filepath.Join(c.Root, f.Path))))
+			}
+			return tooLong
+		})
+		found := slices.DeleteFunc(review.Run(ctx, c, o, checks.All()).Findings, func(f review.Finding) bool {
 			paths, _ := c.Paths(ctx) // with none, there is no note
 			_, listed := slices.BinarySearch(paths, f.Path)
 			return !listed // git ignores it
-		}))...)
+		})
+		r.Findings = append(r.Findings, r.convert(c.Root, found)...)
 	})
+	r.Failed = ctx.Err() != nil
 	return &r.Diff
 }
 
 func options(q gate.DiffQuery) review.Options {
-	return review.Options{Block: q.Review.Block, Ignore: q.Review.Ignore, Allow: q.Review.Allow, Dismiss: q.Review.Dismiss, Plans: q.Plans}
+	return review.Options{Block: q.Review.Block, Ignore: q.Review.Ignore, Allow: q.Review.Allow, Dismiss: q.Review.Dismiss, Plans: q.Plans, IndexDir: session.IndexDir()}
 }

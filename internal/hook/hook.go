@@ -123,7 +123,7 @@ func Decide(hostName string, ev gate.Event) gate.Decision {
 
 // note is what the gate has to say of the findings in what a tool has just written.
 func note(hostName string, result gate.Event, diff *gate.Diff) string {
-	if len(diff.Findings) == 0 {
+	if len(diff.Findings)+len(diff.Skipped) == 0 && !diff.Failed {
 		return ""
 	}
 	ev := gate.Event{Kind: gate.Checked, Session: result.Session, Dir: result.Dir, Agent: result.Agent, Mute: true}

@@ -81,9 +81,21 @@ func (l *Ledger) Glance(ctx context.Context, from gate.Mark, writes []Write, vis
 	}
 	for _, root := range slices.Sorted(maps.Keys(byRoot)) {
 		if c, err := change.Unlooked(root); err == nil { // the exit meets the same fault, and reports it
+			if l.tree(root).seen() {
+				c.Knowing(func() []string { return l.followed(root) })
+			}
 			visit(l.undone(c, byRoot[root], since(from)))
 		}
 	}
+}
+
+// followed lists the files of a work tree that were dirty at the first look or have been named since, and are there.
+func (l *Ledger) followed(root string) []string {
+	names := slices.Clone(l.tree(root).Unknown)
+	for _, s := range l.sheetsIn(root) {
+		names = append(names, relative(root, s.path))
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return !isThere(filepath.Join(root, name)) })
 }
 
 // A reading works out the Work.

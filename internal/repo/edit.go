@@ -132,6 +132,7 @@ func (r *Repo) parseSides(edits []*Edit) {
 	sides, errs := make([]*File, 2*len(edits)), make([]error, 2*len(edits))
 	r.parallel(len(sides), func() func(int) {
 		return func(i int) {
+			r.Progress("Parsing", i/2+1, len(edits))
 			if e := edits[i/2]; i%2 == 0 {
 				sides[i], errs[i] = r.parse(e.old.Path, e.old.Old)
 			} else {

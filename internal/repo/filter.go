@@ -1,6 +1,7 @@
 package repo
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"slices"
 	"sync"
@@ -10,17 +11,20 @@ import (
 )
 
 // A wordFilter is a Bloom filter of a file's words, an eighth of its size. It is wrong about one word in some hundreds.
-type wordFilter []uint64
+type wordFilter []byte
 
-func (w wordFilter) slot(hash uint64) (at int, mask uint64) {
+func filterSize(text []byte) int { return 8 * (len(text)/64 + 4) }
+
+// slot returns the eight bytes in which a word sets some bits.
+func (w wordFilter) slot(hash uint64) (slot []byte, mask uint64) {
 	hash *= 0x9e3779b97f4a7c15
-	high, _ := bits.Mul64(hash, uint64(len(w)))
-	return int(high), 1<<(hash>>14&63) | 1<<(hash>>20&63) | 1<<(hash>>26&63) | 1<<(hash>>32&63)
+	at, _ := bits.Mul64(hash, uint64(len(w)/8))
+	return w[8*at:], 1<<(hash>>14&63) | 1<<(hash>>20&63) | 1<<(hash>>26&63) | 1<<(hash>>32&63)
 }
 
 func (w wordFilter) has(hashes []uint64) bool {
 	for _, hash := range hashes {
-		if at, mask := w.slot(hash); w[at]&mask != mask {
+		if slot, mask := w.slot(hash); binary.LittleEndian.Uint64(slot)&mask != mask {
 			return false
 		}
 	}
@@ -56,19 +60,18 @@ func (s *splitter) split(text []byte) []uint64 {
 	return hashes[:n+was&1]
 }
 
-func (s *splitter) filter(text []byte) wordFilter {
+// fill adds a text's words to a filter.
+func (s *splitter) fill(w wordFilter, text []byte) {
 	const chunk = 64 << 10
-	w := make(wordFilter, len(text)/64+4)
 	for len(text) > 0 {
 		end := min(len(text), chunk)
 		for end < len(text) && inWord()[text[end]] != 0 {
 			end++
 		}
 		for _, hash := range s.split(text[:end]) {
-			at, mask := w.slot(hash)
-			w[at] |= mask
+			slot, mask := w.slot(hash)
+			binary.LittleEndian.PutUint64(slot, binary.LittleEndian.Uint64(slot)|mask)
 		}
 		text = text[end:]
 	}
-	return w
 }

@@ -1,123 +1,127 @@
 package repo
 
 import (
-	"errors"
-	"iter"
+	"context"
+	"time"
 
 	"github.com/stile/stile/internal/change"
+	"github.com/stile/stile/internal/index"
 	"github.com/stile/stile/internal/syntax"
 )
 
-// An index is what one reading of the repository keeps: enough to say which files may hold a word.
-type index struct {
-	paths   []string
-	filters []wordFilter // by path; nil for a file that has no text
-	errs    []error      // by path
+// An entry is what is known of a file without parsing it.
+type entry struct {
+	path    string
+	id      string // of its content, if git vouches for that
+	known   bool   // it has its summary, or err
+	summary summary
+	err     error
+	cost    int // of reading it, in bytes; 0 if the stored index had it
 }
 
-// A Visitor is shown files' texts, which it must not keep.
-type Visitor func(name string, text []byte)
+func (e *entry) key() index.Key { return index.KeyOf(e.id + e.path) }
 
-// Search shows each wanted file to one of a few visitors, which start makes and which run at once.
-// Unless the Repo is Brief, the same reading builds the index.
-func (r *Repo) Search(want func(name string) bool, start func() Visitor) {
-	r.scan(r.index == nil && !r.Brief, want, start)
+// Index summarises every file that may name something, unless that is done, and stores what the next review could use.
+func (r *Repo) Index() {
+	if !r.indexed {
+		r.summarise(func(name string) bool { return !isOpaque(name) })
+		r.indexed = true
+	}
 }
 
-func (r *Repo) scan(indexes bool, want func(string) bool, start func() Visitor) {
-	paths := r.Paths()
-	x := &index{paths, make([]wordFilter, len(paths)), make([]error, len(paths))}
-	r.parallel(len(paths), func() func(int) {
+// summarise reads the wanted files that the stored index lacks, until time is up.
+func (r *Repo) summarise(want func(name string) bool) {
+	if r.entries == nil {
+		r.recall()
+	}
+	r.parallel(len(r.entries), func() func(int) {
+		var s summariser
 		var buf []byte
-		splitter, visit := new(splitter), start()
-		read := func(i int) {
-			wanted := want(paths[i])
-			if !wanted && (!indexes || isOpaque(paths[i])) {
-				return
-			}
-			text, err := r.read(buf, paths[i])
-			if x.errs[i] = err; err != nil {
-				return
-			}
-			if buf = text; indexes {
-				x.filters[i] = splitter.filter(text)
-			}
-			if wanted && len(text) <= change.MaxFile {
-				visit(paths[i], text)
-			}
-		}
 		return func(i int) {
-			if Panics(func() { read(i) }) {
-				x.errs[i] = syntax.ErrInternal
-				r.Skip(paths[i], syntax.ErrInternal)
+			e := &r.entries[i]
+			if e.known || !want(e.path) {
+				return
+			}
+			r.Progress("Indexing", i+1, len(r.entries))
+			if e.known = true; Panics(func() { buf = r.fill(e, &s, buf) }) {
+				e.id, e.err = "", syntax.ErrInternal
+				r.Skip(e.path, e.err)
 			}
 		}
 	})
-	if indexes {
-		r.index = x
+	if r.stored != nil {
+		r.store()
 	}
 }
 
-func (r *Repo) indexed() *index {
-	if r.index == nil {
-		r.scan(true, func(string) bool { return false }, func() Visitor { return nil })
+// recall lists the files, each with its summary if the stored index has that.
+func (r *Repo) recall() {
+	opened := make(chan *index.Index, 1)
+	if r.IndexDir == "" {
+		opened <- nil
+	} else {
+		go func() { opened <- index.Open(r.IndexDir, change.Main(r.Change.Root)) }()
 	}
-	return r.index
-}
-
-// MayHold yields, in order, the files that may have each word of a text, in any letter case. Every file may hold "".
-func (r *Repo) MayHold(text string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		x, hashes := r.indexed(), new(splitter).split([]byte(text))
-		for i, filter := range x.filters {
-			if filter == nil || !filter.has(hashes) {
-				continue
-			}
-			if r.ctx.Err() != nil || !yield(x.paths[i]) {
-				return
-			}
+	paths := r.Paths()
+	r.entries, r.stored = make([]entry, len(paths)), <-opened
+	for i, name := range paths {
+		e := &r.entries[i]
+		if e.path = name; r.stored != nil {
+			e.id = r.Change.ID(name)
+		}
+		if e.id != "" {
+			e.summary, e.known = r.stored.Get(e.key())
 		}
 	}
 }
 
-// Holders yields, in order, each wanted file that has a word, and its text.
-func (r *Repo) Holders(word string, want func(name string) bool) iter.Seq2[string, string] {
-	return func(yield func(string, string) bool) {
-		for name := range r.MayHold(word) {
-			if !want(name) {
-				continue
-			}
-			if text := r.Text(name); syntax.HasWord(text, word) && !yield(name, text) {
-				return
-			}
-		}
+// fill reads an entry's file into buf, which it returns for the next.
+func (r *Repo) fill(e *entry, s *summariser, buf []byte) []byte {
+	const opening = 4096 // a file costs about as much to open as this many bytes do to read
+	raw, err := r.Change.Raw(buf, e.path, maxSearched)
+	if err != nil {
+		e.id, e.err = "", err
+		return buf
 	}
+	if e.cost = opening + len(raw); e.id != "" && !change.IsBlob(e.id, raw) { // it has changed since git looked
+		e.id = ""
+	}
+	if text, err := searchable(e.path, raw); err == nil {
+		e.summary = s.summarise(e.path, text)
+	}
+	return raw
 }
 
-// Unread yields the project's own files that may hold anything, since they could not be searched, and why.
-func (r *Repo) Unread() iter.Seq2[string, string] {
-	return func(yield func(string, string) bool) {
-		x := r.indexed()
-		for i, err := range x.errs {
-			if err == nil || !hidesText(err) || RoleOf(x.paths[i]) == Unauthored {
-				continue
-			}
-			reason := err.Error()
-			if errors.Is(err, change.TooLarge) { // a search's limit is its own
-				reason = "larger than 16 MiB"
-			}
-			if !yield(x.paths[i], reason) {
-				return
-			}
+// store adds what was read to the stored index, unless that is so little that it is quicker to read again.
+// It goes on when time is up, so that the next review gets further.
+func (r *Repo) store() {
+	const worthwhile = 16 // the index's size, over the least cost of what is added
+	var fresh []string
+	cost := 0
+	for i := range r.entries {
+		if e := &r.entries[i]; e.id != "" && e.cost > 0 {
+			fresh, cost = append(fresh, e.path), cost+e.cost
 		}
 	}
-}
-
-func hidesText(err error) bool {
-	for _, reason := range []error{change.TooLarge, change.Unreadable, change.Sparse, syntax.ErrInternal} {
-		if errors.Is(err, reason) {
-			return true
+	if cost*worthwhile <= r.stored.Size() {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.ctx), time.Second)
+	defer cancel()
+	// Such a file may be a stand-in now, and its real text later, under the same ID.
+	filtered, err := r.Change.Filtered(ctx, fresh)
+	if err != nil {
+		return
+	}
+	var entries []index.Entry
+	for i := range r.entries {
+		e := &r.entries[i]
+		if e.cost = 0; filtered[e.path] {
+			e.id = ""
+		}
+		if e.id != "" && e.known {
+			entries = append(entries, index.Entry{Key: e.key(), Value: e.summary})
 		}
 	}
-	return false
+	_ = r.stored.Save(entries) // without it, the next review is only slower
 }

@@ -13,24 +13,34 @@ import (
 	"sync"
 
 	"github.com/stile/stile/internal/change"
+	"github.com/stile/stile/internal/index"
 	"github.com/stile/stile/internal/syntax"
 )
 
-// maxSearched is the size of the largest file that is searched.
-const maxSearched = 16 << 20
+// Limits on a file's size.
+const (
+	maxSearched = 16 << 20
+	MaxBrief    = 256 << 10 // for a Brief Repo to parse it
+)
 
 // A Repo is a work tree and a change to it. Once its context ends its answers
 // may be partial, so nothing may be concluded from them: see Err.
 type Repo struct {
 	Change *change.Change
-	// Brief says that few questions will follow, so that a Search need not prepare for more.
+	// Brief says that somebody is waiting, and that few questions will follow.
 	Brief bool
+	// IndexDir is where the summaries of files are kept between reviews, or "" for nowhere.
+	IndexDir string
+	// Progress is told how far a long step has got, from any goroutine.
+	Progress func(step string, done, total int)
 	// Parse is syntax.Parse, unless a test needs one that fails.
 	Parse func(context.Context, string, []byte) (*syntax.File, error)
 
 	ctx      context.Context
-	unlisted error // why git could not list the files
-	index    *index
+	unlisted error   // why git could not list the files
+	entries  []entry // one for each of Paths
+	indexed  bool    // all are known
+	stored   *index.Index
 	moves    map[string]change.File
 	changed  []*Edit
 	edits    []*Edit
@@ -45,7 +55,7 @@ type Repo struct {
 // New returns the repository that a change is in. It reads nothing yet.
 func New(ctx context.Context, c *change.Change) *Repo {
 	return &Repo{
-		Change: c, Parse: syntax.Parse, ctx: ctx,
+		Change: c, Parse: syntax.Parse, Progress: func(string, int, int) {}, ctx: ctx,
 		projects: map[string]*Project{}, files: map[string]*File{}, skipped: map[string]error{},
 	}
 }
@@ -122,21 +132,19 @@ func (r *Repo) Text(name string) string {
 	if f, _ := r.parsed(name); f != nil {
 		return f.Text
 	}
-	text, _ := r.read(nil, name)
+	raw, _ := r.Change.Raw(nil, name, maxSearched)
+	text, _ := searchable(name, raw)
 	return string(text)
 }
 
-// read returns a file's text, for a search. Code in UTF-16, or with a NUL in a string, has its names once the NULs are gone.
-func (r *Repo) read(buf []byte, name string) ([]byte, error) {
-	text, err := r.Change.ReadInto(buf, name, maxSearched)
-	isUTF16 := bytes.HasPrefix(text, []byte("\xff\xfe")) || bytes.HasPrefix(text, []byte("\xfe\xff"))
-	if errors.Is(err, change.Binary) && (isUTF16 || syntax.IsSource(name, text)) {
-		return bytes.ReplaceAll(text, []byte{0}, nil), nil
+// searchable returns a file's text, for a search. Code in UTF-16, or with a NUL in a string, has its names once the NULs are gone.
+func searchable(name string, raw []byte) ([]byte, error) {
+	text, err := change.Text(raw)
+	isUTF16 := bytes.HasPrefix(raw, []byte("\xff\xfe")) || bytes.HasPrefix(raw, []byte("\xfe\xff"))
+	if err != nil && (isUTF16 || syntax.IsSource(name, raw)) {
+		return bytes.ReplaceAll(raw, []byte{0}, nil), nil
 	}
-	if err != nil {
-		return nil, err
-	}
-	return text, nil
+	return text, err
 }
 
 // A File is a parsed source file, and what it is for.
@@ -171,7 +179,7 @@ func (r *Repo) Source(name string) *File {
 	}
 	var f *File
 	text, err := r.Change.Read(name)
-	if err == nil && syntax.IsSource(name, text) {
+	if tooLong := r.Brief && len(text) > MaxBrief; err == nil && !tooLong && syntax.IsSource(name, text) {
 		f, err = r.parse(name, text)
 	}
 	if errors.Is(err, syntax.ErrInternal) {

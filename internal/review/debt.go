@@ -19,8 +19,8 @@ type Debt struct {
 }
 
 // Debts lists the ponytail: and shortcut: comments of the work tree in order, and what was not examined, as Report.Skipped does.
-func Debts(ctx context.Context, c *change.Change) (debts []Debt, skipped []string, err error) {
-	return newPass(ctx, c, Options{}).debts()
+func Debts(ctx context.Context, c *change.Change, indexDir string) (debts []Debt, skipped []string, err error) {
+	return newPass(ctx, c, Options{IndexDir: indexDir}).debts()
 }
 
 func (p *Pass) debts() (debts []Debt, skipped []string, err error) {

@@ -22,7 +22,10 @@ type Pass struct {
 
 func newPass(ctx context.Context, c *change.Change, o Options) *Pass {
 	r := repo.New(ctx, c)
-	r.Brief = o.Lasting
+	r.Brief, r.IndexDir = o.Lasting, o.IndexDir
+	if o.Progress != nil {
+		r.Progress = o.Progress
+	}
 	return &Pass{Repo: r, Options: o, waivers: map[string][]waiver{}}
 }
 
@@ -77,7 +80,9 @@ func (p *Pass) Try(path string, work func()) bool {
 
 // Each tries some work on each of the edits in which findings are wanted.
 func (p *Pass) Each(edits []*repo.Edit, work func(*repo.Edit)) {
-	for _, e := range edits {
+	step := "Checking for " + p.check.Name
+	for i, e := range edits {
+		p.Repo.Progress(step, i+1, len(edits))
 		if p.Covers(e.Path) {
 			p.Try(e.Path, func() { work(e) })
 		}

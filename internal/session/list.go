@@ -11,6 +11,7 @@ import (
 
 	"github.com/stile/stile/internal/change"
 	"github.com/stile/stile/internal/gate"
+	"github.com/stile/stile/internal/index"
 )
 
 // Summary is a stored session, read without its lock.
@@ -81,7 +82,7 @@ const (
 	keepWork     = 2 * 24 * time.Hour
 )
 
-// Expire deletes old sessions, and the ledgers of turns that never ended, and shrinks old statistics.
+// Expire deletes old sessions and indexes, and the ledgers of turns that never ended, and shrinks old statistics.
 // It looks once a day, and once after an upgrade, and reports whether it did.
 func Expire(now time.Time) bool {
 	root, err := Dir()
@@ -103,6 +104,7 @@ func Expire(now time.Time) bool {
 		}
 	}
 	foldStats(root, now)
+	index.Expire(IndexDir(), now)
 	for _, s := range list("") {
 		if age := now.Sub(s.Updated); age > keepSessions {
 			_ = os.RemoveAll(s.dir)
@@ -133,7 +135,7 @@ func EachAtWork(visit func(*Session)) {
 
 // DeleteWork deletes every copy and digest of a user's files that any session has.
 func DeleteWork() error {
-	err := os.RemoveAll(ClaimsDir())
+	err := errors.Join(os.RemoveAll(ClaimsDir()), os.RemoveAll(IndexDir()))
 	for _, s := range list("") {
 		err = errors.Join(err, os.RemoveAll(filepath.Join(s.dir, "work")))
 	}

@@ -146,3 +146,12 @@ func ClaimsDir() string {
 	root, _ := Dir() // no session opens without it
 	return filepath.Join(root, "written")
 }
+
+// IndexDir is where reviews keep each repository's index, or "" if there is no state directory.
+func IndexDir() string {
+	root, err := Dir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(root, "index")
+}

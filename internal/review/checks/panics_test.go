@@ -75,23 +75,12 @@ func TestAPanicInACheckCostsOnlyItsPart(t *testing.T) {
 		"in two files":     {on("b.go d.go"), "[x a.go x c.go x e.go unused dead]", "[b.go: internal error in x d.go: internal error in x]"},
 		"outside any file": {func(*review.Pass) { panic("x") }, "[unused dead]", "[x: internal error]"},
 		"on a worker": {func(p *review.Pass) {
-			p.Search(func(string) bool { return true }, func() repo.Visitor { panic("x") })
+			p.Search(map[string]bool{}, func() repo.Visitor { panic("x") })
 		}, "[unused dead]", "[x: internal error]"},
 	} {
 		r := review.Run(t.Context(), c, review.Options{}, []review.Check{{Name: "x", Run: tt.run}, {Name: "unused", Run: dead.Unused}})
 		if fmt.Sprint(checksAndSubjects(r.Findings)) != tt.found || fmt.Sprint(r.Skipped) != tt.skipped {
 			t.Errorf("%s: found %v, skipped %v", name, checksAndSubjects(r.Findings), r.Skipped)
 		}
-	}
-}
-
-func TestAFileThatBreaksASearchMayUseAnything(t *testing.T) {
-	c := reviewtest.Change(t, nil, map[string]string{"a.go": "package m\nfunc maybe() {}\n", "b.go": "package m\n"})
-	r := review.Run(t.Context(), c, review.Options{}, []review.Check{{Name: "x", Run: func(p *review.Pass) {
-		p.Search(func(name string) bool { return name == "b.go" }, func() repo.Visitor { return func(string, []byte) { panic("midway") } })
-	}}, {Name: "unused", Run: dead.Unused}})
-	want := []string{"a.go: b.go might use maybe, and was not read: internal error", "b.go: internal error"}
-	if len(r.Findings) > 0 || !slices.Equal(r.Skipped, want) {
-		t.Errorf("got %+v", r)
 	}
 }

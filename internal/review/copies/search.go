@@ -32,17 +32,12 @@ func (c *finder) search() []*repo.File {
 	for _, q := range queries {
 		families[q.file.Lang.Family] = true
 	}
-	mayHoldOriginal := func(name string) bool {
-		lang := syntax.LangOf(name)
-		return lang != nil && families[lang.Family] && repo.RoleOf(name) == repo.Product && !c.Ignores(name)
-	}
 	var mu sync.Mutex
-	candidates := make([][]candidate, len(queries))
-	index := sync.OnceValue(func() *gramIndex { return newGramIndex(queries) })
-	c.Search(func(name string) bool { return c.EditOf(name) == nil && mayHoldOriginal(name) }, func() repo.Visitor {
+	candidates, index := make([][]candidate, len(queries)), newGramIndex(queries)
+	c.Search(families, func() repo.Visitor {
 		var m matcher
-		return func(name string, text []byte) {
-			m.match(index(), syntax.LangOf(name), text, func(query, score int) {
+		return func(name string, grams []uint32) {
+			m.match(index, grams, func(query, score int) {
 				mu.Lock()
 				defer mu.Unlock()
 				candidates[query] = append(candidates[query], candidate{name, score})
@@ -107,11 +102,16 @@ func (c *finder) best(q query, candidates []candidate) (names []string) {
 		if len(names) == many || len(names) >= least && !isWhole || c.Err() != nil {
 			break
 		}
-		if c.mayShare(q.file.Path, found.path) {
+		if c.mayHoldOriginal(found.path) && c.mayShare(q.file.Path, found.path) {
 			names = append(names, found.path)
 		}
 	}
 	return names
+}
+
+// mayHoldOriginal leaves out the changed files, which are all compared anyway.
+func (c *finder) mayHoldOriginal(name string) bool {
+	return c.EditOf(name) == nil && !c.Ignores(name)
 }
 
 // A gramIndex says which queries have each gram.
@@ -129,7 +129,7 @@ func newGramIndex(queries []query) *gramIndex {
 	x := &gramIndex{queries: queries, postings: map[uint32][]posting{}}
 	for i := range queries {
 		q := &queries[i]
-		q.grams = appendGrams(nil, q.file.Lang, []byte(q.file.Text[q.span.Start:q.span.End]))
+		q.grams = repo.AppendGrams(nil, q.file.Lang, []byte(q.file.Text[q.span.Start:q.span.End]))
 		for at, gram := range q.grams {
 			list := x.postings[gram]
 			if len(list) == 0 || len(list) < maxPostings && list[len(list)-1].query != i {
@@ -142,7 +142,6 @@ func newGramIndex(queries []query) *gramIndex {
 
 // A matcher scores texts against the queries. It is for one goroutine.
 type matcher struct {
-	grams   []uint32
 	trails  []trail // by query
 	touched []int
 }
@@ -151,13 +150,12 @@ type matcher struct {
 type trail struct{ end, length, longest int }
 
 // match tells found of each query that a text may repeat.
-func (m *matcher) match(x *gramIndex, lang *syntax.Language, text []byte, found func(query, score int)) {
+func (m *matcher) match(x *gramIndex, grams []uint32, found func(query, score int)) {
 	const enough = 12 // grams, which is about minLines of code
 	if m.trails == nil {
 		m.trails = make([]trail, len(x.queries))
 	}
-	m.grams = appendGrams(m.grams[:0], lang, text)
-	for at, gram := range m.grams {
+	for at, gram := range grams {
 		if !x.maybe[gram>>16] {
 			continue
 		}
@@ -167,7 +165,7 @@ func (m *matcher) match(x *gramIndex, lang *syntax.Language, text []byte, found 
 				m.touched = append(m.touched, p.query)
 			}
 			if at >= t.end {
-				t.follow(m.grams, at, x.queries[p.query].grams, p.at)
+				t.follow(grams, at, x.queries[p.query].grams, p.at)
 			}
 		}
 	}

@@ -27,12 +27,8 @@ func Change(t testing.TB, before, after map[string]string) *change.Change {
 		}
 	}
 	write(before)
-	for _, args := range []string{"init -q", "add -A", "-c user.name=test -c user.email=test@example.com commit -q --allow-empty -m before"} {
-		git := exec.Command("git", strings.Fields(args)...)
-		git.Dir, git.Env = dir, []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}
-		if out, err := git.CombinedOutput(); err != nil {
-			t.Fatalf("git %s: %v\n%s", args, err, out)
-		}
+	for _, command := range []string{"init -q", "add -A", "commit -q --allow-empty -m before"} {
+		Git(t, dir, command)
 	}
 	for name := range before {
 		if err := os.Remove(filepath.Join(dir, name)); err != nil {
@@ -45,4 +41,19 @@ func Change(t testing.TB, before, after map[string]string) *change.Change {
 		t.Fatal(err)
 	}
 	return c
+}
+
+// Git is TryGit for a command that must succeed.
+func Git(t testing.TB, dir, command string, paths ...string) {
+	t.Helper()
+	if out, err := TryGit(dir, command, paths...); err != nil {
+		t.Fatalf("git %s: %v\n%s", command, err, out)
+	}
+}
+
+// TryGit runs git with none of the user's settings. Only the paths may hold spaces.
+func TryGit(dir, command string, paths ...string) ([]byte, error) {
+	git := exec.Command("git", append(strings.Fields("-c user.name=test -c user.email=test@example.com "+command), paths...)...)
+	git.Dir, git.Env = dir, []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}
+	return git.CombinedOutput()
 }

@@ -1,4 +1,4 @@
-package copies
+package repo
 
 import (
 	"bytes"
@@ -27,9 +27,9 @@ var byteClasses = sync.OnceValue(func() *[256]byte {
 	return &classes
 })
 
-// appendGrams makes a fingerprint of a text without parsing it. Its items are what renaming a local cannot change: operators,
+// AppendGrams makes a fingerprint of a text without parsing it. Its items are what renaming a local cannot change: operators,
 // a few keywords, and words that are members, called, quoted, capitalised or numbers. Each three in a row make a gram.
-func appendGrams(grams []uint32, lang *syntax.Language, text []byte) []uint32 {
+func AppendGrams(grams []uint32, lang *syntax.Language, text []byte) []uint32 {
 	classes, comment := byteClasses(), []byte(lang.Comment)
 	var first, second uint32
 	for i, items := 0, 0; i < len(text); {
