@@ -39,7 +39,6 @@ type File struct {
 	Old, New []byte // with LF line ends and no BOM; nil when absent or skipped
 	Skip     Skip
 	Deleted  bool
-	Declared bool // it is skipped as Generated, and its opening comment says that it is
 }
 
 // Against compares the work tree with HEAD or, given rev, with their merge base. A rev "A...B" is that of A and B.
@@ -179,7 +178,6 @@ func (c *Change) Add(name string, before, after Content) File {
 	if f.Skip == "" {
 		f.Old, f.New = before.Text(), after.Text()
 	}
-	f.Declared = f.Skip == Generated && saysGenerated(after.Text())
 	c.Files = append(c.Files, f)
 	return f
 }

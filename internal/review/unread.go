@@ -14,7 +14,7 @@ import (
 func (p *Pass) unread() (all []string) {
 	byReason := map[string][]string{}
 	for _, f := range p.Change.Files {
-		if f.Deleted || f.Declared || !p.Covers(f.Path) {
+		if f.Deleted || !p.Covers(f.Path) {
 			continue
 		}
 		language, reason := syntax.Unread(f.Path), ""

@@ -30,8 +30,8 @@ func TestCodeThatIsNotReadIsNamed(t *testing.T) {
 		{"run", "#!/bin/sh\n", ""},
 		{"LICENSE", "Free.\n", ""},
 		{"vendor/README.md", "Theirs.\n", ""},
-		{"kind_string.go", notice, ""},
-		{"a.pb.go", notice, ""},
+		{"kind_string.go", notice, "kind_string.go (taken for generated)"},
+		{"a.pb.go", notice, "a.pb.go (taken for generated)"},
 		{"ignored/a.ipynb", "{}\n", ""},
 	} {
 		files, o := map[string]string{tt.path: tt.text}, Options{Ignore: []string{"ignored"}}
