@@ -18,6 +18,7 @@ type listing struct {
 	tracked   []entry         // what the index has, in order, less what is in conflict or hidden from status
 	modified  map[string]bool // those that differ from it
 	untracked []string
+	closed    []string // as Status has them
 	sparse    sync.Map // files that git was told to leave out of the work tree
 
 	listed sync.Once
@@ -113,4 +114,33 @@ func (c *Change) listUntracked(ctx context.Context) error {
 func (c *Change) isSparse(name string) bool {
 	_, ok := c.sparse.Load(name)
 	return ok
+}
+
+// Unlisted returns the first few thousand files that git ignores, less other repositories and what is vendored. It needs git status to have run.
+func (c *Change) Unlisted() (names []string) {
+	const most = 5000
+	if c.listing == nil {
+		return nil
+	}
+	queue := slices.Clone(c.closed)
+	for seen := 0; seen < min(len(queue), most); seen++ {
+		name := queue[seen]
+		if !strings.HasSuffix(name, "/") {
+			names = append(names, name)
+			continue
+		}
+		dir := filepath.Join(c.Root, name)
+		if Unauthored(name, nil) == Vendored || RootOf(dir) != c.Root || len(queue) > most {
+			continue
+		}
+		entries, _ := os.ReadDir(dir) // what cannot be read is not listed
+		for _, entry := range entries {
+			if entry.IsDir() {
+				queue = append(queue, name+entry.Name()+"/")
+			} else {
+				queue = append(queue, name+entry.Name())
+			}
+		}
+	}
+	return names
 }

@@ -68,6 +68,7 @@ func (c *Change) status(ctx context.Context) (Status, error) {
 			s.Closed = append(s.Closed, line[2:])
 		}
 	}
+	c.closed = s.Closed
 	return s, err
 }
 

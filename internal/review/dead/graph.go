@@ -15,6 +15,8 @@
 package dead
 
 import (
+	"sync"
+
 	"github.com/stile/stile/internal/repo"
 	"github.com/stile/stile/internal/review"
 )
@@ -24,7 +26,8 @@ type graph struct {
 	*review.Pass
 	suspects map[place]*node
 	exposed  map[*repo.File]bool
-	wholes   map[place]bool // by the type's place: see isUsedWhole
+	wholes   map[place]bool  // by the type's place: see isUsedWhole
+	ignored  func() []string // the files that git ignores
 
 	// seesThroughDiscards says that a line such as _ = name is no use if the change wrote it.
 	seesThroughDiscards bool
@@ -37,7 +40,10 @@ type place struct {
 }
 
 func newGraph(p *review.Pass) *graph {
-	return &graph{Pass: p, suspects: map[place]*node{}, exposed: map[*repo.File]bool{}, wholes: map[place]bool{}}
+	return &graph{
+		Pass: p, suspects: map[place]*node{}, exposed: map[*repo.File]bool{}, wholes: map[place]bool{},
+		ignored: sync.OnceValue(p.Change.Unlisted),
+	}
 }
 
 // solve adds suspects to those that were found dead before, and returns the new ones that are dead too.

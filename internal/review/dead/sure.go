@@ -1,6 +1,8 @@
 package dead
 
 import (
+	"slices"
+
 	"github.com/stile/stile/internal/syntax"
 )
 
@@ -18,7 +20,7 @@ func (g *graph) isSure(n *node) bool {
 		return false
 	case n.kind == imported:
 		return n.imp.World == syntax.Closed
-	case n.def.World != syntax.Closed:
+	case n.def.World != syntax.Closed, g.isInIgnored(n):
 		return false
 	case n.def.Reach != syntax.Public:
 		return true
@@ -34,4 +36,15 @@ func (g *graph) isSure(n *node) bool {
 func (g *graph) isBuilt(n *node) bool {
 	parent, _ := g.Declarer(n.file)
 	return parent != nil || n.file.Runs || g.isByConvention(n.file.Path) || g.Publishes(n.file)
+}
+
+// isInIgnored reports whether source that git ignores, as it may what a generator writes, has a definition's name.
+// That may as well be an old copy, so it counts as a doubt and not as a use.
+func (g *graph) isInIgnored(n *node) bool {
+	if n.def.Reach == syntax.InFile || n.def.Reach == syntax.Reflected {
+		return false
+	}
+	return slices.ContainsFunc(g.ignored(), func(name string) bool {
+		return n.file.Lang.Reads(name) && canName(name, n) && g.Err() == nil && syntax.HasWord(g.Text(name), n.word())
+	})
 }
