@@ -28,13 +28,14 @@ type Diff struct {
 
 	Findings []Finding // blocking first
 	Waived   []Finding // by comments that the agent added
-	Spared   []Finding // no findings, and not fixed either: dismissed, there for others to use, or put away by git
+	Spared   []Finding // no findings, and not fixed either: dismissed, or there for others to use
 	Skipped  []string  // what was not reviewed, and why
 	Failed   bool      // more than single files were: git failed, or time ran out
 	Unread   []string  // the changed source that no check reads
 	Slow     []string  // the work trees in which git was too slow to show more than the files that calls named
 
 	Rechecked []string          // the keys of the open findings that were looked for
+	Away      []string          // the keys of those whose lines git has taken out in this turn, as a stash does
 	Earlier   []Finding         // those of its work in this turn and in earlier ones, taken together
 	Shrunk    map[string]Shrunk // the file of each open finding since its note; under "", all files since Raised
 

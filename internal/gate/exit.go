@@ -86,7 +86,7 @@ func (t *step) pronounce(m *Member, v Verdict) {
 		}
 	}
 	if v.Closes {
-		t.Open, t.Fixed = t.StillOpen(), 0
+		t.Open, t.Fixed = where(t.Open, (*OpenFinding).lasts), 0
 	}
 	if v.Reviewed > 0 && !v.Enforced() && m.ID != unnamed {
 		t.reviewed(m, v.Reviewed)
@@ -243,7 +243,7 @@ func (t *step) remind(v *Verdict, findings []*OpenFinding, reason, opening, clos
 // gone counts the findings in a reminder that are fixed, and not just out of sight.
 func gone(listed []string, diff Diff) (n int) {
 	for _, key := range listed {
-		if diff.lacks(key) && !hasKey(diff.Waived, key) && !hasKey(diff.Spared, key) {
+		if diff.lacks(key) && !hasKey(diff.Waived, key) && !hasKey(diff.Spared, key) && !slices.Contains(diff.Away, key) {
 			n++
 		}
 	}

@@ -21,6 +21,7 @@ type OpenFinding struct {
 	Reminded bool `json:"reminded,omitempty"` // it has had its one reminder
 	Refused  bool `json:"refused,omitempty"`  // it has stopped its one commit
 	Shown    bool `json:"shown,omitempty"`    // a turn has ended with it
+	Away     bool `json:"away,omitempty"`     // git has taken its lines out, and may bring them back
 }
 
 // maxOpen bounds the state, which every event reads. Blocking findings come first.
@@ -28,6 +29,8 @@ const maxOpen = 1000
 
 // closed reports whether a commit has closed it. It stays in the list until the turn ends, since the turn's diff still has it.
 func (o *OpenFinding) closed() bool { return o.Committed && o.Told }
+
+func (o *OpenFinding) lasts() bool { return !o.closed() && o.Text != "" }
 
 // Describe is its line for the user.
 func (o *OpenFinding) Describe(blocks bool) string {
@@ -49,7 +52,7 @@ func (o *OpenFinding) Describe(blocks bool) string {
 
 // StillOpen lists the session's open findings.
 func (s *State) StillOpen() []*OpenFinding {
-	return where(s.Open, func(o *OpenFinding) bool { return !o.closed() && o.Text != "" })
+	return where(s.Open, func(o *OpenFinding) bool { return o.lasts() && !o.Away })
 }
 
 func where(all []*OpenFinding, keep func(*OpenFinding) bool) []*OpenFinding {
@@ -85,9 +88,9 @@ func (t *step) enter(diff Diff) (fresh, earlier []*OpenFinding) {
 		switch {
 		case o == nil || slices.Contains(fresh, o):
 		case isFresh:
-			o.Finding, fresh = f, append(fresh, o)
+			o.Finding, o.Away, fresh = f, false, append(fresh, o)
 		default:
-			o.Finding, earlier = f, append(earlier, o)
+			o.Finding, o.Away, earlier = f, false, append(earlier, o)
 		}
 	}
 	return fresh, earlier
@@ -121,6 +124,9 @@ func (t *step) closeSettled(diff Diff) {
 		if hasKey(excused, o.Key) || len(t.unwanted([]Finding{o.Finding})) == 0 {
 			return false
 		} else if !diff.lacks(o.Key) {
+			return true
+		}
+		if o.Away = o.Away || slices.Contains(diff.Away, o.Key); o.Away {
 			return true
 		}
 		shrunk := diff.Shrunk[o.Key]
@@ -193,7 +199,7 @@ func (t *step) note() {
 
 // refer gives the chief, beside the user's message, the open findings that it has not heard of.
 func (t *step) refer() {
-	unheard := where(t.Open, func(o *OpenFinding) bool { return o.Shown && !o.Heard })
+	unheard := where(t.StillOpen(), func(o *OpenFinding) bool { return o.Shown && !o.Heard })
 	if len(unheard) == 0 || !t.reviews(t.agent) || t.Policy.Observe || t.world.Unsaved {
 		return
 	}

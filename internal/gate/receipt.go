@@ -19,7 +19,7 @@ const (
 func (t *step) account(v *Verdict, diff Diff) {
 	v.Closes = true
 	r := receipt{step: t, Diff: diff}
-	r.fresh = where(t.Open, func(o *OpenFinding) bool { return !o.Shown && o.Text != "" })
+	r.fresh = where(t.Open, func(o *OpenFinding) bool { return !o.Shown && !o.Away && o.Text != "" })
 	r.older = where(t.StillOpen(), func(o *OpenFinding) bool { return o.Shown })
 	for _, o := range r.fresh {
 		if !o.Told {
@@ -106,6 +106,9 @@ func (r receipt) body() string {
 	}
 	if len(r.Unread) > 0 {
 		body += "\n  not read: " + strings.Join(r.Unread, ", ")
+	}
+	if named := len(r.Findings) - len(r.unwanted(r.Findings)); named > 0 {
+		body += "\n  left out, since you named it: " + counted(named, "finding") + "; see `stile review`"
 	}
 	if r.Late {
 		body += "\n  notes stopped for this turn, since one took too long"

@@ -48,7 +48,7 @@ func (r *report) recheck(ctx context.Context, tree ledger.Changed, own review.Re
 		}
 		lacking = append(lacking, o)
 		if tree.PutAway(file) {
-			r.Spared = append(r.Spared, o.Finding)
+			r.Away = append(r.Away, o.Key)
 		}
 	}
 	if r.query.Since.Agent == "" { // what a subagent's review lacks may be a sibling's
