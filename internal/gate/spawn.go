@@ -182,3 +182,14 @@ func (t *step) refusal() string {
 }
 
 func (t *step) standDown() string { return text("stand-down") + " " + t.refusal() }
+
+// standDownAfterRead tells a refused subagent to end. A host need not report a read before it runs, so an agent that
+// only reads may meet no denial.
+func (t *step) standDownAfterRead() {
+	if t.ev.Channel == 0 {
+		return
+	}
+	if t.admitIfUnseen(); t.agent.Refused && t.agent.Running {
+		t.say(t.standDown())
+	}
+}

@@ -102,6 +102,23 @@ func TestRefusedSubagent(t *testing.T) {
 	}
 }
 
+func TestASubagentThatOnlyReadsIsToldToStandDown(t *testing.T) {
+	result := Event{Kind: Result, Channel: Appended, Tool: Tool{Reach: Nothing, Read: []string{"/repo/a"}}}
+	for name, c := range map[string]struct {
+		steps []any
+		told  bool
+	}{
+		"refused":          {as("momus", begin, result), true},
+		"begun unseen":     {as("momus", result), true},
+		"allowed":          {[]any{unlocked, as("momus", begin, result)}, false},
+		"once it has gone": {as("momus", begin, stop(""), result), false},
+	} {
+		if said := newRig().play(c.steps...).Context; strings.Contains(said, "momus is unavailable") != c.told {
+			t.Errorf("%s: it was told %q", name, said)
+		}
+	}
+}
+
 func TestAUsersForbidsMeansWhatItNames(t *testing.T) {
 	own := policy(func(p *Policy) {
 		g := p.Gates["plan"]

@@ -27,6 +27,7 @@ func (t *step) call() {
 
 // result handles a tool that has run.
 func (t *step) result() {
+	t.standDownAfterRead()
 	if tool := t.ev.Tool; !tool.Failed || tool.Reach == Shell { // a command may fail late
 		t.useSkill()
 		t.touch(slices.Concat(tool.Read, tool.Wrote))
