@@ -18,8 +18,7 @@ func TestClaude(t *testing.T) {
 		tr.script("flow", readme(tr), "Unavailable.")
 		tr.run("review it")
 		for _, actor := range []string{"forked", "flow"} {
-			tr.want(actor, "A scratch repository.", 0)
-			tr.contains(tr.last(actor), denial)
+			tr.want(actor, standDown, 2) // as it starts, and with what it read
 		}
 	})
 

@@ -47,7 +47,7 @@ func TestHosts(t *testing.T) {
 				}
 			}
 			t.Run("project", func(t *testing.T) { project(newTrial(t, h), h) })
-			if slices.Contains([]string{"omp", "pi", "claude", "codex-v2", "opencode", "gemini"}, h.name+h.variant) {
+			if slices.Contains([]string{"omp", "pi", "claude", "codex-v2", "opencode", "gemini", "qwen", "copilot"}, h.name+h.variant) {
 				t.Run("upgrade", func(t *testing.T) { upgrade(newTrial(t, h), h) })
 			}
 			t.Run("missing", func(t *testing.T) { missingBinary(newTrial(t, h), h) })
@@ -282,6 +282,10 @@ func upgrade(tr *trial, h host) {
 	}
 	if out := tr.exec("sh", "-c", `"$0" doctor "$1"; grep -hs "hook $1 || true" ~/.$1/*.json; true`, binary, h.name); regexp.MustCompile(`out of date|\|\| true`).MatchString(out) {
 		tr.Errorf("after the upgrade:\n%s", out)
+	}
+	hooks := tr.exec("sh", "-c", `cat ~/.$0/settings.json ~/.$0/hooks/stile.json 2>&-; true`, h.name)
+	if slices.ContainsFunc(matchedHosts(), func(m matched) bool { return m.name == h.name }) {
+		tr.contains(hooks, `"matcher":`)
 	}
 }
 

@@ -25,6 +25,8 @@ const (
 	reminder = "Ponytail check (from stile):"
 	note     = "Ponytail note (from stile):"
 	denial   = "is unavailable"
+
+	standDown = "Use no tools. End now"
 )
 
 // A trial is one host in a scratch home and repository, with an environment of its own and a scripted model.

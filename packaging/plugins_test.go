@@ -154,7 +154,11 @@ func hooks(s host.Setup) map[string][]obj {
 	for _, hook := range s.Hooks {
 		handler := obj{"type": "command", "command": hook.Command, "timeout": hook.Timeout}
 		maps.Copy(handler, s.Options)
-		events[hook.Event] = append(events[hook.Event], obj{"hooks": []obj{handler}})
+		group := obj{"hooks": []obj{handler}}
+		if hook.Matcher != "" {
+			group["matcher"] = hook.Matcher
+		}
+		events[hook.Event] = append(events[hook.Event], group)
 	}
 	return events
 }

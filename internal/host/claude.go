@@ -29,7 +29,9 @@ func claudeNotes(p Place, path string) bool {
 }
 
 func claudeSetup(p Place) Setup {
-	s := claudeLikeSetup(p, "claude", posix|powerShell, claudeDir(p), "Read, Grep, Glob")
+	s := claudeLikeSetup(p, "claude", posix|powerShell, claudeDir(p), "Read, Grep, Glob").
+		matching(claudeReaders.calls(), "PreToolUse", "PostToolUseFailure").
+		matching(claudeReaders.results(), "PostToolUse")
 	if p.Plugin { // a plugin's skill answers to its bare name, and its command does not
 		s.Files = append(s.Files, commandSkills(p, filepath.Join(s.Dir, "skills"))...)
 	}
@@ -105,9 +107,14 @@ func claudeAgentTask(kind string) bool {
 	return strings.Contains(kind, "agent") || strings.Contains(kind, "workflow") || strings.Contains(kind, "teammate")
 }
 
+var claudeReaders = readers{"Read", []string{
+	"Glob", "Grep", "LS", "LSP", "WebFetch", "WebSearch", "ToolSearch", "ListMcpResourcesTool", "ReadMcpResourceTool",
+	"TodoWrite", "TaskCreate", "TaskUpdate", "TaskGet", "TaskList", "TaskOutput", "BashOutput", "CronList",
+}}
+
 func claudeTool(name string, input object) gate.Tool {
 	switch name {
-	case "Read":
+	case claudeReaders.file:
 		return reads(input.text("file_path"))
 	case "Write", "Edit", "MultiEdit", "NotebookEdit":
 		return writes(input.text("file_path"), input.text("notebook_path"))
@@ -121,12 +128,11 @@ func claudeTool(name string, input object) gate.Tool {
 		return gate.Tool{Spawns: []string{input.text("subagent_type")}}
 	case "SendMessage":
 		return gate.Tool{Wakes: input.text("to")}
+	case "EnterPlanMode", "ExitPlanMode", "CronCreate", "CronDelete", "ScheduleWakeup", "StructuredOutput", "SubagentHandback",
+		"TaskStop", "KillShell", "Workflow", "EnterWorktree", "ExitWorktree":
+		return gate.Tool{Reach: gate.Nothing}
 	}
-	return other(name, input, "Glob", "Grep", "LS", "LSP", "WebFetch", "WebSearch", "ToolSearch",
-		"TodoWrite", "TaskCreate", "TaskUpdate", "TaskGet", "TaskList", "TaskOutput", "EnterPlanMode", "ExitPlanMode",
-		"CronCreate", "CronList", "CronDelete", "ScheduleWakeup", "StructuredOutput", "SubagentHandback",
-		"ListMcpResourcesTool", "ReadMcpResourceTool", "TaskStop", "BashOutput", "KillShell",
-		"Workflow", "EnterWorktree", "ExitWorktree")
+	return other(name, input, claudeReaders.searches...)
 }
 
 func diagnoseClaude(e Exam) (d Diagnosis) {

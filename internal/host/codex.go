@@ -36,6 +36,8 @@ func codexNotes(p Place, path string) bool {
 	return inside(codexDir(p), "{AGENTS.md,AGENTS.override.md,memories/**}", path)
 }
 
+// codexSetup sets no matchers. Codex reads and searches by its shell tool, which must be seen, and it skips a hook whose
+// matcher has changed until the user trusts it again.
 func codexSetup(p Place) Setup {
 	dir := codexDir(p)
 	files := skills(filepath.Join(dir, "skills")) // not the shared .agents, where other hosts would report a conflict

@@ -42,6 +42,9 @@ func copilotSetup(p Place) Setup {
 	}
 	s.Files = append(s.Files, commandSkills(p, filepath.Join(dir, "skills"))...)
 	s.Shell = func() []string { return p.starter("bash", "pwsh", "powershell") }
+	matchers := map[string]string{
+		"preToolUse": copilotReaders.calls(), "postToolUse": copilotReaders.results(), "postToolUseFailure": copilotReaders.calls(),
+	}
 	events := map[string][]Reply{}
 	for _, event := range []string{
 		"sessionStart", "userPromptSubmitted", "preToolUse", "postToolUse", "postToolUseFailure",
@@ -52,12 +55,13 @@ func copilotSetup(p Place) Setup {
 			notice = `{"type":"progress","message":"` + p.gatesOff() + `"}`
 		}
 		command := func(in shells) string { return p.hookCommand(in, p.hookArgs("copilot "+event), notice) }
-		hook := Hook{Event: event, Command: command(posix), Timeout: 20}
+		hook := Hook{Event: event, Matcher: matchers[event], Command: command(posix), Timeout: 20}
 		if p.Windows {
 			hook.Command = command(powerShell)
 		}
 		s.Hooks = append(s.Hooks, hook)
-		events[event] = []Reply{{"type": "command", "bash": command(posix), "powershell": command(powerShell), "timeoutSec": hook.Timeout}}
+		handler := Reply{"type": "command", "bash": command(posix), "powershell": command(powerShell), "timeoutSec": hook.Timeout}
+		events[event] = []Reply{handler.set("matcher", hook.Matcher)}
 	}
 	text, _ := json.MarshalIndent(Reply{"version": 1, "hooks": events}, "", "  ") // strings and numbers
 	s.Files = append(s.Files, File{s.Shim, append(text, '\n')})
@@ -170,9 +174,14 @@ func copilotTranscript(path string, stamp json.RawMessage) (text string, ending 
 	return decoded[object](message).at("data").text("content"), ending, whole
 }
 
+var copilotReaders = readers{"view", []string{
+	"grep", "rg", "glob", "web_fetch", "web_search", "fetch_copilot_cli_documentation", "session_store_sql",
+	"read_bash", "list_bash", "read_agent", "list_agents", "report_intent", "sql",
+}}
+
 func copilotTool(name string, in object) gate.Tool {
 	switch args := in.at("toolArgs"); name {
-	case "view":
+	case copilotReaders.file:
 		return reads(args.text("path"))
 	case "create", "edit":
 		return writes(args.text("path"))
@@ -186,9 +195,10 @@ func copilotTool(name string, in object) gate.Tool {
 		return gate.Tool{Spawns: []string{args.text("agent_type")}}
 	case "write_agent":
 		return gate.Tool{Reach: gate.Nothing, Wakes: args.text("agent_id")}
+	case "store_memory", "manage_schedule", "stop_bash", "exit_plan_mode", "task_complete":
+		return gate.Tool{Reach: gate.Nothing}
 	}
-	return other(name, in.at("toolArgs"), "grep", "rg", "glob", "web_fetch", "web_search", "report_intent", "sql", "session_store_sql", "store_memory",
-		"manage_schedule", "read_bash", "stop_bash", "list_bash", "read_agent", "list_agents", "fetch_copilot_cli_documentation", "exit_plan_mode", "task_complete")
+	return other(name, in.at("toolArgs"), copilotReaders.searches...)
 }
 
 func diagnoseCopilot(e Exam) (d Diagnosis) {
@@ -198,6 +208,9 @@ func diagnoseCopilot(e Exam) (d Diagnosis) {
 		files = append(files, filepath.Join(e.Dirs[1], "copilot", "settings.json"), filepath.Join(e.Dirs[1], "copilot", "settings.local.json"))
 	}
 	d.allHooksOff(e, files...)
+	for _, s := range e.Installed {
+		d.copilotMatchers(e, s)
+	}
 	var config struct {
 		InstalledPlugins []struct {
 			Name, Marketplace string
@@ -214,4 +227,19 @@ func diagnoseCopilot(e Exam) (d Diagnosis) {
 	}
 	d.plugins(enabled, "copilot plugin uninstall")
 	return d
+}
+
+// copilotMatchers reports a matcher that the user has narrowed. Install leaves an edited file as it is.
+func (d *Diagnosis) copilotMatchers(e Exam, s Setup) {
+	var file struct {
+		Hooks map[string][]struct{ Bash, Matcher string }
+	}
+	e.decode(&file, s.Shim)
+	for _, hook := range s.Hooks {
+		for _, handler := range file.Hooks[hook.Event] {
+			if strings.Contains(handler.Bash, " hook copilot ") && s.Hides(hook.Event, handler.Matcher) {
+				d.fault("remove that file, then install stile again", "the %s hook in %s runs only for %q", hook.Event, s.Shim, handler.Matcher)
+			}
+		}
+	}
 }

@@ -44,7 +44,9 @@ func geminiSetup(p Place) Setup {
 	return Setup{
 		Dir: dir, Files: files, Settings: filepath.Join(dir, "settings.json"), Options: options,
 		Shell: func() []string { return p.starter("bash", "pwsh", "powershell") },
-	}.hooked(p, "gemini", powerShell, 1000, "SessionStart", "BeforeAgent", "BeforeModel", "BeforeTool", "AfterTool", "AfterAgent", "SessionEnd")
+	}.hooked(p, "gemini", powerShell, 1000, "SessionStart", "BeforeAgent", "BeforeModel", "BeforeTool", "AfterTool", "AfterAgent", "SessionEnd").
+		matching(geminiReaders.calls(), "BeforeTool").
+		matching(geminiReaders.results(), "AfterTool")
 }
 
 func geminiTranslate(in object, decide Decider) Reply {
@@ -111,9 +113,14 @@ func geminiModel(in object, ev gate.Event, decide Decider) Reply {
 	return specific(in, Reply{"llm_request": Reply{"messages": messages}})
 }
 
+var geminiReaders = readers{"read_file", []string{
+	"read_many_files", "list_directory", "glob", "grep_search", "search_file_content",
+	"google_web_search", "web_fetch", "get_internal_docs", "write_todos", "update_topic",
+}}
+
 func geminiTool(name string, input object) gate.Tool {
 	switch name {
-	case "read_file":
+	case geminiReaders.file:
 		return reads(input.text("file_path"))
 	case "write_file", "replace":
 		tool := writes(input.text("file_path"))
@@ -127,10 +134,10 @@ func geminiTool(name string, input object) gate.Tool {
 		return tool
 	case "invoke_agent":
 		return gate.Tool{Spawns: []string{input.text("agent_name")}, Unnamed: true}
+	case "save_memory", "enter_plan_mode", "exit_plan_mode", "complete_task":
+		return gate.Tool{Reach: gate.Nothing}
 	}
-	return other(name, input, "read_many_files", "list_directory", "glob", "grep_search", "search_file_content",
-		"google_web_search", "web_fetch", "write_todos", "save_memory", "get_internal_docs", "update_topic",
-		"enter_plan_mode", "exit_plan_mode", "complete_task")
+	return other(name, input, geminiReaders.searches...)
 }
 
 func diagnoseGemini(e Exam) (d Diagnosis) {

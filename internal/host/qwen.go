@@ -33,7 +33,8 @@ func qwenSetup(p Place) Setup {
 	if p.Project != "" {
 		onWindows, program = posix|powerShell|cmdExe, qwenShell(p.Getenv)
 	}
-	s := claudeLikeSetup(p, "qwen", onWindows, qwenDir(p), "read_file, grep_search, glob")
+	// The hooks after a tool have no matcher: a subagent's first result, even a search's, must bring it the doctrine.
+	s := claudeLikeSetup(p, "qwen", onWindows, qwenDir(p), "read_file, grep_search, glob").matching(qwenReaders.calls(), "PreToolUse")
 	s.Shell = func() []string { return p.starter("bash", program) }
 	if p.shells(onWindows) == powerShell {
 		s.Options = map[string]any{"shell": "powershell"}
@@ -87,9 +88,14 @@ func qwenTranslate(in object, decide Decider) Reply {
 	return lifecycleReply(in, decide(ev))
 }
 
+var qwenReaders = readers{"read_file", []string{
+	"glob", "grep_search", "list_directory", "lsp", "web_fetch", "web_search", "tool_search", "read_mcp_resource", "zoom_image",
+	"todo_write", "task_list", "cron_list", "list_agents", "get_goal",
+}}
+
 func qwenTool(name string, input object) gate.Tool {
 	switch name {
-	case "read_file":
+	case qwenReaders.file:
 		return reads(input.text("file_path"))
 	case "write_file", "edit", "notebook_edit":
 		return writes(input.text("file_path"), input.text("notebook_path"))
@@ -101,11 +107,11 @@ func qwenTool(name string, input object) gate.Tool {
 		return gate.Tool{Spawns: []string{input.text("subagent_type")}}
 	case "send_message":
 		return gate.Tool{Reach: gate.Nothing, Wakes: cmp.Or(input.text("task_id"), input.text("to"))}
+	case "save_memory", "enter_plan_mode", "exit_plan_mode", "enter_worktree", "exit_worktree", "cron_create", "cron_delete", "loop_wakeup",
+		"task_create", "task_update", "task_stop", "propose_goal", "update_goal", "report_findings", "structured_output", "display_image", "workflow":
+		return gate.Tool{Reach: gate.Nothing}
 	}
-	return other(name, input, "glob", "grep_search", "list_directory", "lsp", "web_fetch", "web_search", "tool_search",
-		"todo_write", "save_memory", "enter_plan_mode", "exit_plan_mode", "enter_worktree", "exit_worktree", "cron_create", "cron_list", "cron_delete",
-		"loop_wakeup", "list_agents", "task_create", "task_list", "task_update", "task_stop", "get_goal", "propose_goal", "update_goal",
-		"read_mcp_resource", "report_findings", "structured_output", "display_image", "zoom_image", "workflow")
+	return other(name, input, qwenReaders.searches...)
 }
 
 func diagnoseQwen(e Exam) (d Diagnosis) {

@@ -32,9 +32,10 @@ type File struct {
 }
 
 // Hook is one entry in a settings file, which goes at the end of hooks.EVENT as
-// {"hooks": [{"type": "command", "command": COMMAND, "timeout": TIMEOUT}]}.
+// {"matcher": MATCHER, "hooks": [{"type": "command", "command": COMMAND, "timeout": TIMEOUT}]}.
 type Hook struct {
 	Event   string
+	Matcher string // the tools that it runs for; empty, and left out, for all
 	Command string // a shell command line
 	Timeout int    // in the host's own unit
 }

@@ -231,8 +231,8 @@ func gone(binary string) bool { return binary != Program && len(missing(binary))
 // complete compares a site with what an install of the same binary would leave.
 func (c *Checkup) complete(p *plan, s site) {
 	for _, e := range s.entries {
-		if !slices.Contains([]string{"", "*", ".*", "null"}, e.matcher) {
-			c.fault("give it a group with no matcher", "the %s hook in %s runs only for %q", e.Event, s.setup.Settings, e.matcher)
+		if s.setup.Hides(e.Event, e.Matcher) && !e.ownsMatcher() { // or else it is out of date
+			c.fault("give it a group with no matcher, then "+s.reinstall(), "the %s hook in %s runs only for %q", e.Event, s.setup.Settings, e.Matcher)
 		}
 	}
 	p.Place.Binary = s.binary

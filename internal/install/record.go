@@ -39,6 +39,7 @@ func (in receipt) live() bool { return len(missing(in.Dir)) == 0 }
 // hook is host.Hook as stored.
 type hook struct {
 	Event   string `json:"event"`
+	Matcher string `json:"matcher,omitempty"`
 	Command string `json:"command"`
 	Timeout int    `json:"timeout"`
 }

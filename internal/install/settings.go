@@ -30,9 +30,28 @@ type settings struct {
 // entry is one of stile's handlers as found in a settings file.
 type entry struct {
 	host.Hook
-	matcher  string // set by the user on the group, to narrow what the handler sees
-	shadowed bool   // under a key that a later duplicate overrides
-	handler  list
+	shadowed       bool // under a key that a later duplicate overrides
+	group, handler list
+}
+
+// usersMatcher is the group's matcher if the user chose it, and otherwise empty.
+func (e entry) usersMatcher() string {
+	if host.IsOwnMatcher(e.Matcher) {
+		return ""
+	}
+	return e.Matcher
+}
+
+// ownsMatcher reports whether the group's matcher is stile's to change: the user chose none, and has no handler there.
+func (e entry) ownsMatcher() bool {
+	return e.usersMatcher() == "" && list{member(e.group.Value, "hooks")}.len() == 1
+}
+
+// wasWritten reports whether the handler is one of these, under whatever matcher.
+func (e entry) wasWritten(hooks []host.Hook) bool {
+	return slices.ContainsFunc(hooks, func(h host.Hook) bool {
+		return h.Event == e.Event && h.Command == e.Command && h.Timeout == e.Timeout
+	})
 }
 
 // parseSettings reads JSON with or without a BOM, comments and trailing commas.
@@ -137,15 +156,15 @@ func (s *settings) sweep(original *settings, drop func(entry) bool) {
 			seen[event] = true
 			shadowed := overridden || met > 1
 			return filter(groups, '[', func(_ string, group *hujson.Value) bool {
-				matcher := literal(member(group, "matcher")).String()
 				return filter(member(group, "hooks"), '[', func(_ string, handler *hujson.Value) bool {
 					hook := host.Hook{
 						Event:   event,
+						Matcher: literal(member(group, "matcher")).String(),
 						Command: literal(member(handler, "command")).String(),
 						Timeout: int(literal(member(handler, "timeout")).Int()),
 					}
 					return literal(member(handler, "type")).String() == "command" &&
-						drop(entry{hook, matcher, shadowed, list{handler}})
+						drop(entry{hook, shadowed, list{group}, list{handler}})
 				})
 			}) && (overridden || count[event] == 1 && member(had, event) == nil)
 		}) && tables == 1 && had == nil
@@ -186,7 +205,7 @@ func (s *settings) set(want, written []host.Hook, ours func(string) bool, origin
 	type slot struct{ event, matcher string }
 	copies, present := map[slot]int{}, map[string]bool{}
 	for _, e := range s.entries(ours) {
-		copies[slot{e.Event, e.matcher}]++
+		copies[slot{e.Event, e.usersMatcher()}]++
 	}
 	s.sweep(original, func(e entry) bool {
 		if !ours(e.Command) {
@@ -196,15 +215,19 @@ func (s *settings) set(want, written []host.Hook, ours func(string) bool, origin
 		if i < 0 || e.shadowed {
 			return true
 		}
-		if copies[slot{e.Event, e.matcher}]--; copies[slot{e.Event, e.matcher}] > 0 {
+		at := slot{e.Event, e.usersMatcher()}
+		if copies[at]--; copies[at] > 0 {
 			return true // the first copy stays
 		}
 		present[e.Event] = true
 		if e.Command != want[i].Command {
 			member(e.handler.Value, "command").Value = hujson.String(want[i].Command)
 		}
-		if timeout := member(e.handler.Value, "timeout"); timeout != nil && slices.Contains(written, e.Hook) {
+		if timeout := member(e.handler.Value, "timeout"); timeout != nil && e.wasWritten(written) {
 			timeout.Value = hujson.Int(int64(want[i].Timeout))
+		}
+		if e.Matcher != want[i].Matcher && e.ownsMatcher() {
+			s.setMatcher(e.group, want[i].Matcher)
 		}
 		return false
 	})
@@ -216,6 +239,14 @@ func (s *settings) set(want, written []host.Hook, ours func(string) bool, origin
 		}
 	}
 	return nil
+}
+
+func (s *settings) setMatcher(group list, matcher string) {
+	if old := member(group.Value, "matcher"); old != nil {
+		old.Value = hujson.String(matcher)
+	} else {
+		group.add("matcher", hujson.String(matcher), s.layout)
+	}
 }
 
 // supply gives each of our handlers those of options that it lacks, each on one line, and takes the foreign ones away.
@@ -258,6 +289,9 @@ func (s *settings) add(hook host.Hook) error {
 		return err
 	}
 	enter(at.add("", &hujson.Object{}, outer))
+	if hook.Matcher != "" {
+		at.add("matcher", hujson.String(hook.Matcher), outer)
+	}
 	enter(at.add("hooks", &hujson.Array{}, outer))
 	enter(at.add("", &hujson.Object{}, outer))
 	at.add("type", hujson.String("command"), outer)

@@ -127,6 +127,30 @@ func TestOldEntriesChangeInPlace(t *testing.T) {
 	}
 }
 
+func TestMatchers(t *testing.T) {
+	const now, former = "^(?!(?:Grep)$).+", "^(?!(?:Grep|Gone)$).+"
+	expand := strings.NewReplacer("H", handler, "T", theirs, "NOW", now, "FORMER", former).Replace
+	want := []host.Hook{{Event: "a", Matcher: now, Command: "OURS", Timeout: 5}}
+	for _, tt := range []struct{ name, before, after string }{
+		{"new", ``, `{"matcher":"NOW","hooks":[H]}`},
+		{"from before matchers", `{"hooks":[H]},{"hooks":[T]}`, `{"hooks":[H],"matcher":"NOW"},{"hooks":[T]}`},
+		{"another release's", `{"matcher":"FORMER","hooks":[H]}`, `{"matcher":"NOW","hooks":[H]}`},
+		{"with and without", `{"hooks":[H]},{"matcher":"NOW","hooks":[H]}`, `{"hooks":[H],"matcher":"NOW"}`},
+		{"twice in a group", `{"hooks":[H,H]}`, `{"hooks":[H],"matcher":"NOW"}`},
+		{"the user's choice", `{"matcher":"*","hooks":[H]}`, `{"matcher":"*","hooks":[H]}`},
+		{"their handler is not narrowed", `{"hooks":[H,T]}`, `{"hooks":[H,T]}`},
+		{"nor widened", `{"matcher":"FORMER","hooks":[T,H]}`, `{"matcher":"FORMER","hooks":[T,H]}`},
+	} {
+		text, after := `{"hooks":{"a":[`+expand(tt.before)+`]}}`, `{"hooks":{"a":[`+expand(tt.after)+`]}}`
+		for range 2 {
+			var err error
+			if text, err = withHooks(text, want, nil); err != nil || text != after {
+				t.Errorf("%s: got %v\n%s\nwant\n%s", tt.name, err, text, after)
+			}
+		}
+	}
+}
+
 func TestRemovalTakesOnlyOurs(t *testing.T) {
 	expand := strings.NewReplacer("H", handler, "T", theirs).Replace
 	for _, tt := range []struct{ name, original, before, after string }{
@@ -153,6 +177,7 @@ func FuzzSettings(f *testing.F) {
 	}
 	f.Add("{\"hooks\"/*a*/:/*b*/{\"Stop\":[/*c*/{\"hooks\":[//d\n" + handler + "/*e*/,//f\r\n" + theirs + ",]} ,//g\n],},/*h*/}")
 	want := hooksFor("Start", "Stop")
+	want[1].Matcher = "^(?!(?:Grep)$).+"
 	f.Fuzz(func(t *testing.T, before string) {
 		installed, err := withHooks(before, want, nil)
 		if err != nil {
