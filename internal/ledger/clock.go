@@ -15,13 +15,15 @@ func now() int64 { return time.Now().UnixNano() }
 // tick returns the time, once the file system's clock is past it. Then a file's change time says which side of it that is on.
 func (l *Ledger) tick() int64 {
 	clock, at := filepath.Join(l.Dir, "clock"), now()
-	for now() < at+clockLag {
+	for try := 0; now() < at+clockLag; try++ {
 		if errors.Join(os.MkdirAll(l.Dir, 0o700), os.WriteFile(clock, nil, 0o600)) != nil {
 			break // saving the ledger says why
 		} else if shown, _ := changedAt(clock); shown > at {
 			break
 		}
-		time.Sleep(500 * time.Microsecond)
+		if try > 0 { // since 6.13, Linux gives the true time to a file whose time has just been read
+			time.Sleep(500 * time.Microsecond)
+		}
 	}
 	return at
 }
