@@ -5,7 +5,6 @@ package hook
 import (
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/fnv"
@@ -62,7 +61,7 @@ func claim(hostName string, ev gate.Event, caller string) bool {
 	}
 	digest := func(value any) uint64 {
 		sum := fnv.New64a()
-		_ = json.NewEncoder(sum).Encode(value) // an Event is plain data
+		fmt.Fprintf(sum, "%#v", value) // an Event holds no pointer
 		return sum.Sum64()
 	}
 	return session.Claim(hostName, ev.Session, digest(ev), digest(caller), time.Now())

@@ -1,7 +1,8 @@
 package session
 
 import (
-	"encoding/json"
+	"encoding/binary"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,10 +10,10 @@ import (
 )
 
 // A claim says that one installed command has taken an event. Both are digests.
+// It is stored in binary, since every write and command makes one and JSON is slow to start.
 type claim struct {
-	Event  uint64    `json:"event"`
-	Caller uint64    `json:"caller"`
-	Time   time.Time `json:"time"`
+	Event, Caller uint64
+	Time          int64 // in Unix seconds
 }
 
 const (
@@ -29,22 +30,23 @@ func Claim(host, id string, event, caller uint64, now time.Time) bool {
 	if err != nil || s.acquire(time.Second) != nil {
 		return true
 	}
-	file, err := os.OpenFile(filepath.Join(s.dir, "recent.json"), os.O_CREATE|os.O_RDWR, 0o600)
+	file, err := os.OpenFile(filepath.Join(s.dir, "recent"), os.O_CREATE|os.O_RDWR, 0o600)
 	if err != nil {
 		return true
 	}
 	defer file.Close()
-	var claims []claim
-	_ = json.NewDecoder(file).Decode(&claims) // a torn list is as good as none
-	claims = slices.DeleteFunc(claims, func(c claim) bool { return now.Sub(c.Time).Abs() > claimLife })
-	taken := slices.IndexFunc(claims, func(c claim) bool { return c.Event == event && c.Caller != caller })
+	var claims [maxClaims]claim                         // the latest first
+	_ = binary.Read(file, binary.LittleEndian, &claims) // a torn list is as good as none
+	taken := slices.IndexFunc(claims[:], func(c claim) bool {
+		return c.Event == event && c.Caller != caller && now.Sub(time.Unix(c.Time, 0)).Abs() <= claimLife
+	})
 	if taken >= 0 {
-		claims = slices.Delete(claims, taken, taken+1)
+		claims[taken] = claim{}
 	} else {
-		claims = append(claims[max(0, len(claims)+1-maxClaims):], claim{event, caller, now})
+		copy(claims[1:], claims[:])
+		claims[0] = claim{event, caller, now.Unix()}
 	}
-	// It is written over in place, which costs far less than replacing it. Decoding stops where the list ends.
-	data, _ := json.Marshal(claims)
-	_, err = file.WriteAt(data, 0)
+	// It is written over in place, which costs far less than replacing it.
+	err = binary.Write(io.NewOffsetWriter(file, 0), binary.LittleEndian, &claims)
 	return taken < 0 || err != nil
 }
