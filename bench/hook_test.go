@@ -17,11 +17,13 @@ type stateHome struct {
 	dir string
 }
 
-func newStateHome(b *testing.B) stateHome {
+func newStateHome(b *testing.B) stateHome { return stateHomeOf(b, stile) }
+
+func stateHomeOf(b *testing.B, binary string) stateHome {
 	h := stateHome{b, b.TempDir()}
 	h.output("", "git", "init", "-q", "repo")
-	h.output(h.event("s", "UserPromptSubmit", `"prompt":"go"`), stile, "hook", "claude")
-	h.output(h.toolEvent(0), stile, "hook", "claude")
+	h.output(h.event("s", "UserPromptSubmit", `"prompt":"go"`), binary, "hook", "claude")
+	h.output(h.toolEvent(0), binary, "hook", "claude")
 	return h
 }
 
@@ -78,6 +80,12 @@ func BenchmarkHook(b *testing.B) {
 		b.ReportMetric(m[1], "stile-µs")
 		b.ReportMetric(m[1]/m[0], "x-empty")
 		b.ReportMetric(h.peakMB(h.toolEvent(5), stile, "hook", "claude"), "MB")
+	})
+	b.Run("release", func(b *testing.B) {
+		release := releaseBinary(b)
+		m := interleaved(b, h.runs(empty), stateHomeOf(b, release).runs(release, "hook", "claude"), newStateHome(b).runs(stile, "hook", "claude"))
+		b.ReportMetric(m[1]/m[0], "release-x-empty")
+		b.ReportMetric(m[2]/m[1], "x-release")
 	})
 	b.Run("node", func(b *testing.B) {
 		m := interleaved(b, h.runs(empty), h.runs("node", "-e", ""))

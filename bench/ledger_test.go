@@ -2,6 +2,7 @@ package bench
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -20,36 +21,71 @@ type turn struct {
 	tree   *workTree
 	binary string
 	spent  map[string][]float64 // microseconds, by a label
+
+	hooks func(event, tool string) [][]string // what the host starts for an event
 }
 
 // turns starts one for this checkout, and one for the last release.
 func turns(b *testing.B, w *workTree) (now, release *turn) {
-	if os.Getenv("STILE_BENCH_RELEASE") == "" {
-		b.Skip("STILE_BENCH_RELEASE is not set")
-	}
-	return newTurn(w, stile), newTurn(w, os.Getenv("STILE_BENCH_RELEASE"))
+	return newTurn(w, stile), newTurn(w, releaseBinary(b))
 }
 
 func newTurn(w *workTree, binary string) *turn {
-	t := &turn{stateHome{w.b, w.b.TempDir()}, w, binary, map[string][]float64{}}
+	t := &turn{stateHome: stateHome{w.b, w.b.TempDir()}, tree: w, binary: binary, spent: map[string][]float64{}}
+	t.hooks = func(string, string) [][]string { return [][]string{{binary, "hook", "claude"}} }
 	t.send("", "UserPromptSubmit", "prompt", "go")
 	return t
 }
 
-func (t *turn) send(label, name string, fields ...any) string {
+// install sends the turn's events through the hooks that its binary installs, as Claude Code would.
+func (t *turn) install() {
+	t.output("", t.binary, "install", "claude")
+	var settings struct {
+		Hooks map[string][]struct {
+			Matcher string
+			Hooks   []struct{ Command string }
+		}
+	}
+	text, err := os.ReadFile(filepath.Join(t.dir, ".claude", "settings.json"))
+	if err := errors.Join(err, json.Unmarshal(text, &settings)); err != nil {
+		t.Fatal(err)
+	}
+	answers := map[[2]string]string{}
+	takes := func(matcher, tool string) bool {
+		key := [2]string{matcher, tool}
+		if answers[key] == "" { // Go has no lookahead
+			answers[key] = t.output("", "node", "-p", "new RegExp(process.argv[1]).test(process.argv[2])", matcher, tool)
+		}
+		return answers[key] == "true\n"
+	}
+	t.hooks = func(event, tool string) (commands [][]string) {
+		for _, group := range settings.Hooks[event] {
+			if group.Matcher == "" || takes(group.Matcher, tool) {
+				commands = append(commands, []string{"sh", "-c", group.Hooks[0].Command})
+			}
+		}
+		return commands
+	}
+}
+
+func (t *turn) send(label, name string, fields ...any) (reply string) {
 	event := map[string]any{"session_id": "s", "cwd": t.tree.dir, "hook_event_name": name}
 	for pair := range slices.Chunk(fields, 2) {
 		event[pair[0].(string)] = pair[1]
 	}
 	data, _ := json.Marshal(event)
-	cmd := t.command(t.binary, "hook", "claude")
-	cmd.Stdin = strings.NewReader(string(data))
-	start := time.Now()
-	out, err := cmd.Output()
-	if t.spent[label] = append(t.spent[label], float64(time.Since(start))/1e3); err != nil {
-		t.Fatal(err)
+	tool, _ := event["tool_name"].(string)
+	for _, command := range t.hooks(name, tool) {
+		cmd := t.command(command...)
+		cmd.Stdin = strings.NewReader(string(data))
+		start := time.Now()
+		out, err := cmd.Output()
+		if t.spent[label] = append(t.spent[label], float64(time.Since(start))/1e3); err != nil {
+			t.Fatal(err)
+		}
+		reply += string(out)
 	}
-	return string(out)
+	return reply
 }
 
 func (t *turn) tool(label, name, key, value string, effect func()) string {
@@ -271,36 +307,73 @@ func BenchmarkLedgerHugeTree(b *testing.B) {
 	b.ReportMetric(0, "ns/op")
 }
 
-// BenchmarkTurn is all that stile adds to a turn of 60 reads, 20 edits, 20 commands and an exit.
-// Every other edit adds a function, and every other command may write.
+// BenchmarkTurn is all that stile adds to a turn of 60 reads and searches, 20 edits, 20 commands and an exit, through the
+// installed hooks. Half of the 60 are reads, every other edit adds a function, and every other command may write.
 func BenchmarkTurn(b *testing.B) {
 	w := sampleTree(b)
 	now, release := turns(b, w)
 	files := strings.Fields(w.run("git", "ls-files", "*src/*[^t].ts"))
-	totals := map[*turn][]float64{}
+	parts := []string{"reads", "edits", "commands", "exit"}
+	sums := map[*turn]map[string][]float64{now: {}, release: {}} // one for each turn played, by part
+	processes := map[*turn]int{}
+	now.install()
+	release.install()
 	for b.Loop() {
 		for _, t := range []*turn{now, release} {
 			clear(t.spent)
-			t.send("", "UserPromptSubmit", "prompt", "go")
-			for i := range 20 {
-				file := files[i%5*len(files)/5]
-				for range 3 {
-					t.tool("", "Read", "file_path", file, func() {})
-				}
-				t.edit("", file, []string{"export " + w.function(fmt.Sprint("added", i)), "// More.\n"}[i%2])
-				t.shell("", []string{"npm run build", "grep -rn x src | head"}[i%2])
+			t.play(files)
+			for _, part := range append(parts, "") {
+				sums[t][part] = append(sums[t][part], sum(t.times(part)))
 			}
-			t.send("", "Stop", "last_assistant_message", "PONYTAIL: PASS")
-			total := 0.0
-			for _, spent := range slices.Concat(t.spent[""], t.spent["-before"], t.spent["-after"]) {
-				total += spent
-			}
-			totals[t] = append(totals[t], total)
+			processes[t] = len(t.times(""))
 			t.send("", "Stop", "last_assistant_message", "PONYTAIL: PASS")
 			w.run("git", "checkout", "-q", ".")
 		}
 	}
-	b.ReportMetric(median(totals[now])/1000, "turn-ms")
-	b.ReportMetric(median(totals[now])/median(totals[release]), "x-release")
+	for _, part := range parts {
+		b.ReportMetric(median(sums[now][part])/1000, part+"-ms")
+		b.ReportMetric(median(sums[release][part])/1000, part+"-release-ms")
+	}
+	b.ReportMetric(float64(processes[now]), "processes")
+	b.ReportMetric(float64(processes[release]), "release-processes")
+	b.ReportMetric(median(sums[now][""])/1000, "turn-ms")
+	b.ReportMetric(median(sums[now][""])/median(sums[release][""]), "x-release")
 	b.ReportMetric(0, "ns/op")
+}
+
+func (t *turn) play(files []string) {
+	t.send("prompt", "UserPromptSubmit", "prompt", "go")
+	for i := range 20 {
+		file := files[i%5*len(files)/5]
+		for j := range 3 {
+			if (i+j)%2 == 0 {
+				t.tool("reads", "Read", "file_path", file, func() {})
+			} else {
+				t.tool("reads", "Grep", "pattern", "added", func() {})
+			}
+		}
+		t.edit("edits", file, []string{"export " + t.tree.function(fmt.Sprint("added", i)), "// More.\n"}[i%2])
+		t.shell("commands", []string{"npm run build", "grep -rn x src | head"}[i%2])
+	}
+	reply := t.send("exit", "Stop", "last_assistant_message", "PONYTAIL: PASS")
+	if !regexp.MustCompile(`in 5 files|the diff has findings`).MatchString(reply) || strings.Contains(reply, "not reviewed") {
+		t.Fatalf("the exit did not review the edits: %s", reply)
+	}
+}
+
+// times are those of the hooks whose labels have a prefix.
+func (t *turn) times(prefix string) (all []float64) {
+	for label, times := range t.spent {
+		if strings.HasPrefix(label, prefix) {
+			all = append(all, times...)
+		}
+	}
+	return all
+}
+
+func sum(times []float64) (total float64) {
+	for _, took := range times {
+		total += took
+	}
+	return total
 }

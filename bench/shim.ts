@@ -3,7 +3,8 @@ import { Child } from "../plugin/child.ts";
 
 const child = new Child("omp");
 const from = { session: "shim", cwd: process.argv[2] ?? "." };
-await child.ask(from, { type: "message_end", message: { role: "user", attribution: "user", content: "go" } });
+const first = await child.ask(from, { type: "message_end", message: { role: "user", attribution: "user", content: "go" } });
+if (first.systemMessage) throw new Error(first.systemMessage); // a missing binary is reported only once
 
 const times: number[] = [];
 for (let i = 0; i < 20_000; i++) {
