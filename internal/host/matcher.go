@@ -16,7 +16,8 @@ type readers struct {
 // calls is the matcher of a hook that runs before a tool, or after one has failed.
 func (r readers) calls() string { return allBut(append([]string{r.file}, r.searches...)) }
 
-// results is the matcher of a hook that runs after a tool.
+// results is the matcher of a hook that runs after a tool. A doctrine that is due again, after a compaction or a change
+// of level, then waits for the next tool that is no search.
 func (r readers) results() string { return allBut(r.searches) }
 
 // A matcher is a JavaScript pattern. It takes in the whole of a name, since one host asks for that.
