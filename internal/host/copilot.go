@@ -42,9 +42,8 @@ func copilotSetup(p Place) Setup {
 	}
 	s.Files = append(s.Files, commandSkills(p, filepath.Join(dir, "skills"))...)
 	s.Shell = func() []string { return p.starter("bash", "pwsh", "powershell") }
-	matchers := map[string]string{
-		"preToolUse": copilotReaders.calls(), "postToolUse": copilotReaders.results(), "postToolUseFailure": copilotReaders.calls(),
-	}
+	// 1.0.102 ignores a matcher on postToolUseFailure.
+	matchers := map[string]string{"preToolUse": copilotReaders.calls(), "postToolUse": copilotReaders.results()}
 	events := map[string][]Reply{}
 	for _, event := range []string{
 		"sessionStart", "userPromptSubmitted", "preToolUse", "postToolUse", "postToolUseFailure",
