@@ -231,28 +231,6 @@ func BenchmarkOpenFindings(b *testing.B) {
 	b.ReportMetric(0, "ns/op")
 }
 
-// BenchmarkNote is a write that adds a copy of a function from another file, and one that adds a function of its own.
-func BenchmarkNote(b *testing.B) {
-	w := sampleTree(b)
-	files, original := strings.Fields(w.run("git", "ls-files", "*src/*[^t].ts")), "export "+w.function("original")
-	w.append(files[len(files)/2+1], original) // near, since a copy in another project is no finding
-	spent := map[string][]float64{}
-	for b.Loop() {
-		t := newTurn(w, stile)
-		t.spent = spent
-		if reply := t.edit("copy", files[len(files)/2], strings.Replace(original, "original", "copied", 1)); !strings.Contains(reply, "copied has the same body as original") {
-			t.spent["silent"] = append(t.spent["silent"], 0)
-		}
-		t.edit("new", files[len(files)/3], "export "+w.function("fresh"))
-		w.run("git", "checkout", "-q", files[len(files)/2], files[len(files)/3])
-	}
-	b.ReportMetric(median(spent["copy-after"])/1000, "copy-ms")
-	b.ReportMetric(median(spent["new-after"])/1000, "new-ms")
-	b.ReportMetric(slices.Max(spent["copy-after"])/1000, "longest-ms")
-	b.ReportMetric(float64(len(spent["silent"])), "missed")
-	b.ReportMetric(0, "ns/op")
-}
-
 // BenchmarkLedgerLongTurn is a turn that has had 2,000 steps in 200 files, beside one that has just begun in a tree as dirty.
 func BenchmarkLedgerLongTurn(b *testing.B) {
 	w := sampleTree(b)

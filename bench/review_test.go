@@ -11,34 +11,52 @@ import (
 	"testing"
 	"time"
 
-	"github.com/stile/stile/internal/change"
 	"github.com/stile/stile/internal/repo"
-	"github.com/stile/stile/internal/review"
-	"github.com/stile/stile/internal/review/checks"
 )
 
-// BenchmarkReview reviews 20 new functions in five files, as a whole process.
+// BenchmarkReview reviews 20 new functions in five files, as a whole process, with no index and then with the one that this leaves.
 func BenchmarkReview(b *testing.B) {
 	w := sampleTree(b)
 	w.addFunctions(20, 5)
-	t := interleaved(b, func(int) { w.run("git", "grep", "-wF", "added0") }, w.review)
+	t := interleaved(b, func(int) { w.run("git", "grep", "-wF", "added0") }, w.reviewCold, w.review)
 	b.ReportMetric(t[0]/1000, "git-grep-ms")
-	b.ReportMetric(t[1]/1000, "review-ms")
-	b.ReportMetric(t[1]/t[0], "x-git-grep")
+	for i, label := range []string{"cold", "warm"} {
+		b.ReportMetric(t[1+i]/1000, label+"-ms")
+		b.ReportMetric(t[1+i]/t[0], label+"-x-git-grep")
+	}
 	b.ReportMetric(w.reviewMB(), "peak-MB")
 }
 
 // BenchmarkReviewBesideRelease is the same review by this checkout and by the last release.
 func BenchmarkReviewBesideRelease(b *testing.B) {
-	release := os.Getenv("STILE_BENCH_RELEASE")
-	if release == "" {
-		b.Skip("STILE_BENCH_RELEASE is not set")
-	}
-	w := sampleTree(b)
+	release, w := releaseBinary(b), sampleTree(b)
 	w.addFunctions(20, 5)
-	t := interleaved(b, func(int) { w.run(release, "review") }, w.review)
-	b.ReportMetric(t[1]/t[0], "x-time")
+	t := interleaved(b, func(int) { w.run(release, "review") }, w.reviewCold, w.review)
+	b.ReportMetric(t[1]/t[0], "cold-x-time")
+	b.ReportMetric(t[2]/t[0], "warm-x-time")
 	b.ReportMetric(w.reviewMB()/peakMB(b, w.run, release, "review"), "x-memory")
+}
+
+// BenchmarkAudit is stile review --all, beside the last release.
+func BenchmarkAudit(b *testing.B) {
+	release, w := releaseBinary(b), sampleTree(b)
+	audit := func(binary string) (seconds, megabytes float64) {
+		var user, system, kB float64
+		_, usage, _ := strings.Cut(w.run("time", "-f", "usage: %U %S %M", binary, "review", "--all"), "\nusage: ")
+		if _, err := fmt.Sscan(usage, &user, &system, &kB); err != nil {
+			b.Fatal("an audit is measured with GNU time: ", err)
+		}
+		return user + system, kB / 1000
+	}
+	for b.Loop() {
+		seconds, megabytes := audit(stile)
+		oldSeconds, oldMegabytes := audit(release)
+		b.ReportMetric(seconds, "cpu-s")
+		b.ReportMetric(megabytes, "peak-MB")
+		b.ReportMetric(seconds/oldSeconds, "x-cpu")
+		b.ReportMetric(megabytes/oldMegabytes, "x-memory")
+	}
+	b.ReportMetric(0, "ns/op")
 }
 
 // BenchmarkReviewBesideFallow needs STILE_BENCH_FALLOW, the path of fallow 3.49.0.
@@ -75,25 +93,6 @@ func BenchmarkReviewTenTimes(b *testing.B) {
 			b.ReportMetric(w[1].reviewMB()/w[0].reviewMB(), "x-memory")
 		})
 	}
-}
-
-// BenchmarkReviewLasting looks for the lasting findings of one new function, given its Change.
-func BenchmarkReviewLasting(b *testing.B) {
-	w := sampleTree(b)
-	w.addFunctions(2, 1)
-	var c *change.Change
-	t := interleaved(b, func(int) {
-		var err error
-		if c, err = change.Against(b.Context(), w.dir, ""); err != nil {
-			b.Fatal(err)
-		}
-	}, func(int) {
-		if r := review.Run(b.Context(), c, review.Options{Lasting: true}, checks.All()); !strings.Contains(fmt.Sprint(r.Findings), "copied has the same body") {
-			b.Fatalf("the planted copy was not found: %+v", r)
-		}
-	}, func(int) { w.run("git", "grep", "-wF", "added0") })
-	b.ReportMetric(t[1]/t[2], "x-git-grep")
-	b.ReportMetric(t[1]/1000, "review-ms")
 }
 
 // BenchmarkReviewRepetition multiplies by ten what would make a search quadratic.
@@ -225,6 +224,11 @@ func (w *workTree) review(int) {
 	if !strings.Contains(out, "copied has the same body as added0") || !strings.Contains(out, "nothing in this repository names copied") {
 		w.b.Fatalf("the planted faults were not found:\n%s", out)
 	}
+}
+
+func (w *workTree) reviewCold(i int) {
+	w.home = w.b.TempDir()
+	w.review(i)
 }
 
 func (w *workTree) reviewMB() float64 { return peakMB(w.b, w.run, stile, "review") }

@@ -94,8 +94,9 @@ func (c *Change) since(ctx context.Context, rev string, now Status) error {
 }
 
 // Merging reports whether a merge awaits its commit.
-func (c *Change) Merging(ctx context.Context) bool {
-	_, err := c.repo.git(ctx, nil, "rev-parse", "--quiet", "--verify", "MERGE_HEAD")
+func (c *Change) Merging() bool {
+	own, _ := GitDirs(c.Root)
+	_, err := os.Stat(filepath.Join(own, "MERGE_HEAD"))
 	return err == nil
 }
 

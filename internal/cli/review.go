@@ -167,7 +167,7 @@ func runReview(ctx context.Context, scope *reviewScope, line *progress) (reviewR
 	if !reflect.DeepEqual(before.Policy, cfg.Policy) {
 		addHidden(&report, review.Run(limited, c, reviewOptions(before, only), checks.All()))
 	}
-	if scope.uncommitted() && c.Merging(ctx) {
+	if scope.uncommitted() && c.Merging() {
 		if err := scope.dropIncoming(limited, c, &report, options); err != nil {
 			return reviewResult{}, err
 		}
