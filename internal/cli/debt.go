@@ -10,6 +10,7 @@ import (
 
 	"github.com/stile/stile/internal/change"
 	"github.com/stile/stile/internal/prose"
+	"github.com/stile/stile/internal/repo"
 	"github.com/stile/stile/internal/review"
 	"github.com/stile/stile/internal/session"
 )
@@ -30,7 +31,7 @@ func debtCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			debts, skipped, err := review.Debts(ctx, c, session.IndexDir())
+			debts, skipped, err := review.Debts(ctx, c, repo.NewCache(session.IndexDir()))
 			if err != nil {
 				return err
 			}

@@ -20,6 +20,7 @@ import (
 	"github.com/stile/stile/internal/change"
 	"github.com/stile/stile/internal/config"
 	"github.com/stile/stile/internal/prose"
+	"github.com/stile/stile/internal/repo"
 	"github.com/stile/stile/internal/review"
 	"github.com/stile/stile/internal/review/checks"
 	"github.com/stile/stile/internal/review/deps"
@@ -161,14 +162,20 @@ func runReview(ctx context.Context, scope *reviewScope, line *progress) (reviewR
 	}
 	limited, cancel := context.WithTimeout(ctx, reviewTimeout)
 	defer cancel()
-	options := reviewOptions(cfg, only)
-	options.Progress = line.show
-	report := review.Run(limited, c, options, checks.All())
+	cache := repo.NewCache(session.IndexDir())
+	under := func(cfg config.Config) review.Options {
+		r := cfg.Review
+		return review.Options{
+			Block: r.Block, Ignore: r.Ignore, Allow: r.Allow, Dismiss: r.Dismiss, Plans: cfg.Plans(),
+			Only: only, Cache: cache, Progress: line.show,
+		}
+	}
+	report := review.Run(limited, c, under(cfg), checks.All())
 	if !reflect.DeepEqual(before.Policy, cfg.Policy) {
-		addHidden(&report, review.Run(limited, c, reviewOptions(before, only), checks.All()))
+		addHidden(&report, review.Run(limited, c, under(before), checks.All()))
 	}
 	if scope.uncommitted() && c.Merging() {
-		if err := scope.dropIncoming(limited, c, &report, options); err != nil {
+		if err := scope.dropIncoming(limited, c, &report, under(cfg)); err != nil {
 			return reviewResult{}, err
 		}
 	}
@@ -187,11 +194,6 @@ func runReview(ctx context.Context, scope *reviewScope, line *progress) (reviewR
 		r.Lines.Removed += removed
 	}
 	return r, nil
-}
-
-func reviewOptions(cfg config.Config, only func(string) bool) review.Options {
-	r := cfg.Review
-	return review.Options{Block: r.Block, Ignore: r.Ignore, Allow: r.Allow, Dismiss: r.Dismiss, Plans: cfg.Plans(), Only: only, IndexDir: session.IndexDir()}
 }
 
 // addHidden takes the review of the same change under the config that it started from. What only that one found is waived.

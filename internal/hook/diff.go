@@ -56,7 +56,7 @@ func diff(q gate.DiffQuery, dir string, commits []shell.Commit, s *session.Sessi
 	}
 	for _, tree := range trees {
 		if q.Prepare {
-			review.Prepare(ctx, tree.Own, session.IndexDir())
+			repo.New(ctx, tree.Own, r.cache).Index()
 		}
 	}
 	if q.Plan != "" {
@@ -76,7 +76,8 @@ func glance(q gate.DiffQuery, dir string, s *session.Session, writes []ledger.Wr
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), NoteTime)
 	defer cancel()
-	r, o := newReport(q, dir), options(q)
+	r := newReport(q, dir)
+	o := r.options()
 	o.Lasting = true
 	ledgerOf(s).Glance(ctx, q.Since, writes, func(c *change.Change) {
 		c.Files = slices.DeleteFunc(c.Files, func(f change.File) bool {
@@ -95,8 +96,4 @@ func glance(q gate.DiffQuery, dir string, s *session.Session, writes []ledger.Wr
 	})
 	r.Failed = ctx.Err() != nil
 	return &r.Diff
-}
-
-func options(q gate.DiffQuery) review.Options {
-	return review.Options{Block: q.Review.Block, Ignore: q.Review.Ignore, Allow: q.Review.Allow, Dismiss: q.Review.Dismiss, Plans: q.Plans, IndexDir: session.IndexDir()}
 }

@@ -23,7 +23,7 @@ func (r *report) recheck(ctx context.Context, tree ledger.Changed, own review.Re
 	root := tree.Own.Root
 	var earlier review.Report
 	if tree.Earlier != nil {
-		earlier = review.Run(ctx, tree.Earlier, options(r.query), checks.All())
+		earlier = review.Run(ctx, tree.Earlier, r.options(), checks.All())
 	}
 	for _, f := range r.convert(root, earlier.Waived) {
 		if slices.ContainsFunc(r.query.Open, func(o *gate.OpenFinding) bool { return o.Key == f.Key }) {
@@ -82,7 +82,7 @@ func (r *report) findAgain(ctx context.Context, tree ledger.Changed, open []*gat
 	if anew.Files == nil {
 		return
 	}
-	findings := review.Run(ctx, anew, options(r.query), checks.All()).Findings
+	findings := review.Run(ctx, anew, r.options(), checks.All()).Findings
 	for i, f := range r.convert(anew.Root, findings) {
 		if slices.ContainsFunc(open, func(o *gate.OpenFinding) bool { return o.Key == f.Key || isRenamed(o, f) }) {
 			f.Committed = tree.Status != nil && !tree.Status.IsDirty(findings[i].Path)

@@ -11,8 +11,10 @@ import (
 	"github.com/stile/stile/internal/gate"
 	"github.com/stile/stile/internal/ledger"
 	"github.com/stile/stile/internal/prose"
+	"github.com/stile/stile/internal/repo"
 	"github.com/stile/stile/internal/review"
 	"github.com/stile/stile/internal/review/checks"
+	"github.com/stile/stile/internal/session"
 	"github.com/stile/stile/internal/shell"
 )
 
@@ -22,11 +24,20 @@ type report struct {
 	query   gate.DiffQuery
 	commits []shell.Commit // that are about to be made
 	here    string
+	cache   *repo.Cache
 }
 
 func newReport(q gate.DiffQuery, dir string) *report {
 	dir = change.Resolve(dir)
-	return &report{Diff: gate.Diff{Shrunk: map[string]gate.Shrunk{}}, query: q, here: cmp.Or(change.RootOf(dir), dir)}
+	return &report{
+		Diff: gate.Diff{Shrunk: map[string]gate.Shrunk{}}, query: q,
+		here: cmp.Or(change.RootOf(dir), dir), cache: repo.NewCache(session.IndexDir()),
+	}
+}
+
+func (r *report) options() review.Options {
+	p := r.query.Review
+	return review.Options{Block: p.Block, Ignore: p.Ignore, Allow: p.Allow, Dismiss: p.Dismiss, Plans: r.query.Plans, Cache: r.cache}
 }
 
 func (r *report) place(abs string) string {
@@ -55,7 +66,7 @@ func (r *report) run(ctx context.Context, c *change.Change) review.Report {
 	if r.query.Review == nil || c == nil || c.Files == nil {
 		return review.Report{}
 	}
-	from := review.Run(ctx, c, options(r.query), checks.All())
+	from := review.Run(ctx, c, r.options(), checks.All())
 	for _, skipped := range from.Skipped {
 		if c.Root != r.here {
 			skipped = prose.Quote(r.place(c.Root)) + ": " + skipped

@@ -49,28 +49,22 @@ func (r *Repo) summarise(want func(name string) bool) {
 			}
 		}
 	})
-	if r.stored != nil {
-		r.store()
-	}
+	r.store()
 }
 
 // recall lists the files, each with its summary if the stored index has that.
 func (r *Repo) recall() {
 	opened := make(chan *index.Index, 1)
-	if r.IndexDir == "" {
-		opened <- nil
-	} else {
-		go func() { opened <- index.Open(r.IndexDir, change.Main(r.Change.Root)) }()
-	}
-	paths := r.Paths()
-	r.entries, r.stored = make([]entry, len(paths)), <-opened
+	go func() { opened <- r.cache.index(r.Change.Root) }()
+	paths, stored := r.Paths(), <-opened
+	r.entries = make([]entry, len(paths))
 	for i, name := range paths {
 		e := &r.entries[i]
-		if e.path = name; r.stored != nil {
+		if e.path = name; stored != nil {
 			e.id = r.Change.ID(name)
 		}
 		if e.id != "" {
-			e.summary, e.known = r.stored.Get(e.key())
+			e.summary, e.known = stored.Get(e.key())
 		}
 	}
 }
@@ -103,7 +97,7 @@ func (r *Repo) store() {
 			fresh, cost = append(fresh, e.path), cost+e.cost
 		}
 	}
-	if cost*worthwhile <= r.stored.Size() {
+	if cost == 0 || cost*worthwhile <= r.cache.index(r.Change.Root).Size() {
 		return
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.ctx), time.Second)
@@ -123,5 +117,5 @@ func (r *Repo) store() {
 			entries = append(entries, index.Entry{Key: e.key(), Value: e.summary})
 		}
 	}
-	_ = r.stored.Save(entries) // without it, the next review is only slower
+	r.cache.save(r.Change.Root, entries)
 }

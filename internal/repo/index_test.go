@@ -22,9 +22,9 @@ func indexing(t *testing.T, root, dir string, most int) (r *Repo, read int) {
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	t.Cleanup(cancel)
-	r = New(ctx, c)
+	r = New(ctx, c, NewCache(dir))
 	reads := make(chan bool, 1000)
-	r.IndexDir, r.Progress = dir, func(string, int, int) {
+	r.Progress = func(string, int, int) {
 		if reads <- true; len(reads) >= most {
 			cancel()
 		}
@@ -74,8 +74,7 @@ func TestAFileThatChangesAfterGitLookedIsNotStored(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(c.Root, "a.py"), []byte("second"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	r := New(t.Context(), c)
-	r.IndexDir = dir
+	r := New(t.Context(), c, NewCache(dir))
 	r.Index()
 	reviewtest.Git(t, c.Root, "checkout -q a.py")
 	if r, _ = indexing(t, c.Root, dir, 1000); len(slices.Collect(r.MayHold("first"))) != 1 {

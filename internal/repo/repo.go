@@ -5,6 +5,7 @@ package repo
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"path"
@@ -13,7 +14,6 @@ import (
 	"sync"
 
 	"github.com/stile/stile/internal/change"
-	"github.com/stile/stile/internal/index"
 	"github.com/stile/stile/internal/syntax"
 )
 
@@ -29,18 +29,16 @@ type Repo struct {
 	Change *change.Change
 	// Brief says that somebody is waiting, and that few questions will follow.
 	Brief bool
-	// IndexDir is where the summaries of files are kept between reviews, or "" for nowhere.
-	IndexDir string
 	// Progress is told how far a long step has got, from any goroutine.
 	Progress func(step string, done, total int)
-	// Parse is syntax.Parse, unless a test needs one that fails.
+	// Parse is the cache's, unless a test needs one that fails.
 	Parse func(context.Context, string, []byte) (*syntax.File, error)
 
 	ctx      context.Context
 	unlisted error   // why git could not list the files
 	entries  []entry // one for each of Paths
 	indexed  bool    // all are known
-	stored   *index.Index
+	cache    *Cache
 	moves    map[string]change.File
 	changed  []*Edit
 	edits    []*Edit
@@ -52,10 +50,11 @@ type Repo struct {
 	skipped map[string]error
 }
 
-// New returns the repository that a change is in. It reads nothing yet.
-func New(ctx context.Context, c *change.Change) *Repo {
+// New returns the repository that a change is in. It reads nothing yet. The cache may be nil.
+func New(ctx context.Context, c *change.Change, cache *Cache) *Repo {
+	cache = cmp.Or(cache, NewCache(""))
 	return &Repo{
-		Change: c, Parse: syntax.Parse, Progress: func(string, int, int) {}, ctx: ctx,
+		Change: c, Parse: cache.parse, cache: cache, Progress: func(string, int, int) {}, ctx: ctx,
 		projects: map[string]*Project{}, files: map[string]*File{}, skipped: map[string]error{},
 	}
 }

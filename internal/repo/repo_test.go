@@ -25,7 +25,7 @@ func TestRoleOf(t *testing.T) {
 }
 
 func TestAGoFileThatImportsTestingIsTestCode(t *testing.T) {
-	r := New(t.Context(), reviewtest.Change(t, nil, map[string]string{"harness.go": "package m\nimport \"testing\"\n", "a.go": "package m\n"}))
+	r := New(t.Context(), reviewtest.Change(t, nil, map[string]string{"harness.go": "package m\nimport \"testing\"\n", "a.go": "package m\n"}), nil)
 	if harness, plain := r.Source("harness.go").Role, r.Source("a.go").Role; harness != Test || plain != Product {
 		t.Errorf("got %d and %d", harness, plain)
 	}
@@ -42,7 +42,7 @@ func TestGainedLines(t *testing.T) {
 	} {
 		lines := strings.NewReplacer(" ", "\n")
 		c := reviewtest.Change(t, map[string]string{"a.py": lines.Replace(tt.old), "b.py": tt.gone}, map[string]string{"a.py": lines.Replace(tt.now)})
-		e, gained := New(t.Context(), c).Changed()[0], []int{}
+		e, gained := New(t.Context(), c, nil).Changed()[0], []int{}
 		for n := range 10 {
 			if e.Gained(n) {
 				gained = append(gained, n)
@@ -55,7 +55,7 @@ func TestGainedLines(t *testing.T) {
 }
 
 func TestIn(t *testing.T) {
-	r := New(t.Context(), reviewtest.Change(t, nil, map[string]string{"a": "", "a.b/c": "", "d/e/f": "", "d/e.g": "", "d/h": "", "i": ""}))
+	r := New(t.Context(), reviewtest.Change(t, nil, map[string]string{"a": "", "a.b/c": "", "d/e/f": "", "d/e.g": "", "d/h": "", "i": ""}), nil)
 	if root, d := r.In("."), r.In("d"); !slices.Equal(root, []string{"a", "i"}) || !slices.Equal(d, []string{"d/e.g", "d/h"}) {
 		t.Errorf("got %q and %q", root, d)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/stile/stile/internal/change"
+	"github.com/stile/stile/internal/repo"
 	"github.com/stile/stile/internal/syntax"
 )
 
@@ -19,8 +20,8 @@ type Debt struct {
 }
 
 // Debts lists the ponytail: and shortcut: comments of the work tree in order, and what was not examined, as Report.Skipped does.
-func Debts(ctx context.Context, c *change.Change, indexDir string) (debts []Debt, skipped []string, err error) {
-	return newPass(ctx, c, Options{IndexDir: indexDir}).debts()
+func Debts(ctx context.Context, c *change.Change, cache *repo.Cache) (debts []Debt, skipped []string, err error) {
+	return newPass(ctx, c, Options{Cache: cache}).debts()
 }
 
 func (p *Pass) debts() (debts []Debt, skipped []string, err error) {

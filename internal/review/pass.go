@@ -21,8 +21,8 @@ type Pass struct {
 }
 
 func newPass(ctx context.Context, c *change.Change, o Options) *Pass {
-	r := repo.New(ctx, c)
-	r.Brief, r.IndexDir = o.Lasting, o.IndexDir
+	r := repo.New(ctx, c, o.Cache)
+	r.Brief = o.Lasting
 	if o.Progress != nil {
 		r.Progress = o.Progress
 	}

@@ -31,13 +31,13 @@ type Check struct {
 
 // Options are the user's policy.
 type Options struct {
-	Block    []string               // checks whose sure findings block
-	Ignore   []string               // globs of paths to report nothing in
-	Allow    []string               // dependencies that are wanted
-	Dismiss  []Dismissal            // findings that are not wanted
-	Plans    []string               // globs, in any letter case, of files that are never stray
-	Only     func(path string) bool // if set, report only in these files
-	IndexDir string                 // the directory of the stored indexes, or "" to do without
+	Block   []string               // checks whose sure findings block
+	Ignore  []string               // globs of paths to report nothing in
+	Allow   []string               // dependencies that are wanted
+	Dismiss []Dismissal            // findings that are not wanted
+	Plans   []string               // globs, in any letter case, of files that are never stray
+	Only    func(path string) bool // if set, report only in these files
+	Cache   *repo.Cache            // if set, it spares this review what earlier ones did
 	// Progress, if set, is told how far the review has got, from any goroutine.
 	Progress func(step string, done, total int)
 	// Lasting asks only for what further work will not resolve: copies, replaceable dependencies and backups.
@@ -90,11 +90,6 @@ func Run(ctx context.Context, c *change.Change, o Options, checks []Check) Repor
 	r.Findings, r.Waived, r.Spared = sorted(r.Findings), sorted(r.Waived), sorted(r.Spared)
 	r.Skipped, r.Unread = p.skipped(), p.unread()
 	return r
-}
-
-// Prepare brings the stored index up to date, as far as time allows, so that a later review need not.
-func Prepare(ctx context.Context, c *change.Change, dir string) {
-	newPass(ctx, c, Options{IndexDir: dir}).Index()
 }
 
 // inOrder returns the checks to run: the quick ones, then those that can block, then the rest.

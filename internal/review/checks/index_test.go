@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/stile/stile/internal/change"
+	"github.com/stile/stile/internal/repo"
 	"github.com/stile/stile/internal/review"
 	"github.com/stile/stile/internal/review/reviewtest"
 )
@@ -94,6 +95,7 @@ func TestTheIndexChangesNoResult(t *testing.T) {
 		reviewtest.Git(t, h.trees[0], "add -A")
 		reviewtest.Git(t, h.trees[0], "commit -qm more")
 		reviewtest.Git(t, h.trees[0], "worktree add -q --detach", h.trees[1])
+		cache := repo.NewCache(h.index)
 		for range 12 {
 			root := h.tree()
 			if h.write(root); rapid.Bool().Draw(r, "runs git") {
@@ -108,7 +110,10 @@ func TestTheIndexChangesNoResult(t *testing.T) {
 			}
 			o := review.Options{Lasting: rapid.IntRange(0, 3).Draw(r, "lasting") == 2}
 			without := review.Run(r.Context(), c, o, All())
-			o.IndexDir, findings = h.index, findings+len(without.Findings)
+			if findings += len(without.Findings); rapid.Bool().Draw(r, "is a new process") {
+				cache = repo.NewCache(h.index)
+			}
+			o.Cache = cache
 			if with := review.Run(r.Context(), c, o, All()); !reflect.DeepEqual(with, without) {
 				r.Fatalf("with the index: %+v\nwithout: %+v", with, without)
 			}

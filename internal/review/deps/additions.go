@@ -74,6 +74,7 @@ func Changes(c *change.Change) (added, removed []string) {
 
 // revisions parses the changed manifests, and passes those that it cannot to skip.
 func revisions(c *change.Change, skip func(path, reason string)) (all []revision) {
+	imported := map[string]bool{}
 	for _, f := range c.Files {
 		if !isManifest(f.Path) {
 			continue
@@ -94,7 +95,7 @@ func revisions(c *change.Change, skip func(path, reason string)) (all []revision
 			skip(f.Path, "before the change, "+errBefore.Error())
 		default:
 			all = append(all, revision{before, after})
-			promote(c, revision{before, after})
+			promote(c, revision{before, after}, imported)
 		}
 	}
 	return all
@@ -113,15 +114,16 @@ func isManifest(name string) bool {
 }
 
 // promote takes a new dependency that a tool marked as indirect for a direct one if the change's code imports it.
-func promote(c *change.Change, r revision) {
+// imported holds the answers so far, since the manifests of one repository declare much the same.
+func promote(c *change.Change, r revision, imported map[string]bool) {
 	for _, d := range r.gained() {
-		if !d.Untidy {
-			continue
+		if _, known := imported[d.Name]; d.Untidy && !known {
+			u, name := usageOf(declared{Dependency: *d, in: r.after}), []byte(d.Alias)
+			imported[d.Name] = slices.ContainsFunc(c.Files, func(f change.File) bool {
+				return bytes.Contains(f.New, name) && u.isIn(f.Path, string(f.New))
+			})
 		}
-		u := usageOf(declared{Dependency: *d, in: r.after})
-		if slices.ContainsFunc(c.Files, func(f change.File) bool {
-			return bytes.Contains(f.New, []byte(d.Alias)) && u.isIn(f.Path, string(f.New))
-		}) {
+		if d.Untidy && imported[d.Name] {
 			d.Role = manifest.Runtime
 		}
 	}

@@ -118,7 +118,7 @@ func listsPackages(file string) bool {
 	return syntax.Listed(".adoc .csv .jsonl .lock .log .map .md .rst .snap .sum .svg .txt", path.Ext(base))
 }
 
-// users yields each file that uses the dependency, with its text. The changed ones come first, and often settle it.
+// users yields each file that uses the dependency, with its text. A few changed ones come first, and often settle it.
 func (u usage) users(p *review.Pass) iter.Seq2[string, string] {
 	return func(yield func(string, string) bool) {
 		seen := map[string]bool{}
@@ -130,7 +130,8 @@ func (u usage) users(p *review.Pass) iter.Seq2[string, string] {
 			text := p.Text(name)
 			return !u.isIn(name, text) || yield(name, text)
 		}
-		for _, f := range p.Change.Files {
+		const few = 20
+		for _, f := range p.Change.Files[:min(len(p.Change.Files), few)] {
 			if p.Err() != nil || f.New != nil && !visit(f.Path) {
 				return
 			}
