@@ -21,6 +21,8 @@ func traces(p *review.Pass, e *repo.Edit) {
 		}
 		var evidence string
 		switch tokens := f.Tokens(s); {
+		case isLogLevel(p, f, s):
+			continue
 		case slices.ContainsFunc(tokens, isMarkedAsTrace):
 			evidence = "is marked as a trace"
 		case !logsRecords && showsRecord(tokens):
@@ -53,6 +55,25 @@ func isMarkedAsTrace(t syntax.Token) bool {
 		arrival syntax.Pattern = `(?i)^"\s*(?:(?:got|reached|made it|i am|i'm) (?:to )?here\b|here\W*\d*$|(?:entering|entered|inside) \w+(?:\(\)|$))`
 	)
 	return t.Class == syntax.Literal && (label.Matches(t.Text) || arrival.Matches(t.Text))
+}
+
+// isLogLevel reports whether a print starts as those of several unchanged files do, up to a tag such as [DEBUG]. That is how the project logs.
+func isLogLevel(p *review.Pass, f *repo.File, s syntax.Span) bool {
+	const tagged syntax.Pattern = `^[\w.]+\(\W\[(DEBUG|TRACE)\]`
+	const several = 3
+	start, files := tagged.Find(f.Source(s)), 0
+	if start == nil {
+		return false
+	}
+	for _, text := range p.Holders(start[1], func(name string) bool { return f.Lang.Reads(name) && p.EditOf(name) == nil }) {
+		if strings.Contains(text, start[0]) {
+			files++
+		}
+		if files == several {
+			return true
+		}
+	}
+	return false
 }
 
 // showsRecord reports whether a print has a label, and then a record of variables that tells of no failure.
