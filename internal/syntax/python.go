@@ -196,7 +196,7 @@ func pyDefine(f *File, n *node, d, outer *Def) bool {
 			d.rootIf(hasHooks)              // 3
 			d.openIf(outer.World != Closed) // 4
 		}
-		d.rootIf(Listed("read readline write flush close seek tell fileno isatty keys items get run send model_post_init", d.Name))
+		d.rootIf(Listed("read readline write flush close seek tell fileno isatty keys items get run send model_post_init _asdict _replace", d.Name))
 	}
 	return true
 }
