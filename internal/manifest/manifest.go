@@ -145,6 +145,13 @@ func Is(file string) bool {
 	return ok
 }
 
+// Unread reports whether a slash-separated path names a file that declares dependencies in a form that Parse does not read.
+func Unread(file string) bool {
+	name := strings.ToLower(path.Base(file))
+	others := []string{"pipfile", "setup.py", "setup.cfg", "environment.yml", "environment.yaml", "deno.json", "deno.jsonc", "packages.config"}
+	return slices.Contains(others, name) || slices.Contains([]string{".gemspec", ".fsproj", ".vbproj"}, path.Ext(name))
+}
+
 // Parse reads the manifest at a slash-separated path. A declaration whose name
 // its registry would refuse is left out. Empty text declares nothing.
 func Parse(file string, text []byte) (m *Manifest, err error) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/stile/stile/internal/change"
+	"github.com/stile/stile/internal/manifest"
 	"github.com/stile/stile/internal/prose"
 	"github.com/stile/stile/internal/syntax"
 )
@@ -19,6 +20,8 @@ func (p *Pass) unread() (all []string) {
 		}
 		language, reason := syntax.Unread(f.Path), ""
 		switch {
+		case manifest.Unread(f.Path):
+			reason = "its dependencies"
 		case syntax.IsSource(f.Path, f.New), language != "":
 		case strings.EqualFold(path.Ext(f.Path), ".ipynb"):
 			reason = "notebook"

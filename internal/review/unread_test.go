@@ -32,6 +32,10 @@ func TestCodeThatIsNotReadIsNamed(t *testing.T) {
 		{"vendor/README.md", "Theirs.\n", ""},
 		{"kind_string.go", notice, "kind_string.go (taken for generated)"},
 		{"a.pb.go", notice, "a.pb.go (taken for generated)"},
+		{"Pipfile", "[packages]\n", "Pipfile (its dependencies)"},
+		{"api/setup.py", "setup()\n", "api/setup.py (its dependencies)"},
+		{"shop.gemspec", "\n", "shop.gemspec (its dependencies)"},
+		{"pyproject.toml", "[project]\n", ""},
 		{"ignored/a.ipynb", "{}\n", ""},
 	} {
 		files, o := map[string]string{tt.path: tt.text}, Options{Ignore: []string{"ignored"}}
