@@ -260,8 +260,12 @@ func BenchmarkLedgerLongTurn(b *testing.B) {
 	b.ReportMetric(0, "ns/op")
 }
 
+// stored is the size of the state, less the index, which grows with the repository and not with the session.
 func (t *turn) stored() (kB float64) {
 	_ = filepath.WalkDir(t.dir, func(_ string, entry fs.DirEntry, _ error) error {
+		if entry.Name() == "index" {
+			return fs.SkipDir
+		}
 		if info, err := entry.Info(); err == nil && !entry.IsDir() {
 			kB += float64(info.Size()) / 1000
 		}
