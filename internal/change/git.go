@@ -92,7 +92,7 @@ func (r *repo) set(key, value string) {
 
 func (r *repo) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", args...)
-	cmd.Dir, cmd.Env, cmd.WaitDelay = r.root, r.env, 200*time.Millisecond
+	cmd.Dir, cmd.Env = r.root, r.env
 	return cmd
 }
 
@@ -101,6 +101,8 @@ func (r *repo) git(ctx context.Context, stdin []byte, args ...string) ([]byte, e
 	ctx, cancel := context.WithTimeout(ctx, gitTimeout)
 	defer cancel()
 	cmd := r.command(ctx, args...)
+	deadline, _ := ctx.Deadline()
+	cmd.WaitDelay = time.Until(deadline) // reading the output gets as long as git does, since a busy machine delays both
 	if stdin != nil {
 		cmd.Stdin = bytes.NewReader(stdin)
 	}
